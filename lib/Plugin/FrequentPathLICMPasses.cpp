@@ -1,0 +1,7 @@
+// The names of the passes and analyses in lib/FrequentPathLICM.
+
+#include "Registry.h"
+
+using namespace llvm;
+
+void rbc::registerFrequentPathLICMPasses(PassBuilder &) {}

@@ -1,0 +1,10 @@
+#include "rbc/Plugin/Plugin.h"
+#include "Registry.h"
+
+using namespace llvm;
+
+void rbc::registerPasses(PassBuilder &PB) {
+  registerScevLitePasses(PB);
+  registerStaticProfilePasses(PB);
+  registerFrequentPathLICMPasses(PB);
+}
