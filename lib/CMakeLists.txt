@@ -1,4 +1,5 @@
 # A folder uses only those listed before it.
+add_subdirectory(Plan)
 add_subdirectory(ScevLite)
 add_subdirectory(StaticProfile)
 add_subdirectory(FrequentPathLICM)

@@ -4,4 +4,4 @@
 
 using namespace llvm;
 
-void rbc::registerFrequentPathLICMPasses(PassBuilder &) {}
+void rbc::registerFrequentPathLICMPasses(PassBuilder &, const Options &) {}

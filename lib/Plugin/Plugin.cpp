@@ -4,7 +4,8 @@
 using namespace llvm;
 
 void rbc::registerPasses(PassBuilder &PB) {
-  registerScevLitePasses(PB);
-  registerStaticProfilePasses(PB);
-  registerFrequentPathLICMPasses(PB);
+  const Options &Opts = Options::fromFlags();
+  registerScevLitePasses(PB, Opts);
+  registerStaticProfilePasses(PB, Opts);
+  registerFrequentPathLICMPasses(PB, Opts);
 }

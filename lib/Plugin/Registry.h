@@ -3,6 +3,7 @@
 #ifndef RBC_LIB_PLUGIN_REGISTRY_H
 #define RBC_LIB_PLUGIN_REGISTRY_H
 
+#include "rbc/Plan/Options.h"
 #include "llvm/Passes/PassBuilder.h"
 
 namespace rbc {
@@ -41,9 +42,9 @@ void registerPassWithParameters(llvm::PassBuilder &PB, llvm::StringLiteral Name,
       });
 }
 
-void registerScevLitePasses(llvm::PassBuilder &PB);
-void registerStaticProfilePasses(llvm::PassBuilder &PB);
-void registerFrequentPathLICMPasses(llvm::PassBuilder &PB);
+void registerScevLitePasses(llvm::PassBuilder &PB, const Options &Opts);
+void registerStaticProfilePasses(llvm::PassBuilder &PB, const Options &Opts);
+void registerFrequentPathLICMPasses(llvm::PassBuilder &PB, const Options &Opts);
 
 } // namespace rbc
 

@@ -4,4 +4,4 @@
 
 using namespace llvm;
 
-void rbc::registerScevLitePasses(PassBuilder &) {}
+void rbc::registerScevLitePasses(PassBuilder &, const Options &) {}

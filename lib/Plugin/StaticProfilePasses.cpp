@@ -4,4 +4,4 @@
 
 using namespace llvm;
 
-void rbc::registerStaticProfilePasses(PassBuilder &) {}
+void rbc::registerStaticProfilePasses(PassBuilder &, const Options &) {}

@@ -1,0 +1,2 @@
+add_rbc_library(RBCPlan
+  Options.cpp)
