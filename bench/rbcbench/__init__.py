@@ -1,0 +1,1 @@
+"""The benchmarks and the differential harness of rbc."""

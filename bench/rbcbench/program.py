@@ -1,0 +1,41 @@
+"""Describes a program of the corpus: how to build it and what to run it on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from .toolchain import ROOT
+
+Workload = Literal["train", "test", "stranger"]
+WORKLOADS: tuple[Workload, ...] = ("train", "test", "stranger")
+
+# The program's arguments for each of a workload's runs, split as by a shell. All
+# run in one scratch folder, where `in` is the folder of inputs and `out0`,
+# `out1`... hold what the earlier runs printed.
+Runs = list[str]
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    # Patterns in the source tree.
+    sources: tuple[str, ...]
+    # Writes a workload's input files into a folder.
+    write_inputs: Callable[[Workload, Path], Runs]
+    # The Debian source package that is unpacked as the source tree, if any.
+    source_package: str | None = None
+    # Binary packages that the build needs.
+    needs: tuple[str, ...] = ()
+    # A shell command that makes generated sources, run once in the tree.
+    prepare: str = ""
+    flags: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()
+    cxx: bool = False
+    # Held-out programs are never used for tuning, and are reported apart.
+    held_out: bool = False
+
+    @property
+    def assets(self) -> Path:
+        """The folder of its scripts, or of a driver that joins the source tree."""
+        return ROOT / "bench/workloads" / self.name

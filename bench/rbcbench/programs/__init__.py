@@ -1,0 +1,17 @@
+"""The corpus: one module for each program. Drivers are in bench/workloads."""
+
+from . import byacc, bzip2, lua, ncompress, nlohmann, sqlite, tinyxml2, zstd
+
+PROGRAMS = {
+    program.name: program
+    for program in (
+        lua.PROGRAM,
+        sqlite.PROGRAM,
+        zstd.PROGRAM,
+        bzip2.PROGRAM,
+        byacc.PROGRAM,
+        ncompress.PROGRAM,
+        tinyxml2.PROGRAM,
+        nlohmann.PROGRAM,
+    )
+}
