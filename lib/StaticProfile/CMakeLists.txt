@@ -1,0 +1,22 @@
+add_rbc_library(RBCStaticProfile
+  BlockGraph.cpp
+  BranchEstimator.cpp
+  CallCounts.cpp
+  Condition.cpp
+  CountInference.cpp
+  FlowEquations.cpp
+  Frequencies.cpp
+  LoopForest.cpp
+  Markov.cpp
+  ModuleProfile.cpp
+  Printers.cpp
+  SparseSolver.cpp
+  StaticProfilePass.cpp
+  Weights.cpp)
+
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+target_link_libraries(RBCStaticProfile PRIVATE Eigen3::Eigen)
+# Vector code and the cache sizes it asks the processor for would make the last
+# digits of a frequency, and so the compiler's output, depend on the machine.
+set_source_files_properties(SparseSolver.cpp PROPERTIES
+  COMPILE_DEFINITIONS "EIGEN_DONT_VECTORIZE;EIGEN_NO_CPUID;EIGEN_MPL2_ONLY")

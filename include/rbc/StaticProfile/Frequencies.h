@@ -3,22 +3,44 @@
 #ifndef RBC_STATICPROFILE_FREQUENCIES_H
 #define RBC_STATICPROFILE_FREQUENCIES_H
 
+#include "llvm/IR/Function.h"
 #include "llvm/IR/PassManager.h"
 #include <vector>
 
 namespace rbc {
 
+class BlockGraph;
+
+/// How to estimate a branch that has no weights.
+enum class BranchModel {
+  Heuristics, ///< All of Heuristics.def.
+  Plain,      ///< A back edge has probability 0.88; other edges are even.
+};
+
 /// Runs of blocks and edges per call of their function. Branch weights are used
 /// where a branch has them, and an estimate elsewhere. A frequency is finite,
 /// and exactly 0 only if the block is unreachable or counts show that it never
-/// ran.
+/// ran. It is valid until the function's control flow changes.
 class Frequencies {
 public:
-  static Frequencies compute(const llvm::Function &F);
+  /// Takes weights as mere ratios, so it suits IR at any stage. To read them as
+  /// counts, use ModuleProfile::frequencies.
+  static Frequencies compute(const llvm::Function &F,
+                             BranchModel Model = BranchModel::Heuristics);
 
-  double block(const llvm::BasicBlock &BB) const;
+  /// From the flow through the nodes and edges of \p Graph in \p Calls calls.
+  /// \p Fallback has the probabilities for the blocks that no flow leaves.
+  Frequencies(const BlockGraph &Graph, std::vector<double> NodeFlow,
+              std::vector<double> EdgeFlow, std::vector<double> Fallback,
+              double Calls);
+
+  double block(const llvm::BasicBlock &BB) const {
+    return Blocks[BB.getNumber()];
+  }
   /// The chance that control leaves \p BB by its successor number \p Successor.
-  double probability(const llvm::BasicBlock &BB, unsigned Successor) const;
+  double probability(const llvm::BasicBlock &BB, unsigned Successor) const {
+    return Probabilities[FirstEdge[BB.getNumber()] + Successor];
+  }
   double edge(const llvm::BasicBlock &BB, unsigned Successor) const {
     return block(BB) * probability(BB, Successor);
   }
@@ -26,7 +48,8 @@ public:
 private:
   // Both are indexed by block number.
   std::vector<double> Blocks;
-  std::vector<llvm::SmallVector<double, 2>> Probabilities;
+  std::vector<unsigned> FirstEdge;
+  std::vector<double> Probabilities;
 };
 
 } // namespace rbc

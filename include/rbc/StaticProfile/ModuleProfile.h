@@ -4,6 +4,9 @@
 #define RBC_STATICPROFILE_MODULEPROFILE_H
 
 #include "rbc/StaticProfile/Frequencies.h"
+#include "llvm/IR/ProfileSummary.h"
+#include <memory>
+#include <optional>
 
 namespace rbc {
 
@@ -23,11 +26,12 @@ enum class Evidence {
 };
 
 /// A snapshot of a module's counts, from any kind of profile or from none.
+/// It is lazy, so ask about a function before you change it or its callers.
 class ModuleProfile {
 public:
   explicit ModuleProfile(llvm::Module &M);
 
-  ProfileKind kind() const;
+  ProfileKind kind() const { return Kind; }
   Evidence evidence(const llvm::Function &F) const;
 
   /// How often \p F is called in the whole run.
@@ -40,7 +44,8 @@ public:
   bool neverRan(const llvm::Function &F) const;
 
   /// Blocks with at least this count make up \p Share (0 to 1) of the whole
-  /// program's run: by the profile's summary, or else by this module's estimate.
+  /// program's run: by the profile's summary, or else by this module's
+  /// estimate.
   double countCovering(double Share);
 
   /// How much of the module the profile describes. Functions that a profile
@@ -50,6 +55,40 @@ public:
     unsigned Total = 0;
   };
   Match match() const;
+
+  /// Writes the inferred counts on those branches of a counted function that
+  /// ran but have no weights, such as the `indirectbr` of a computed goto.
+  /// Returns whether there were any.
+  bool writeInferredWeights(llvm::Function &F);
+
+private:
+  struct Solved {
+    Frequencies PerCall;
+    double Calls; ///< For a function with a record: count = Calls * PerCall.
+  };
+  struct Derivation {
+    double Calls = 0;
+    bool HasUnknownCaller = false;
+  };
+
+  std::optional<double> recordedCalls(const llvm::Function &F) const;
+  const Solved &solved(const llvm::Function &F) const;
+  Solved solve(const llvm::Function &F) const;
+  double callsToScaleBy(const llvm::Function &F) const;
+  Derivation derivation(const llvm::Function &F) const;
+  void deriveCalls() const;
+
+  llvm::Module &M;
+  std::unique_ptr<llvm::ProfileSummary> Summary;
+  ProfileKind Kind;
+  /// A profile in which nothing at all ran says nothing.
+  bool IsBlank;
+
+  mutable llvm::DenseMap<const llvm::Function *, std::unique_ptr<Solved>>
+      Solutions;
+  mutable llvm::DenseMap<const llvm::Function *, Derivation> Derivations;
+  /// Each block's count and the running total, hottest first.
+  std::vector<std::pair<double, double>> Ranking;
 };
 
 } // namespace rbc

@@ -1,0 +1,74 @@
+#include "Weights.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/ProfDataUtils.h"
+#include <numeric>
+
+using namespace llvm;
+
+bool rbc::normalize(MutableArrayRef<double> Weights) {
+  double Sum = std::accumulate(Weights.begin(), Weights.end(), 0.0);
+  if (Sum == 0)
+    return false;
+  for (double &Weight : Weights)
+    Weight /= Sum;
+  return true;
+}
+
+bool rbc::readWeights(const Instruction &Terminator,
+                      MutableArrayRef<double> Weights) {
+  const MDNode *Node = Terminator.hasMetadataOtherThanDebugLoc()
+                           ? getValidBranchWeightMDNode(Terminator)
+                           : nullptr;
+  if (!Node)
+    return false;
+  SmallVector<uint64_t> Integers;
+  extractFromBranchWeightMD64(Node, Integers);
+  copy(Integers, Weights.begin());
+  return any_of(Integers, [](uint64_t Weight) { return Weight != 0; });
+}
+
+/// Whether \p Branch tests the guard of a static or thread-local variable.
+static bool testsInitializationGuard(const BranchInst &Branch) {
+  const auto *Compare = dyn_cast<ICmpInst>(Branch.getCondition());
+  if (!Compare)
+    return false;
+  const Value *Flag = Compare->getOperand(0);
+  if (const auto *Mask = dyn_cast<BinaryOperator>(Flag))
+    Flag = Mask->getOperand(0);
+  const Value *Address = getLoadStorePointerOperand(Flag);
+  if (const auto *ThreadLocal = dyn_cast_or_null<IntrinsicInst>(Address);
+      ThreadLocal &&
+      ThreadLocal->getIntrinsicID() == Intrinsic::threadlocal_address)
+    Address = ThreadLocal->getArgOperand(0);
+  const auto *Guard = dyn_cast_or_null<GlobalVariable>(Address);
+  return Guard && (Guard->getName().starts_with("_ZGV") ||
+                   Guard->getName() == "__tls_guard");
+}
+
+bool rbc::hasMeasuredWeights(const Instruction &Terminator) {
+  const MDNode *Node = Terminator.hasMetadataOtherThanDebugLoc()
+                           ? getValidBranchWeightMDNode(Terminator)
+                           : nullptr;
+  if (!Node || hasBranchWeightOrigin(Node))
+    return false;
+  const auto *Branch = dyn_cast<BranchInst>(&Terminator);
+  uint64_t First, Second;
+  if (!Branch || Branch->isUnconditional() ||
+      !extractBranchWeights(*Branch, First, Second) ||
+      std::min(First, Second) != 1)
+    return true;
+  // Clang does not mark the weights that it makes up for guards and for the
+  // checks of sanitizers.
+  constexpr uint64_t Likely = (1 << 20) - 1, LikelyInThread = (1 << 10) - 1;
+  uint64_t Larger = std::max(First, Second);
+  if (Larger != Likely && Larger != LikelyInThread)
+    return true;
+  return !testsInitializationGuard(*Branch) &&
+         !Branch->hasMetadata(LLVMContext::MD_nosanitize);
+}
+
+bool rbc::canHaveWeights(const Instruction &Terminator) {
+  return isa<BranchInst, SwitchInst, IndirectBrInst, InvokeInst, CallBrInst>(
+             Terminator) &&
+         Terminator.getNumSuccessors() > 1;
+}

@@ -1,0 +1,28 @@
+// Reads and writes the `!prof` weights of branches.
+
+#ifndef RBC_LIB_STATICPROFILE_WEIGHTS_H
+#define RBC_LIB_STATICPROFILE_WEIGHTS_H
+
+#include "llvm/IR/Instruction.h"
+
+namespace rbc {
+
+/// Scales \p Weights to a sum of 1. Returns false, and changes nothing, if all
+/// are 0.
+bool normalize(llvm::MutableArrayRef<double> Weights);
+
+/// Reads one weight for each successor. Returns false if there are none, or if
+/// all are 0.
+bool readWeights(const llvm::Instruction &Terminator,
+                 llvm::MutableArrayRef<double> Weights);
+
+/// Whether the weights of \p Terminator come from a profile, rather than from a
+/// hint by the user or by clang.
+bool hasMeasuredWeights(const llvm::Instruction &Terminator);
+
+/// Whether a terminator is of a kind that takes weights.
+bool canHaveWeights(const llvm::Instruction &Terminator);
+
+} // namespace rbc
+
+#endif
