@@ -129,3 +129,10 @@ def print_table(
         )
         print(f"| {' | '.join(cells)} |")
     print(flush=True)
+
+
+def positive(text: str) -> int:
+    """An argument type for counts."""
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)

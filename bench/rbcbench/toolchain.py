@@ -33,12 +33,18 @@ def plugin() -> Path:
     return built("lib/libRBC.so")
 
 
+def option_flags(*options: str) -> list[str]:
+    """clang's flags for rbc options such as `budget=30%`; a flag stays as it is."""
+    return [
+        flag
+        for option in options
+        for flag in ([option] if option[0] == "-" else ["-mllvm", f"-rbc-{option}"])
+    ]
+
+
 def rbc_flags(*options: str) -> list[str]:
-    """clang's flags for rbc with options such as `budget=30%`."""
-    flags = [f"-fpass-plugin={plugin()}"]
-    for option in options:
-        flags += ["-mllvm", f"-rbc-{option}"]
-    return flags
+    """clang's flags to load rbc and give it options."""
+    return [f"-fpass-plugin={plugin()}", *option_flags(*options)]
 
 
 def text_bytes(*files: Path) -> int:

@@ -1,0 +1,146 @@
+"""How closely rbc meets budgets, in per cent and in seconds.
+
+A percentage is of stock's optimiser time over the whole program. A time budget
+is for one clang job, so it is swept on each program's slowest file.
+"""
+
+import argparse
+import functools
+import shlex
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import comparison, corpus, measure, toolchain
+from ..corpus import Build, Program
+
+TOLERANCE = 0.10
+FLOOR, FULL = "level=0", "budget=3600s"
+
+
+@dataclass(frozen=True)
+class Point:
+    """One budget. All four times are in seconds."""
+
+    subject: str
+    budget: str
+    target: float
+    actual: float
+    floor: float
+    full: float
+
+    @property
+    def error(self) -> float:
+        return self.actual / self.target - 1
+
+    @property
+    def verdict(self) -> str:
+        if self.target <= self.floor:
+            return "under the floor"
+        if self.target >= self.full and self.error <= TOLERANCE:
+            return "fully optimised"
+        return "hit" if abs(self.error) <= TOLERANCE else "MISSED"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    comparison.add_build_arguments(parser)
+    parser.add_argument("--profile", choices=corpus.PROFILE_KINDS, default="frontend")
+    parser.add_argument(
+        "--percents",
+        nargs="*",
+        type=measure.positive,
+        default=[15, 25, 40, 60, 80],
+        metavar="N",
+        help="default: %(default)s",
+    )
+    parser.add_argument(
+        "--time-points",
+        type=int,
+        default=4,
+        metavar="N",
+        help="time budgets, spread from the floor to full optimisation (default: 4)",
+    )
+    parser.add_argument(
+        "--rbc", default="", metavar="OPTIONS", help="such as policy=pivot"
+    )
+
+
+def rbc(option: str, args: argparse.Namespace) -> list[str]:
+    return ["-O2", *toolchain.rbc_flags(option, *shlex.split(args.rbc))]
+
+
+def percent_points(
+    program: Program, builds: Mapping[str, Build], args: argparse.Namespace
+) -> list[Point]:
+    seconds = functools.partial(comparison.optimiser_seconds, builds)
+    return [
+        Point(
+            program.name,
+            f"{percent}%",
+            target=seconds("stock") * percent / 100,
+            actual=seconds(f"budget={percent}%"),
+            floor=seconds(FLOOR),
+            full=seconds(FULL),
+        )
+        for percent in args.percents
+    ]
+
+
+def time_points(
+    program: Program, builds: Mapping[str, Build], out: Path, args: argparse.Namespace
+) -> list[Point]:
+    stock = builds["stock"].files
+    file = max(stock, key=lambda name: stock[name].seconds)
+    floor, full = (builds[name].files[file].seconds for name in (FLOOR, FULL))
+    profile = corpus.profile_flags(program, args.profile)
+
+    def compile_within(milliseconds: int) -> float:
+        flags = [*rbc(f"budget={milliseconds}ms", args), *profile]
+        return corpus.compile_file(program, file, flags, out).seconds
+
+    step = (full - floor) / (args.time_points + 1)
+    budgets = [round((floor + step * n) * 1e3) for n in range(1, args.time_points + 1)]
+    jobs = {budget: functools.partial(compile_within, budget) for budget in budgets}
+    return [
+        Point(f"{program.name} {file}", f"{ms}ms", ms / 1e3, actual, floor, full)
+        for ms, actual in measure.fastest(jobs, args.build_repetitions).items()
+    ]
+
+
+def print_sweep(title: str, points: list[Point]) -> None:
+    if not points:
+        return
+    print(f"\n## {title}\n")
+    measure.print_table(
+        ["subject", "budget", "floor s", "full s", "target s", "actual s", "error", ""],
+        (
+            [p.subject, p.budget]
+            + [f"{seconds:.2f}" for seconds in (p.floor, p.full, p.target, p.actual)]
+            + [f"{p.error:+.0%}", p.verdict]
+            for p in points
+        ),
+    )
+    verdicts = [point.verdict for point in points]
+    hits = verdicts.count("hit")
+    print(
+        f"{hits} of {hits + verdicts.count('MISSED')} points between the floor and "
+        f"full optimisation are within {TOLERANCE:.0%} (required: 9 of 10)."
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    options = [FLOOR, FULL, *(f"budget={percent}%" for percent in args.percents)]
+    flags = {option: rbc(option, args) for option in options}
+    percents, times = [], []
+    for program in corpus.selected_programs(args):
+        with tempfile.TemporaryDirectory(prefix="rbc-build-") as scratch:
+            folder = Path(scratch)
+            builds = comparison.build_all(program, args.profile, flags, folder, args)
+            for option in options:
+                corpus.run(program, builds[option].executable, "test")
+            percents += percent_points(program, builds, args)
+            times += time_points(program, builds, folder / "timed.o", args)
+    print_sweep("Per cent of stock's optimiser time", percents)
+    print_sweep("CPU time of one clang job", times)
+    return 0
