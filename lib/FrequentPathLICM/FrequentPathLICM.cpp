@@ -1,0 +1,256 @@
+// Hoists values that change only on a loop's rare paths.
+//
+//   for each loop, busiest first:
+//     path   = blocks on the likely ways from the header to a back edge
+//     steady = values on the path whose inputs change only off it
+//     plan   = the better of
+//                repair in place: recompute after each rare write
+//                re-enter: make the path an inner loop behind the hoisted code
+//     if the plan saves more than it spends: carry it out
+//
+// Usage: opt -load-pass-plugin=libRBC.so -passes=fplicm -pass-remarks=fplicm
+
+#include "rbc/FrequentPathLICM/FrequentPathLICM.h"
+#include "Transforms.h"
+#include "rbc/FrequentPathLICM/Reciprocal.h"
+#include "rbc/StaticProfile/Frequencies.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/EHPersonalities.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+using namespace rbc;
+
+static constexpr unsigned MaxLoopInstructions = 4000;
+/// Each change costs a fresh analysis of the function, and may add code.
+static constexpr unsigned MaxChangedLoops = 32;
+
+static void remarkMissed(OptimizationRemarkEmitter &ORE, const Loop &L,
+                         StringRef Name, const Twine &Why) {
+  ORE.emit([&] {
+    return OptimizationRemarkMissed(FrequentPathLICMPass::Name, Name,
+                                    L.getStartLoc(), L.getHeader())
+           << "loop not changed: " << Why.str();
+  });
+}
+
+static std::string decimal(double Number) { return formatv("{0:f2}", Number); }
+
+static bool hasChoice(const Loop &L) {
+  return any_of(L.blocks(), [&](BasicBlock *BB) {
+    return count_if(successors(BB),
+                    [&](BasicBlock *To) { return L.contains(To); }) > 1 ||
+           any_of(*BB, [](Instruction &I) {
+             return isa<SelectInst>(I) && I.hasMetadata(LLVMContext::MD_prof);
+           });
+  });
+}
+
+/// The reasons that need no analysis.
+static StringRef whyHopeless(const Loop &L) {
+  size_t Size = 0;
+  for (BasicBlock *BB : L.blocks())
+    if ((Size += BB->size()) > MaxLoopInstructions)
+      return "it is too large";
+  return hasChoice(L) ? "" : "it has no rare path";
+}
+
+/// A changed loop may no longer suit its pragma, and clang would then warn.
+static bool hasPragma(const Loop *L) {
+  return is_contained(
+      {hasVectorizeTransformation(L), hasUnrollTransformation(L),
+       hasUnrollAndJamTransformation(L), hasDistributeTransformation(L)},
+      TM_ForcedByUser);
+}
+
+/// Can control reach a block other than by the edges of the CFG, or are there
+/// blocks that cannot take new code?
+static bool hasHiddenControlFlow(const Function &F) {
+  return F.isPresplitCoroutine() ||
+         (F.hasPersonalityFn() &&
+          isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn()))) ||
+         any_of(instructions(F), [](const Instruction &I) {
+           const auto *Call = dyn_cast<CallBase>(&I);
+           return Call && (Call->hasFnAttr(Attribute::ReturnsTwice) ||
+                           Call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp);
+         });
+}
+
+static void remarkHoists(OptimizationRemarkEmitter &ORE, const Loop &L,
+                         const HoistPlan &Plan) {
+  for (const auto &[I, S] : Plan.Hoisted)
+    if (S.Kind == Steady::Computed || S.Kind == Steady::Divisor)
+      ORE.emit([I = I, Kind = S.Kind] {
+        return OptimizationRemark(FrequentPathLICMPass::Name, "Hoisted", I)
+               << (Kind == Steady::Divisor ? "hoisted the reciprocal for "
+                                           : "hoisted ")
+               << ore::NV("Inst", describe(*I));
+      });
+  ORE.emit([&] {
+    StringRef Repair = !Plan.Entry              ? "repaired in place"
+                       : Plan.Witnesses.empty() ? "re-entered"
+                                                : "re-entered through a gate";
+    return OptimizationRemark(FrequentPathLICMPass::Name, "LoopChanged",
+                              L.getStartLoc(), L.getHeader())
+           << "loop " << ore::NV("Repair", Repair) << ": saves "
+           << ore::NV("Saved", decimal(Plan.Saved)) << " and spends "
+           << ore::NV("Spent", decimal(Plan.Spent)) << " per iteration";
+  });
+}
+
+/// Turns each division in \p Hoisted into a multiplication, and lists the code
+/// for its reciprocal in its place.
+static SteadyValues expandDivisions(const SteadyValues &Hoisted) {
+  SteadyValues Expanded;
+  SmallVector<Reciprocal, 1> Reciprocals;
+  for (const auto &[I, S] : Hoisted) {
+    if (S.Kind != Steady::Divisor) {
+      Expanded.insert({I, S});
+      continue;
+    }
+    Reciprocal *R = find_if(
+        Reciprocals, [I = I](const Reciprocal &R) { return R.serves(*I); });
+    if (R == Reciprocals.end()) {
+      R = &Reciprocals.emplace_back(*I);
+      for (Instruction *Step : R->setup())
+        (Expanded[Step] = S).Kind = Steady::Computed;
+    }
+    R->replace(*I);
+  }
+  return Expanded;
+}
+
+static bool looksUnoptimized(const Function &F) {
+  return any_of(F.getEntryBlock(), [](const Instruction &I) {
+    const auto *Slot = dyn_cast<AllocaInst>(&I);
+    return Slot && !Slot->use_empty() && isAllocaPromotable(Slot);
+  });
+}
+
+/// Returns a plan that pays, or says why there is none.
+static std::optional<HoistPlan> planLoop(const Planning &P,
+                                         OptimizationRemarkEmitter &ORE) {
+  const Loop &L = P.Path.loop();
+  if (none_of(P.Values, [](auto &Pair) { return Pair.second.Changes; })) {
+    remarkMissed(ORE, L, "NothingSteady",
+                 "no value changes only on its rare paths");
+    return std::nullopt;
+  }
+
+  HoistPlan Plan = planRepairInPlace(P);
+  StringRef NoReentry = whyNoReentry(P.Path);
+  if (NoReentry.empty()) {
+    // The -O0 back end copies a phi through the stack on every edge, which
+    // costs more than a repair in place saves. Re-entry needs no such phi.
+    HoistPlan Other = planReentry(P);
+    if (Plan.Saved == 0 || Other.surplus() > Plan.surplus() ||
+        (Other.surplus() > 0 && P.Options.Chains &&
+         looksUnoptimized(*L.getHeader()->getParent())))
+      Plan = std::move(Other);
+  }
+  if (Plan.Saved > 0 && Plan.surplus() > 0)
+    return Plan;
+
+  if (Plan.Saved > 0)
+    remarkMissed(ORE, L, "NotProfitable",
+                 "hoisting would save " + decimal(Plan.Saved) + " and spend " +
+                     decimal(Plan.Spent) + " per iteration, and must gain " +
+                     decimal(Plan.Needed));
+  else if (!NoReentry.empty())
+    remarkMissed(ORE, L, "NoRepair",
+                 "no repair in place is safe and pays, and " + NoReentry);
+  else
+    remarkMissed(ORE, L, "NotProfitable",
+                 "no value costs more than its repairs would");
+  return std::nullopt;
+}
+
+static bool hoistFromLoop(Loop &L, const Frequencies &Freq,
+                          const FrequentPathLICMOptions &Options,
+                          FunctionAnalysisManager &FAM) {
+  Function &F = *L.getHeader()->getParent();
+  auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+  FrequentPath Path(L, Freq, Options.LikelyProbability);
+  if (Path.blocks().empty()) {
+    remarkMissed(ORE, L, "NoPath", "it does not usually reach a back edge");
+    return false;
+  }
+  SteadyValues Values = findSteadyValues(Path, Options.LikelyProbability,
+                                         FAM.getResult<AAManager>(F), ORE);
+  std::optional<HoistPlan> Plan = planLoop(
+      {Path, Values, Freq, FAM.getResult<TargetIRAnalysis>(F), Options}, ORE);
+  if (!Plan)
+    return false;
+  if (any_of(L.getLoopsInPreorder(), hasPragma)) {
+    remarkMissed(ORE, L, "Pragma", "a pragma asks for another transform");
+    return false;
+  }
+
+  remarkHoists(ORE, L, *Plan);
+  Plan->Hoisted = expandDivisions(Plan->Hoisted);
+  if (Plan->Entry) {
+    reenter(Path, *Plan);
+    return true;
+  }
+  if (!L.getLoopPreheader())
+    InsertPreheaderForLoop(&L, &FAM.getResult<DominatorTreeAnalysis>(F),
+                           &FAM.getResult<LoopAnalysis>(F), /*MSSAU=*/nullptr,
+                           /*PreserveLCSSA=*/false);
+  repairInPlace(Path, Plan->Hoisted);
+  return true;
+}
+
+/// The headers of the loops that are worth a closer look.
+static SmallVector<BasicBlock *> findCandidates(Function &F,
+                                                FunctionAnalysisManager &FAM) {
+  SmallVector<BasicBlock *> Headers;
+  std::optional<bool> Hidden;
+  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+    StringRef Why = whyHopeless(*L);
+    if (Why.empty() && !Hidden)
+      Hidden = hasHiddenControlFlow(F);
+    if (Why.empty() && *Hidden)
+      Why = "its function is a coroutine, calls setjmp or uses funclets";
+    if (Why.empty())
+      Headers.push_back(L->getHeader());
+    else
+      remarkMissed(FAM.getResult<OptimizationRemarkEmitterAnalysis>(F), *L,
+                   "Unsuitable", Why);
+  }
+  return Headers;
+}
+
+PreservedAnalyses FrequentPathLICMPass::run(Function &F,
+                                            FunctionAnalysisManager &FAM) {
+  SmallVector<BasicBlock *> Headers = findCandidates(F, FAM);
+  if (Headers.empty())
+    return PreservedAnalyses::all();
+
+  Frequencies Freq = Frequencies::compute(F);
+  sort(Headers, [&](BasicBlock *A, BasicBlock *B) {
+    return std::pair(Freq.block(*A), B->getNumber()) >
+           std::pair(Freq.block(*B), A->getNumber());
+  });
+  unsigned Changed = 0;
+  for (BasicBlock *Header : Headers) {
+    // Re-entering an outer loop may have left an inner one without its header.
+    Loop *L = FAM.getResult<LoopAnalysis>(F).getLoopFor(Header);
+    if (!L || L->getHeader() != Header)
+      continue;
+    if (Changed == MaxChangedLoops) {
+      remarkMissed(FAM.getResult<OptimizationRemarkEmitterAnalysis>(F), *L,
+                   "TooMany", "too many loops of its function were changed");
+    } else if (hoistFromLoop(*L, Freq, Options, FAM)) {
+      ++Changed;
+      FAM.invalidate(F, PreservedAnalyses::none());
+      Freq = Frequencies::compute(F);
+    }
+  }
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}

@@ -1,0 +1,102 @@
+// Keeps the loop's shape, and recomputes after each rare write:
+//
+//                               t = j * 23
+//   loop:                       loop:
+//     use(j * 23)                 use(t)
+//     if (rare)          =>       if (rare)
+//       j = ...                     j = ...; t = j * 23
+//
+// The original may never use what the preheader or a repair computes, so only
+// code that cannot trap is handled this way.
+
+#include "Transforms.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
+
+using namespace llvm;
+using namespace rbc;
+
+/// Can one of the writers run after \p Input and before its \p User? The user
+/// then needs the old value, and a repair would have given it the new one.
+static bool isWrittenBetween(Instruction &Input, Instruction &User,
+                             const Steady &OfInput) {
+  SmallSetVector<BasicBlock *, 8> Between;
+  Between.insert(User.getParent());
+  for (unsigned Next = 0; Next < Between.size(); ++Next)
+    if (Between[Next] != Input.getParent())
+      Between.insert_range(predecessors(Between[Next]));
+  return any_of(OfInput.Writers, [&](Instruction *Writer) {
+    return Between.contains(Writer->getParent());
+  });
+}
+
+SmallPtrSet<Instruction *, 16> rbc::findRepairable(const FrequentPath &Path,
+                                                   const SteadyValues &Values) {
+  SmallPtrSet<Instruction *, 16> Repairable;
+  if (any_of(predecessors(Path.header()),
+             [](BasicBlock *Pred) {
+               return isa<IndirectBrInst, CallBrInst>(Pred->getTerminator());
+             }) ||
+      Path.header()->isEHPad())
+    return Repairable; // There is no room for a preheader.
+
+  for (const auto &[I, S] : Values) {
+    if (S.MayTrap || S.Kind == Steady::Carried || S.Kind == Steady::Copy ||
+        any_of(S.Writers, [](Instruction *W) { return W->isTerminator(); }))
+      continue;
+    if (all_of(inputsOf(*I, S), [&, User = I](Value *V) {
+          const auto *Input = Values.find(dyn_cast<Instruction>(V));
+          return Input == Values.end() ||
+                 (Repairable.contains(Input->first) &&
+                  (!Input->second.Changes ||
+                   !isWrittenBetween(*Input->first, *User, Input->second)));
+        }))
+      Repairable.insert(I);
+  }
+  return Repairable;
+}
+
+/// Recomputes at the end of \p BB what its writes affect, with the inputs.
+static Recomputed repairIn(BasicBlock &BB, const SteadyValues &Hoisted,
+                           Recomputed Values) {
+  SmallPtrSet<Value *, 16> Needed;
+  for (const auto &[I, S] : reverse(Hoisted))
+    if (Needed.contains(I) || any_of(S.Writers, [&](Instruction *Writer) {
+          return Writer->getParent() == &BB;
+        })) {
+      Needed.insert(I);
+      Needed.insert_range(I->operand_values());
+    }
+  for (const auto &[I, S] : Hoisted)
+    if (S.Changes && Needed.contains(I))
+      recompute(*I, BB, ".repair", Values);
+  return Values;
+}
+
+void rbc::repairInPlace(const FrequentPath &Path, const SteadyValues &Hoisted) {
+  BasicBlock &Preheader = *Path.loop().getLoopPreheader();
+  Recomputed Initial;
+  for (Instruction *I : make_first_range(Hoisted))
+    recompute(*I, Preheader, ".hoisted", Initial);
+
+  MapVector<BasicBlock *, Recomputed> Repairs;
+  for (const Steady &S : make_second_range(Hoisted))
+    for (Instruction *Writer : S.Writers)
+      if (BasicBlock *BB = Writer->getParent(); !Repairs.contains(BB))
+        Repairs[BB] = repairIn(*BB, Hoisted, Initial);
+
+  // Users go first, so that only the ends of chains need phis.
+  for (const auto &[I, S] : reverse(Hoisted)) {
+    if (!I->use_empty()) {
+      SSAUpdater Updater;
+      Updater.Initialize(I->getType(), I->getName());
+      Updater.AddAvailableValue(&Preheader, Initial[I]);
+      for (Instruction *Writer : S.Writers)
+        Updater.AddAvailableValue(Writer->getParent(),
+                                  Repairs[Writer->getParent()][I]);
+      I->replaceAllUsesWith(Updater.GetValueInMiddleOfBlock(I->getParent()));
+    }
+    salvageDebugInfo(*I);
+    I->eraseFromParent();
+  }
+}

@@ -1,0 +1,62 @@
+// Which values stay the same for as long as a loop keeps to its frequent path?
+
+#ifndef RBC_LIB_FREQUENTPATHLICM_STEADYVALUES_H
+#define RBC_LIB_FREQUENTPATHLICM_STEADYVALUES_H
+
+#include "rbc/FrequentPathLICM/FrequentPath.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/Instructions.h"
+
+namespace llvm {
+class AAResults;
+class OptimizationRemarkEmitter;
+} // namespace llvm
+
+namespace rbc {
+
+/// What is known of one steady instruction.
+struct Steady {
+  enum Role {
+    Computed, ///< Its operands and the memory that it reads are steady.
+    Carried,  ///< A header phi that the path hands back unchanged.
+    Copy,     ///< A phi or select that yields Source on the path.
+    Divisor,  ///< A division, of which only the divisor is steady.
+  };
+
+  Role Kind = Computed;
+  llvm::Instruction *Source = nullptr;
+  /// A rare path may change it. Otherwise it is plainly invariant.
+  bool Changes = false;
+  /// It may run only where the original ran, or was bound to run, on the same
+  /// inputs.
+  bool MayTrap = false;
+  /// The rare instructions that may write what it, or an input of it, reads.
+  llvm::SmallSetVector<llvm::Instruction *, 2> Writers;
+};
+
+/// Each instruction comes after its inputs.
+using SteadyValues = llvm::MapVector<llvm::Instruction *, Steady>;
+
+SteadyValues findSteadyValues(const FrequentPath &Path,
+                              double LikelyProbability, llvm::AAResults &AA,
+                              llvm::OptimizationRemarkEmitter &ORE);
+
+/// The values that must be steady for \p I to be.
+llvm::SmallVector<llvm::Value *, 4> inputsOf(llvm::Instruction &I,
+                                             const Steady &S);
+
+/// The chance that \p Select yields its true value; one half without weights.
+double chanceOfTrue(const llvm::SelectInst &Select);
+
+/// Is \p I a call such as `pow`, whose only effect is that it may set errno?
+bool onlySetsErrno(const llvm::Instruction &I);
+
+/// For remarks: the opcode, and the callee of a call.
+std::string describe(const llvm::Instruction &I);
+
+/// Does \p I declare noalias scopes? They hold within one iteration only.
+bool declaresScopes(const llvm::Instruction &I);
+
+} // namespace rbc
+
+#endif
