@@ -41,6 +41,8 @@ target_precompile_headers(RBCPrecompiled PRIVATE
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # Without a timestamp in it, ccache can reuse the header.
   target_compile_options(RBCFlags INTERFACE "SHELL:-Xclang -fno-pch-timestamp")
+  # Clang reports a deprecated call inside libstdc++ 12's std::stable_sort.
+  target_compile_options(RBCFlags INTERFACE -Wno-deprecated-declarations)
 endif()
 
 # One object library for a folder under lib/. Linking RBCObjects brings them all.

@@ -2,5 +2,7 @@
 add_subdirectory(Plan)
 add_subdirectory(ScevLite)
 add_subdirectory(StaticProfile)
+add_subdirectory(RegionSelect)
 add_subdirectory(FrequentPathLICM)
+add_subdirectory(CompileTimeManager)
 add_subdirectory(Plugin)

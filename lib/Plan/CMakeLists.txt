@@ -1,2 +1,3 @@
 add_rbc_library(RBCPlan
+  CodeSize.cpp
   Options.cpp)

@@ -3,14 +3,28 @@
 #ifndef RBC_PLUGIN_PLUGIN_H
 #define RBC_PLUGIN_PLUGIN_H
 
+#include "llvm/Support/CodeGen.h"
+
 namespace llvm {
+class Module;
 class PassBuilder;
+class TargetMachine;
+class raw_pwrite_stream;
 } // namespace llvm
 
 namespace rbc {
 
+enum class Activation {
+  Always, ///< rbc takes over the host's default pipeline.
+  ByName, ///< No pipeline changes until one of rbc's passes is named.
+};
+
 /// Makes rbc's passes and analyses known to \p PB.
-void registerPasses(llvm::PassBuilder &PB);
+void registerPasses(llvm::PassBuilder &PB, Activation When);
+
+/// Runs rbc's back end. Returns false if the host's must run instead.
+bool generateCode(llvm::Module &M, llvm::TargetMachine &TM,
+                  llvm::CodeGenFileType FileType, llvm::raw_pwrite_stream &OS);
 
 } // namespace rbc
 

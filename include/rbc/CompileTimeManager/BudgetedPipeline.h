@@ -1,0 +1,36 @@
+// Puts rbc in charge of the host's optimisation pipeline.
+
+#ifndef RBC_COMPILETIMEMANAGER_BUDGETEDPIPELINE_H
+#define RBC_COMPILETIMEMANAGER_BUDGETEDPIPELINE_H
+
+#include "rbc/Plan/Options.h"
+#include "llvm/IR/PassManager.h"
+
+namespace llvm {
+class PassBuilder;
+} // namespace llvm
+
+namespace rbc {
+
+class Session;
+
+/// A handle on rbc's callbacks in one PassBuilder.
+class BudgetedPipeline {
+public:
+  explicit BudgetedPipeline(llvm::PassBuilder &PB);
+
+  /// Takes over the default pipeline that the host is about to build.
+  void takeOverHost(const Options &Opts) const;
+
+  /// Adds the `rbc` pass: a pipeline for -O2 that is taken over likewise.
+  void addTo(llvm::ModulePassManager &MPM, const Options &Opts) const;
+
+private:
+  llvm::PassBuilder &PB;
+  /// The session for the pipeline that is being built, if any.
+  std::shared_ptr<std::shared_ptr<Session>> Current;
+};
+
+} // namespace rbc
+
+#endif

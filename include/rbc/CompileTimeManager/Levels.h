@@ -1,0 +1,50 @@
+// What each level does, and what it is expected to buy.
+
+#ifndef RBC_COMPILETIMEMANAGER_LEVELS_H
+#define RBC_COMPILETIMEMANAGER_LEVELS_H
+
+#include "rbc/Plan/Options.h"
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace rbc {
+
+/// How much of the back end a function gets.
+enum class Tier {
+  Fast,   ///< As at -O0.
+  Middle, ///< FastISel with a real register allocator.
+  Lean,   ///< SelectionDAG, and the machine passes that pay most.
+  Host,   ///< All of the host's.
+};
+constexpr unsigned NumTiers = unsigned(Tier::Host) + 1;
+
+struct LevelInfo {
+  llvm::StringRef Name;
+  /// As `opt -passes=` spells them. From level 1 they follow inlining and
+  /// CleanupPasses, and from level 4 the host's passes as well.
+  llvm::StringRef Passes;
+  Tier BackEnd;
+  /// Run time against level 4: of most code, and of counted loops without
+  /// calls, which the loop passes can vectorise or unroll.
+  double Slowdown, CountedLoopSlowdown;
+};
+
+const LevelInfo &levelInfo(Level L);
+
+/// Puts a function in SSA form, before it is inlined or after it has inlined.
+extern const char *const CleanupPasses;
+/// For code that is right only when its constants are folded.
+extern const char *const FoldingPasses;
+
+/// The level is kept in the IR, as an attribute, for the back end.
+void recordLevel(llvm::Function &F, Level L);
+std::optional<Level> recordedLevel(const llvm::Function &F);
+void forgetLevel(llvm::Function &F);
+/// Makes \p F's recorded level hold in tools that know nothing of rbc.
+void sealLevel(llvm::Function &F);
+
+} // namespace rbc
+
+#endif

@@ -1,0 +1,39 @@
+// What rbc decided for a module, as plain data.
+
+#ifndef RBC_PLAN_PLAN_H
+#define RBC_PLAN_PLAN_H
+
+#include "rbc/Plan/CodeSize.h"
+#include "rbc/Plan/Options.h"
+#include <vector>
+
+namespace rbc {
+
+/// A function, or a part that was cut out of one, that was compiled at one
+/// level. Times are in seconds.
+struct PlannedRegion {
+  std::string Function;
+  /// 0 for what stayed in the function.
+  unsigned Part = 0;
+  CodeSize Size;
+  /// Instructions times how often they run, where the average block runs once.
+  double Weight = 0;
+  Level At = NoOpt;
+  std::string Reason;
+  bool Reintegrated = false;
+  /// For the level's passes and its back end.
+  double Predicted = 0;
+  /// For the level's passes alone.
+  double Spent = 0;
+};
+
+struct Plan {
+  /// As the front end made it, and what of that was put in SSA form.
+  CodeSize Size, Cleaned;
+  /// In the order of compilation.
+  std::vector<PlannedRegion> Regions;
+};
+
+} // namespace rbc
+
+#endif

@@ -1,0 +1,15 @@
+add_rbc_library(RBCCompileTimeManager
+  BudgetedPipeline.cpp
+  CostModel.cpp
+  Foldability.cpp
+  FoldingNeeds.cpp
+  Heat.cpp
+  Inliner.cpp
+  Ledger.cpp
+  Levels.cpp
+  Manager.cpp
+  Pipelines.cpp
+  Policy.cpp
+  Splitter.cpp
+  StackNeeds.cpp
+  TieredBackEnd.cpp)

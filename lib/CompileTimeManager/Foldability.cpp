@@ -1,0 +1,184 @@
+#include "Foldability.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/GlobalStatus.h"
+
+using namespace llvm;
+using namespace rbc;
+
+/// Past this depth a value is assumed to fold, which only costs time.
+static constexpr unsigned MaxDepth = 200;
+
+Value *rbc::conditionOf(const BasicBlock &BB) {
+  if (auto *Branch = dyn_cast<BranchInst>(BB.getTerminator()))
+    return Branch->isConditional() ? Branch->getCondition() : nullptr;
+  auto *Switch = dyn_cast<SwitchInst>(BB.getTerminator());
+  return Switch ? Switch->getCondition() : nullptr;
+}
+
+/// One of the values that meet in a variable or a phi.
+struct Foldability::Input {
+  Value *V;
+  /// The nearest block that may decide whether V arrives.
+  const BasicBlock *Decider;
+};
+
+Foldability::Sources Foldability::merge(ArrayRef<Input> Inputs) {
+  Group Values, Choices;
+  for (const Input &In : Inputs) {
+    Values.emplace_back(In.V, false);
+    const BasicBlock *BB = In.Decider;
+    for (unsigned Step = 0; BB && !conditionOf(*BB) && Step < 4; ++Step)
+      BB = BB->getUniquePredecessor();
+    if (Value *Condition = BB ? conditionOf(*BB) : nullptr)
+      Choices.emplace_back(Condition, false);
+  }
+  if (all_equal(Values) || Choices.empty())
+    return {Values};
+  return {Values, Choices};
+}
+
+Foldability::Sources Foldability::ofContents(Value &Holder) {
+  if (auto *Global = dyn_cast<GlobalVariable>(&Holder)) {
+    GlobalStatus Status;
+    bool NeverChanges = Global->isConstant() ||
+                        (Global->hasLocalLinkage() &&
+                         !GlobalStatus::analyzeGlobal(Global, Status) &&
+                         Status.StoredType <= GlobalStatus::InitializerStored);
+    return NeverChanges && Global->hasDefinitiveInitializer() ? Sources()
+                                                              : opaque();
+  }
+
+  SmallVector<Input> Inputs;
+  if (auto *F = dyn_cast<Function>(&Holder)) {
+    for (BasicBlock &BB : *F)
+      if (auto *Return = dyn_cast<ReturnInst>(BB.getTerminator()))
+        if (Value *Result = Return->getReturnValue())
+          Inputs.push_back({Result, BB.getUniquePredecessor()});
+    return merge(Inputs);
+  }
+
+  // A local. What a callee writes to it is not followed.
+  SmallVector<Value *> Addresses = {&Holder};
+  while (!Addresses.empty()) {
+    Value *Address = Addresses.pop_back_val();
+    for (User *U : Address->users()) {
+      const BasicBlock *Before =
+          cast<Instruction>(U)->getParent()->getUniquePredecessor();
+      if (auto *Store = dyn_cast<StoreInst>(U);
+          Store && Store->getPointerOperand() == Address)
+        Inputs.push_back({Store->getValueOperand(), Before});
+      else if (auto *Fill = dyn_cast<MemIntrinsic>(U);
+               Fill && Fill->getRawDest() == Address)
+        Inputs.push_back({Fill->getArgOperand(1), Before});
+      else if (isa<GetElementPtrInst>(U))
+        Addresses.push_back(U);
+      else if (auto *Call = dyn_cast<CallBase>(U);
+               Call && !isa<IntrinsicInst>(Call) &&
+               (!Call->getCalledFunction() ||
+                Call->getCalledFunction()->isDeclaration()))
+        return opaque();
+    }
+  }
+  return merge(Inputs);
+}
+
+Foldability::Sources Foldability::ofValue(Value &V) const {
+  if (isa<llvm::Constant, AllocaInst>(V))
+    return {};
+
+  if (auto *Parameter = dyn_cast<Argument>(&V)) {
+    Group Passed;
+    for (Use &U : Parameter->getParent()->uses())
+      if (auto *Call = dyn_cast<CallBase>(U.getUser());
+          Call && Call->isCallee(&U) &&
+          Parameter->getArgNo() < Call->arg_size())
+        Passed.emplace_back(Call->getArgOperand(Parameter->getArgNo()), false);
+    // A body that must be emitted anyway gets unknown arguments too.
+    bool IsKept = !Parameter->getParent()->isDiscardableIfUnused();
+    return IsKept && Wanted == Constant ? opaque() : Sources{Passed};
+  }
+
+  if (auto *Load = dyn_cast<LoadInst>(&V)) {
+    Node Address(Load->getPointerOperand(), false);
+    Value *Base = getUnderlyingObject(Address.getPointer());
+    if (Load->isVolatile())
+      return opaque();
+    if (isa<AllocaInst, GlobalVariable>(Base))
+      return {{Address}, {Node(Base, true)}};
+    return {{Address}};
+  }
+
+  if (auto *Phi = dyn_cast<PHINode>(&V)) {
+    SmallVector<Input> Inputs;
+    for (auto [Incoming, From] : zip(Phi->incoming_values(), Phi->blocks()))
+      Inputs.push_back({Incoming, From});
+    return merge(Inputs);
+  }
+
+  auto *I = dyn_cast<Instruction>(&V);
+  if (!I || I->isEHPad())
+    return opaque();
+  Group Operands;
+  for (Value *Operand : I->operand_values())
+    Operands.emplace_back(Operand, false);
+
+  if (auto *Call = dyn_cast<CallBase>(I)) {
+    Function *Callee = Call->getCalledFunction();
+    if (Wanted == KnownObject && Call->hasFnAttr(Attribute::AllocSize))
+      return {};
+    if (Callee && !Callee->isDeclaration() && !Callee->isInterposable())
+      return {{Node(Callee, true)}};
+    if (!Callee || !Call->onlyReadsMemory() || Call->arg_empty())
+      return opaque();
+  } else if (isa<GetElementPtrInst>(I) && Wanted == KnownObject) {
+    return {{Operands.front()}};
+  } else if (isa<SelectInst>(I)) {
+    return {{Operands[0]}, {Operands[1], Operands[2]}};
+  } else if (is_contained({Instruction::And, Instruction::Mul},
+                          I->getOpcode())) {
+    // One operand decides these if it turns out to be 0.
+    erase_if(Operands, [](Node N) {
+      auto *Literal = dyn_cast<llvm::Constant>(N.getPointer());
+      return Literal && !Literal->isNullValue();
+    });
+    return {Operands};
+  } else if (I->mayReadOrWriteMemory()) {
+    return opaque();
+  }
+  return map_to_vector<2>(Operands, [](Node N) { return Group{N}; });
+}
+
+Foldability::Sources Foldability::sources(Node N) const {
+  return N.getInt() ? ofContents(*N.getPointer()) : ofValue(*N.getPointer());
+}
+
+bool Foldability::mayFold(Node N, unsigned Depth) {
+  if (Depth == MaxDepth)
+    return true;
+  // A value that depends on itself changes in a loop.
+  if (auto [It, IsNew] = Known.try_emplace(N, false); !IsNew)
+    return It->second;
+  bool Folds = all_of(sources(N), [&](const Group &Members) {
+    return any_of(Members,
+                  [&](Node Member) { return mayFold(Member, Depth + 1); });
+  });
+  return Known[N] = Folds;
+}
+
+void Foldability::forEachBoundary(Value *V,
+                                  function_ref<void(Function &)> Visit) {
+  SmallVector<Node> Work = {{V, false}};
+  while (!Work.empty()) {
+    Node N = Work.pop_back_val();
+    if (!mayFold(N, 0) || !Reported.insert(N).second)
+      continue;
+    if (auto *Parameter = dyn_cast<Argument>(N.getPointer()))
+      Visit(*Parameter->getParent());
+    else if (auto *F = dyn_cast<Function>(N.getPointer()); F && N.getInt())
+      Visit(*F);
+    for (const Group &Members : sources(N))
+      append_range(Work, Members);
+  }
+}

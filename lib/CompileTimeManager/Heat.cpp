@@ -1,0 +1,241 @@
+#include "Heat.h"
+#include "Tune.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/IR/ProfileSummary.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace rbc;
+
+/// The heat of a function's entry if nothing is known of its calls.
+#define EstimatedHeat TUNE("H_EST", 1)
+/// The heat that code is granted in case other input runs it, and how a loop
+/// around it or around its call multiplies that.
+#define UntrainedHeat TUNE("H_UN", 0.002)
+#define LoopFactor TUNE("H_LOOP", 10)
+#define CallFactor TUNE("H_CALL", 3)
+/// The loop passes do little for a loop with more blocks or fewer trips.
+static constexpr unsigned MaxCountedLoopBlocks = 8;
+
+Candidate &Candidate::operator+=(const Candidate &Other) {
+  Size += Other.Size;
+  Weight += Other.Weight;
+  UntrainedWeight += Other.UntrainedWeight;
+  CountedLoopWeight += Other.CountedLoopWeight;
+  MayHaveRun |= Other.MayHaveRun;
+  return *this;
+}
+
+static bool holds(const BitVector &Blocks, const BasicBlock &BB) {
+  return BB.getNumber() < Blocks.size() && Blocks[BB.getNumber()];
+}
+
+double FunctionHeat::untrained(const BasicBlock &BB) const {
+  // Code that ends the program or throws does not run often on any input.
+  if (isa<UnreachableInst, ResumeInst>(BB.getTerminator()) || BB.isEHPad())
+    return UntrainedHeat / LoopFactor;
+  return UntrainedHeat * exposure(BB);
+}
+
+double FunctionHeat::exposure(const BasicBlock &BB) const {
+  return Exposure * (holds(InCycle, BB) ? LoopFactor : 1);
+}
+
+Candidate FunctionHeat::describe(const BasicBlock &BB) const {
+  Candidate C;
+  C.Size = CodeSize::of(BB);
+  C.Weight = trained(BB) * C.Size.Instructions;
+  C.UntrainedWeight = untrained(BB) * C.Size.Instructions;
+  C.CountedLoopWeight = holds(InCountedLoop, BB) ? C.Weight : 0;
+  C.MayHaveRun = !IsCounted || (Counts && Counts->block(BB) >= 0.5);
+  return C;
+}
+
+static BitVector findCycles(const Function &F) {
+  BitVector InCycle(F.getMaxBlockNumber());
+  if (F.getMaxBlockNumber() > 1)
+    for (auto SCC = scc_begin(&F); !SCC.isAtEnd(); ++SCC)
+      if (SCC.hasCycle())
+        for (const BasicBlock *BB : *SCC)
+          InCycle.set(BB->getNumber());
+  return InCycle;
+}
+
+/// Whether \p V is a variable of \p L that moves by a fixed step, or one step
+/// ahead of such a variable.
+static bool isCounter(const Value *V, const Loop &L) {
+  for (unsigned Step = 0;
+       Step < 2 && isa<CastInst, BinaryOperator, GetElementPtrInst>(V); ++Step)
+    V = cast<Instruction>(V)->getOperand(0);
+  auto *Phi = dyn_cast<PHINode>(V);
+  if (!Phi || Phi->getParent() != L.getHeader())
+    return false;
+  auto *Next =
+      dyn_cast<Instruction>(Phi->getIncomingValueForBlock(L.getLoopLatch()));
+  return Next &&
+         is_contained<unsigned>(
+             {Instruction::Add, Instruction::Sub, Instruction::GetElementPtr},
+             Next->getOpcode()) &&
+         Next->getOperand(0) == Phi && L.isLoopInvariant(Next->getOperand(1));
+}
+
+static bool isCountedLoop(const Loop &L) {
+  BasicBlock *Exiting = L.getExitingBlock();
+  if (!Exiting || !L.getLoopLatch() || L.getNumBlocks() > MaxCountedLoopBlocks)
+    return false;
+  auto *Branch = dyn_cast<BranchInst>(Exiting->getTerminator());
+  auto *Test = Branch ? dyn_cast<ICmpInst>(Branch->getCondition()) : nullptr;
+  if (!Test || none_of(Test->operand_values(),
+                       [&](Value *V) { return isCounter(V, L); }))
+    return false;
+  return all_of(L.blocks(), [](const BasicBlock *BB) {
+    return all_of(*BB, [](const Instruction &I) {
+      return !isa<CallBase>(I) || isa<IntrinsicInst>(I) ||
+             !I.mayReadOrWriteMemory();
+    });
+  });
+}
+
+static BitVector findCountedLoops(Function &F) {
+  BitVector Result(F.getMaxBlockNumber());
+  DominatorTree DT(F);
+  LoopInfo Loops(DT);
+  for (const Loop *L : Loops.getLoopsInPreorder())
+    if (L->isInnermost() && isCountedLoop(*L))
+      for (const BasicBlock *BB : L->blocks())
+        Result.set(BB->getNumber());
+  return Result;
+}
+
+Heat::Heat(Module &M) : Profile(M) {
+  std::unique_ptr<ProfileSummary> Summary(
+      ProfileSummary::getFromMD(M.getProfileSummary(/*IsCS=*/false)));
+  if (Summary && Summary->getNumCounts())
+    AverageCount = double(Summary->getTotalCount()) / Summary->getNumCounts();
+
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    State &S = States[&F];
+    Evidence Source = Profile.evidence(F);
+    S.EntryCount = Profile.entryCount(F);
+    if (AverageCount > 0 && Source != Evidence::Estimated) {
+      S.IsCounted = Profile.kind() != ProfileKind::Sampled;
+      S.NeverRan = S.IsCounted && Profile.neverRan(F);
+      S.HeatPerCount = 1 / AverageCount;
+      continue;
+    }
+    // An estimate of calls is too weak to rank functions by.
+    S.IsEstimated = true;
+    S.EntryCount = 1;
+    S.HeatPerCount = F.hasFnAttribute(Attribute::Cold) || F.doesNotReturn()
+                         ? UntrainedHeat
+                         : EstimatedHeat;
+  }
+  findExposure(M);
+}
+
+void Heat::findExposure(Module &M) {
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    BitVector InCycle = findCycles(F);
+    if (InCycle.none())
+      continue;
+    for (BasicBlock &BB : F)
+      if (InCycle[BB.getNumber()])
+        for (Instruction &I : BB)
+          if (auto *Call = dyn_cast<CallBase>(&I))
+            if (auto It = States.find(Call->getCalledFunction());
+                It != States.end())
+              It->second.Exposure = CallFactor;
+  }
+}
+
+FunctionHeat Heat::of(Function &F) {
+  const State &S = States[&F];
+  FunctionHeat Result;
+  Result.HeatPerCount = S.HeatPerCount;
+  Result.Exposure = S.Exposure;
+  Result.IsCounted = S.IsCounted;
+  Result.InCycle = findCycles(F);
+  if (S.NeverRan)
+    return Result;
+  if (!S.Changed && !S.IsEstimated) {
+    Result.Counts.emplace(F, Profile);
+    return Result;
+  }
+  Result.Counts.emplace(F, S.EntryCount);
+  if (S.Changed && Result.InCycle.any())
+    Result.InCountedLoop = findCountedLoops(F);
+  return Result;
+}
+
+bool Heat::isCounted(const Function &F) const {
+  return States.lookup(&F).IsCounted;
+}
+
+bool Heat::hasBranchCounts(const Function &F) const {
+  return isCounted(F) && F.hasProfileData() && !States.lookup(&F).NeverRan;
+}
+
+double Heat::entryHeat(const Function &F) const {
+  State S = States.lookup(&F);
+  return S.EntryCount * S.HeatPerCount;
+}
+
+std::string Heat::complaint() const {
+  if (Profile.kind() == ProfileKind::None)
+    return "";
+  if (AverageCount == 0)
+    return "the profile counted nothing, so it is not used";
+  auto [Described, Total] = Profile.match();
+  // A function or two may have changed, or been left out of the training build.
+  if (Profile.kind() == ProfileKind::Sampled || Described >= 0.9 * Total)
+    return "";
+  return ("the profile matches " + Twine(Described) + " of " + Twine(Total) +
+          " functions; the rest are compiled as if there were none")
+      .str();
+}
+
+void Heat::willChange(Function &F) {
+  State &S = States[&F];
+  if (std::exchange(S.Changed, true) || S.NeverRan || S.IsEstimated)
+    return;
+  // Branch weights undercount a loop that is left by exit() or longjmp(), and
+  // they are all that a change keeps.
+  double Counted = 0, PerCall = 0;
+  const Frequencies &Solved = Profile.frequencies(F);
+  for (const BasicBlock &BB : F) {
+    Counted += Profile.count(BB);
+    PerCall += Solved.block(BB);
+  }
+  S.EntryCount = std::max(S.EntryCount, Counted / PerCall);
+  Profile.writeInferredWeights(F);
+}
+
+void Heat::inlined(Function &Callee, double SiteHeat) {
+  State &S = States[&Callee];
+  if (!S.IsCounted || S.NeverRan)
+    return;
+  double Calls = SiteHeat * AverageCount;
+  S.EntryCount = std::max(S.EntryCount - Calls, 0.0);
+  if (std::optional<Function::ProfileCount> Old = Callee.getEntryCount())
+    Callee.setEntryCount(
+        Calls < Old->getCount() ? Old->getCount() - uint64_t(Calls) : 0);
+}
+
+void Heat::adopt(Function &Body, const Function &Parent, double EntryCount,
+                 double Exposure) {
+  State S = States.lookup(&Parent);
+  S.EntryCount = EntryCount;
+  S.Exposure = Exposure;
+  S.Changed = true;
+  States[&Body] = S;
+  if (S.IsCounted && Parent.hasProfileData())
+    Body.setEntryCount(std::min(std::ceil(EntryCount), 0x1p63));
+}

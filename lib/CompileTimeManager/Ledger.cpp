@@ -1,0 +1,48 @@
+#include "Ledger.h"
+#include "CostModel.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+using namespace rbc;
+
+/// The model's own pace counts as much as this many seconds of measurement.
+static constexpr double PriorSeconds = 0.05;
+/// The host's pipeline cannot be steered once it runs, so it needs a margin.
+static constexpr double HostMargin = 1.5;
+
+double rbc::cpuSeconds() {
+  sys::TimePoint<> Now;
+  std::chrono::nanoseconds User, System;
+  sys::Process::GetTimeUsage(Now, User, System);
+  return std::chrono::duration<double>(User + System).count();
+}
+
+Ledger::Ledger(Budget Limit, const CodeSize &Module)
+    : Limit(Limit), Module(Module) {}
+
+bool Ledger::affordsHost() const {
+  return Limit.In == Budget::Seconds &&
+         Limit.Amount - Start >=
+             HostMargin * (cost::host(Module) + cost::level(NoOpt, Module));
+}
+
+double Ledger::pace() const {
+  return (cpuSeconds() - Start + PriorSeconds) /
+         (Spent + cost::floor(Module) + PriorSeconds);
+}
+
+double Ledger::remaining() const {
+  if (Limit.In == Budget::Seconds)
+    return (Limit.Amount - cpuSeconds()) / pace() - Owed;
+  // Optimiser time is what comes on top of a back end at -O0.
+  return Limit.Amount * cost::host(Module) + cost::level(NoOpt, Module) -
+         cost::floor(Module) - Spent - Owed;
+}
+
+std::string Ledger::describe(double Seconds) const {
+  double Lack = Seconds - remaining();
+  if (Limit.In == Budget::Seconds)
+    return formatv("{0:f0}ms", 1000 * (Limit.Amount + Lack * pace()));
+  return formatv("{0:f1}%", 100 * (Limit.Amount + Lack / cost::host(Module)));
+}

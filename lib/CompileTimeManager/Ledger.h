@@ -1,0 +1,46 @@
+// Keeps account of a compile's budget.
+
+#ifndef RBC_LIB_COMPILETIMEMANAGER_LEDGER_H
+#define RBC_LIB_COMPILETIMEMANAGER_LEDGER_H
+
+#include "rbc/Plan/CodeSize.h"
+#include "rbc/Plan/Options.h"
+
+namespace rbc {
+
+/// The CPU time of this process so far.
+double cpuSeconds();
+
+/// Speaks in modelled seconds. With a budget in real ones, it converts by how
+/// fast the work so far has gone.
+class Ledger {
+public:
+  Ledger(Budget Limit, const CodeSize &Module);
+
+  /// Whether all of the host's pipeline fits in the budget.
+  bool affordsHost() const;
+  /// What is left for inlining, for the levels' passes and for the back end.
+  /// Has no meaning for `auto`.
+  double remaining() const;
+  /// The budget that \p Seconds more would take, as a user writes it.
+  std::string describe(double Seconds) const;
+
+  /// Records work that is done, and work that it leaves for the back end.
+  void charge(double Done, double BackEnd = 0) {
+    Spent += Done;
+    Owed += BackEnd;
+  }
+
+private:
+  /// Real seconds per modelled second.
+  double pace() const;
+
+  Budget Limit;
+  CodeSize Module;
+  double Start = cpuSeconds();
+  double Spent = 0, Owed = 0;
+};
+
+} // namespace rbc
+
+#endif

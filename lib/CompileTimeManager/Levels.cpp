@@ -1,0 +1,66 @@
+#include "rbc/CompileTimeManager/Levels.h"
+#include "Tune.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Function.h"
+
+using namespace llvm;
+using namespace rbc;
+
+const char *const rbc::CleanupPasses =
+    tunes("P_CLEAN", "sroa,early-cse,simplifycfg");
+const char *const rbc::FoldingPasses =
+    "sroa,early-cse,sccp,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "lower-constant-intrinsics,sccp,simplifycfg";
+
+const LevelInfo &rbc::levelInfo(Level L) {
+  static const LevelInfo Table[NumLevels] = {
+      {"none", "", Tier::Fast, tune("S0", 3.0), 6.0},
+      {"local", tunes("P1", ""), Tier(tune("T1", 1)), tune("S1", 1.4), 2.5},
+      {"global", tunes("P2", "tailcallelim"), Tier(tune("T2", 2)),
+       tune("S2", 1.1), 1.7},
+      {"jump",
+       tunes("P3", "instcombine<no-verify-fixpoint>,jump-threading,"
+                   "loop-mssa(loop-rotate,licm),simplifycfg<switch-to-lookup>,"
+                   "tailcallelim"),
+       Tier(tune("T3", 2)), tune("S3", 1.03), tune("SL3", 1.5)},
+      {"loop", "", Tier::Host, 1.0, 1.0},
+      {"tail duplication", "rbc-tail-duplicate,early-cse,simplifycfg",
+       Tier::Host, 0.9999, 0.9999},
+      {"superblock",
+       "rbc-superblock,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+       "simplifycfg",
+       Tier::Host, 0.9998, 0.9998},
+  };
+  return Table[L];
+}
+
+static constexpr StringLiteral LevelAttribute = "rbc-level";
+
+void rbc::recordLevel(Function &F, Level L) {
+  F.addFnAttr(LevelAttribute, utostr(L));
+}
+
+std::optional<Level> rbc::recordedLevel(const Function &F) {
+  unsigned Number;
+  if (!to_integer(F.getFnAttribute(LevelAttribute).getValueAsString(),
+                  Number) ||
+      Number >= NumLevels)
+    return std::nullopt;
+  return Level(Number);
+}
+
+void rbc::forgetLevel(Function &F) { F.removeFnAttr(LevelAttribute); }
+
+void rbc::sealLevel(Function &F) {
+  Level L = recordedLevel(F).value_or(LoopOpt);
+  // A frame may be larger than the host's, and -Werror must not fail for that.
+  if (L < LoopOpt)
+    F.removeFnAttr("warn-stack-size");
+  if (L != NoOpt || F.hasFnAttribute(Attribute::AlwaysInline) ||
+      F.hasFnAttribute(Attribute::OptimizeForDebugging))
+    return;
+  F.removeFnAttr(Attribute::MinSize);
+  F.removeFnAttr(Attribute::OptimizeForSize);
+  F.addFnAttr(Attribute::NoInline);
+  F.addFnAttr(Attribute::OptimizeNone);
+}

@@ -1,0 +1,428 @@
+// The vertical loop.
+//
+//   draft:    select regions, and find the level that each would like
+//   inline:   into the functions that would like any, and drop what that leaves
+//   dead split:    select regions again, now across the inlined calls, and cut
+//             functions where their regions' levels differ
+//   compile:  each unit in turn, hottest first, at the level the policy gives
+//   it rejoin:   the units whose call costs more than it saves
+
+#include "Manager.h"
+#include "CostModel.h"
+#include "Tune.h"
+#include "rbc/CompileTimeManager/Levels.h"
+#include "rbc/RegionSelect/Encapsulate.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/TimeProfiler.h"
+#include "llvm/Support/WithColor.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace rbc;
+
+/// The instructions that a call to a cut-out part runs, with its spills.
+static constexpr double CallOverhead = 30;
+
+/// Not a diagnostic, since -Werror would turn that into a failure.
+static void notice(const Module &M, const Twine &Text) {
+  WithColor::note(errs(), "rbc")
+      << M.getSourceFileName() << ": " << Text << '\n';
+}
+
+static CodeSize sizeOf(const Module &M) {
+  CodeSize Size;
+  for (const Function &F : M)
+    if (!F.hasAvailableExternallyLinkage())
+      Size += CodeSize::of(F);
+  return Size;
+}
+
+static bool isEmitted(const Function &F) { return !F.isDeclarationForLinker(); }
+
+Manager::Manager(Module &M, ModuleAnalysisManager &MAM, Pipelines &Passes,
+                 const Options &Opts)
+    : M(M), MAM(MAM), Passes(Passes), Opts(Opts), Record{sizeOf(M), {}, {}},
+      Account(Opts.TimeBudget, Record.Size), Heats(M) {}
+
+FunctionAnalysisManager &Manager::analyses() {
+  return MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+}
+
+Level Manager::floorOf(const Function &F, const Candidate &C,
+                       const char **Why) const {
+  Needs Floor = Required.lookup(&F);
+  if (Opts.UniformLevel) {
+    Floor.raise(*Opts.UniformLevel, "the level option");
+  } else {
+    if (!C.MayHaveRun && Opts.UntrainedLevel)
+      Floor.raise(*Opts.UntrainedLevel, "the untrained option");
+    // A budget that the user names comes before these.
+    if (Opts.TimeBudget.In == Budget::Auto) {
+      if (F.hasFnAttribute(Attribute::Hot))
+        Floor.raise(LoopOpt, "it is marked hot");
+      if (!Heats.isCounted(F))
+        Floor.raise(LocalOpt, "no counts show it to be cold");
+      if (Passes.optimisesForSize())
+        Floor.raise(GlobalOpt, "the build is optimised for size");
+    }
+  }
+  if (Why)
+    *Why = Floor.WhyFloor;
+  return Floor.Floor;
+}
+
+Candidate Manager::describe(Function &F, FunctionHeat &Heated) {
+  Candidate C;
+  for (const BasicBlock &BB : F)
+    C += Heated.describe(BB);
+  C.IsClean = Calls && Calls->isClean(F);
+  C.Floor = floorOf(F, C);
+  return C;
+}
+
+Allocation Manager::allocate(ArrayRef<Candidate> Candidates) const {
+  if (Opts.UniformLevel) {
+    Allocation Result = allocateAtPrice(Candidates, HUGE_VAL);
+    Result.Price = elbowPrice();
+    return Result;
+  }
+  if (Opts.TimeBudget.In == Budget::Auto)
+    return allocateAtPrice(Candidates, elbowPrice());
+  return allocateWithin(Candidates, Account.remaining());
+}
+
+Manager::Survey Manager::survey(Function &F) {
+  findOverlayNeeds(F, Required[&F]);
+  FunctionHeat Heated = Heats.of(F);
+  Candidate Whole = describe(F, Heated);
+  if (!Heated.ran() || Opts.UniformLevel ||
+      Whole.Size.Instructions <= Opts.MinRegionSize || Required[&F].Recursive ||
+      Required[&F].Fold != Folding::None || !canCutFrom(F))
+    return {&F, {}, {Whole}, {}};
+
+  Survey S{&F, selectRegions(F, Heated.counts(), Opts), {}, {}};
+  for (const Region &R : S.Regions) {
+    Candidate &C = S.Candidates.emplace_back();
+    for (const BasicBlock *BB : R.Blocks)
+      C += Heated.describe(*BB);
+    C.IsClean = Whole.IsClean;
+    C.Floor = floorOf(F, C);
+  }
+  return S;
+}
+
+void Manager::draft(std::vector<Survey> &Surveys) {
+  std::vector<Candidate> All;
+  for (const Survey &S : Surveys)
+    append_range(All, S.Candidates);
+  Allocation Result = allocate(All);
+  Price = Result.Price;
+  ArrayRef<Level> Rest = Result.Levels;
+  for (Survey &S : Surveys) {
+    S.Levels = Rest.take_front(S.Candidates.size());
+    Rest = Rest.drop_front(S.Candidates.size());
+  }
+}
+
+SmallVector<Function *> Manager::cut(Function &F, ArrayRef<Part> Parts) {
+  if (Parts.empty())
+    return {};
+  FunctionHeat Heated = Heats.of(F);
+  Heats.willChange(F);
+  SmallVector<Function *> Bodies;
+  for (const Part &Blocks : Parts) {
+    double Exposure = Heated.exposure(*Blocks.front());
+    auto [Body, EntryCount] = encapsulate(Blocks, Heated.counts());
+    if (!Body)
+      continue;
+    Body->addFnAttr(Attribute::NoInline);
+    Heats.adopt(*Body, F, EntryCount, Exposure);
+    Calls->adopt(*Body, F);
+    Required[Body] = Needs();
+    Function *Origin = Origins.lookup_or(&F, &F);
+    Origins[Body] = Origin;
+    Bodies.push_back(Body);
+  }
+  analyses().clear(F, F.getName());
+  return Bodies;
+}
+
+/// Returns the functions that were made.
+SmallVector<Function *> Manager::split(const Survey &S, bool Early) {
+  if (all_equal(S.Levels))
+    return {};
+  DenseMap<const BasicBlock *, Level> Wanted;
+  for (auto [R, L] : zip(S.Regions, S.Levels))
+    for (const BasicBlock *BB : R.Blocks)
+      Wanted[BB] = L;
+  auto SplitterOf = [&](Function &F) {
+    return Splitter(
+        F, [&](const BasicBlock &BB) { return Wanted.lookup(&BB); },
+        Required[&F], Opts);
+  };
+
+  SmallVector<Function *> Made =
+      cut(*S.F, SplitterOf(*S.F).findHotParts(Early));
+  if (!Early)
+    for (Function *F : to_vector(concat<Function *const>(ArrayRef(S.F), Made)))
+      append_range(Made, cut(*F, SplitterOf(*F).findColdParts()));
+  return Made;
+}
+
+void Manager::prepare(Function &F, Level L) {
+  double Before = Calls->cost();
+  Calls->prepare(F, L);
+  Account.charge(Calls->cost() - Before);
+}
+
+/// Leaves in \p Surveys those of the functions that did not change.
+void Manager::inlineHotCalls(std::vector<Survey> &Surveys) {
+  TimeTraceScope Trace("rbc inline");
+  Calls.emplace(Heats, Required, Passes, analyses(), Price);
+  std::vector<std::pair<Function *, Level>> Roots;
+  for (Survey &S : Surveys) {
+    SmallVector<Function *> Loops = split(S, /*Early=*/true);
+    Level Highest = *max_element(S.Levels);
+    for (Function *Loop : Loops)
+      Roots.emplace_back(Loop, Highest);
+    Roots.emplace_back(S.F,
+                       Loops.empty() ? Highest : S.Candidates.front().Floor);
+  }
+  // A callee is prepared only for a caller that stays, or if it stays itself.
+  for (auto [F, L] : Roots)
+    if (!F->hasFnAttribute(Attribute::AlwaysInline) ||
+        !F->isDiscardableIfUnused() || F->hasAddressTaken())
+      prepare(*F, L);
+  erase_if(Surveys, [&](const Survey &S) { return Heats.hasChanged(*S.F); });
+  Passes.run("globaldce", M, MAM);
+}
+
+void Manager::formUnits(std::vector<Survey> Drafted) {
+  TimeTraceScope Trace("rbc split");
+  DenseMap<const Function *, Survey *> Unchanged;
+  for (Survey &S : Drafted)
+    Unchanged[S.F] = &S;
+  std::vector<Survey> Surveys;
+  DenseSet<const Function *> Alive;
+  for (Function &F : make_filter_range(M, isEmitted)) {
+    Survey *Old = Unchanged.lookup(&F);
+    Surveys.push_back(Old ? std::move(*Old) : survey(F));
+    Alive.insert(&F);
+  }
+  for (auto It = Origins.begin(); It != Origins.end(); ++It)
+    if (!Alive.contains(It->first) || !Alive.contains(It->second))
+      Origins.erase(It);
+  draft(Surveys);
+
+  DenseMap<const Function *, unsigned> PartCounts;
+  auto Add = [&](Function &F, const Candidate &Stake) {
+    Function *Origin = Origins.lookup_or(&F, &F);
+    // The user's own optnone leaves nothing to decide.
+    if (F.hasOptNone())
+      Account.charge(0, costOf(Stake, NoOpt));
+    else
+      Units.push_back(
+          {&F, Origin, Origin == &F ? 0 : ++PartCounts[Origin], Stake});
+  };
+  for (const Survey &S : Surveys) {
+    SmallVector<Function *> Made = split(S, /*Early=*/false);
+    if (S.Regions.empty()) {
+      Add(*S.F, S.Candidates.front());
+      continue;
+    }
+    Made.insert(Made.begin(), S.F);
+    for (Function *F : Made) {
+      FunctionHeat Heated = Heats.of(*F);
+      Add(*F, describe(*F, Heated));
+    }
+  }
+  sortByScope(
+      Units, Opts.SeedScope, [](const Unit &U) { return U.Origin; },
+      [](const Unit &U) { return U.Stake.heat(); });
+}
+
+void Manager::compile(Unit &U) {
+  Function &F = *U.Body;
+  TimeTraceScope Trace("rbc region", [&] {
+    return formatv("{0} at level {1}", F.getName(), unsigned(U.At)).str();
+  });
+  double Start = cpuSeconds();
+  if (U.At != NoOpt)
+    prepare(F, U.At);
+  Needs Need = Required.lookup(&F);
+  CodeSize Size =
+      U.At == NoOpt || U.Stake.IsClean ? U.Stake.Size : CodeSize::of(F);
+
+  FunctionAnalysisManager &FAM = analyses();
+  Passes.fold(Need.Fold, F, FAM);
+  if (Need.Recursive && U.At == LocalOpt)
+    Passes.run("tailcallelim", F, FAM);
+  Passes.runLevel(U.At, F, FAM);
+  if (Need.TailCalls && U.At < LoopOpt)
+    exposeTailCalls(F, FAM.getResult<TargetLibraryAnalysis>(F));
+  FAM.clear(F, F.getName());
+
+  double Predicted = cost::level(U.At, Size),
+         BackEnd = cost::backEnd(U.At, Size);
+  Account.charge(Predicted - BackEnd, BackEnd);
+
+  const char *Why = "";
+  if (floorOf(F, U.Stake, &Why) != U.At || !*Why)
+    Why = Opts.UniformLevel                   ? "the level option"
+          : Opts.LevelPolicy == Policy::Pivot ? "the pivot controller"
+          : !U.Stake.MayHaveRun               ? "it never ran in training"
+          : Opts.TimeBudget.In == Budget::Auto
+              ? "more would not pay"
+              : "the budget gains more elsewhere";
+  Record.Regions.push_back({U.Origin->getName().str(), U.Part, Size,
+                            U.Stake.Weight, U.At, Why, false, Predicted,
+                            cpuSeconds() - Start});
+}
+
+void Manager::compileUnits() {
+  std::vector<Candidate> Stakes;
+  double Floor = 0, Ceiling = 0, Blocks = 0;
+  for (const Unit &U : Units) {
+    Stakes.push_back(U.Stake);
+    Floor += costOf(U.Stake, U.Stake.Floor);
+    Ceiling += costOf(U.Stake, SuperblockOpt);
+    Blocks += U.Stake.Size.Blocks;
+  }
+  bool IsLimited = !Opts.UniformLevel && Opts.TimeBudget.In != Budget::Auto;
+  if (IsLimited && Account.remaining() < Floor)
+    notice(M, "the budget is below the least that this file needs, about " +
+                  Account.describe(Floor));
+
+  std::vector<Level> Levels = allocate(Stakes).Levels;
+  // The controller steers the time above the floor.
+  double Target = IsLimited ? Account.remaining() - Floor : -Floor;
+  if (!IsLimited)
+    for (auto [Stake, L] : zip(Stakes, Levels))
+      Target += costOf(Stake, L);
+  PivotController Controller(Opts.Pivot,
+                             Target > 0 ? Target / (Ceiling - Floor) : 0);
+  double Start = Account.remaining() - Floor, BlocksDone = 0,
+         NextReview = 0.9 * Start;
+
+  for (auto [Index, U] : enumerate(Units)) {
+    if (Opts.LevelPolicy == Policy::Pivot && !Opts.UniformLevel) {
+      double Used = Start - (Account.remaining() - Floor);
+      Levels[Index] = std::max(
+          U.Stake.Floor,
+          Controller.next(BlocksDone / Blocks, Target > 0 ? Used / Target : 0));
+    } else if (IsLimited && NextReview > 0 &&
+               Account.remaining() - Floor < NextReview) {
+      // Predictions err, so the rest of the budget is shared out again as it
+      // shrinks.
+      copy(allocate(ArrayRef(Stakes).drop_front(Index)).Levels,
+           Levels.begin() + Index);
+      NextReview = 0.7 * (Account.remaining() - Floor) - 0.01 * Start;
+    }
+    U.At = Levels[Index];
+    compile(U);
+    Floor -= costOf(U.Stake, U.Stake.Floor);
+    BlocksDone += U.Stake.Size.Blocks;
+  }
+}
+
+void Manager::reintegrateUnits() {
+  DenseMap<const Function *, Unit *> UnitOf;
+  for (Unit &U : Units)
+    UnitOf[U.Body] = &U;
+  SmallSetVector<Unit *, 8> Joined;
+  for (auto [U, Entry] : zip(Units, Record.Regions)) {
+    Unit *Parent =
+        U.Part && U.Body->hasOneUse()
+            ? UnitOf.lookup(
+                  cast<Instruction>(U.Body->user_back())->getFunction())
+            : nullptr;
+    if (!Parent)
+      continue;
+    CodeSize Both = Parent->Stake.Size;
+    Both += U.Stake.Size;
+    Both.Functions = 1;
+    Level Higher = std::max(U.At, Parent->At);
+    double Extra = cost::backEnd(Higher, Both) -
+                   cost::backEnd(U.At, U.Stake.Size) -
+                   cost::backEnd(Parent->At, Parent->Stake.Size);
+    if (Both.Instructions > Opts.MaxRegionSize ||
+        CallOverhead * Heats.entryHeat(*U.Body) < Price * Extra)
+      continue;
+    UnitOf.erase(U.Body);
+    reintegrate(*std::exchange(U.Body, nullptr));
+    Entry.Reintegrated = true;
+    Parent->At = Higher;
+    Parent->Stake.Size = Both;
+    Joined.insert(Parent);
+  }
+  for (Unit *U : Joined)
+    if (U->Body && U->At != NoOpt)
+      Passes.run("sroa,simplifycfg", *U->Body, analyses());
+}
+
+/// Returns whether all that the back end would reject or warn of is gone.
+bool Manager::foldDiagnosedCalls() {
+  bool AllFolded = true;
+  for (Function &F : M) {
+    if (Required.lookup(&F).Fold == Folding::None || !hasUnfoldedCall(F))
+      continue;
+    Passes.fold(Folding::Host, F, analyses());
+    AllFolded &= !hasUnfoldedCall(F);
+  }
+  return AllFolded;
+}
+
+void Manager::recordLevels() {
+  for (auto [U, Entry] : zip(Units, Record.Regions)) {
+    Function &Home = U.Body ? *U.Body : *U.Origin;
+    OptimizationRemarkEmitter(&Home, nullptr).emit([&, &Entry = Entry] {
+      OptimizationRemark Remark("rbc", "Level", &Home);
+      if (Entry.Part)
+        Remark << "part " << ore::NV("Part", Entry.Part) << " of ";
+      return Remark << "'" << ore::NV("Function", Entry.Function)
+                    << "' got level " << ore::NV("Level", unsigned(Entry.At))
+                    << " (" << levelInfo(Entry.At).Name
+                    << "): " << ore::NV("Reason", Entry.Reason) << "; size "
+                    << ore::NV("Size", Entry.Size.Instructions) << ", weight "
+                    << ore::NV("Weight", formatv("{0:f1}", Entry.Weight).str())
+                    << (Entry.Reintegrated ? "; reintegrated" : "");
+    });
+    if (!U.Body)
+      continue;
+    recordLevel(Home, U.At);
+    if (!U.Stake.MayHaveRun && !Home.hasSection())
+      Home.setSectionPrefix("unlikely");
+  }
+}
+
+bool Manager::run() {
+  if (!Opts.UniformLevel && Account.affordsHost())
+    return false;
+  if (std::string Complaint = Heats.complaint(); !Complaint.empty())
+    notice(M, Complaint);
+  MAM.getResult<ProfileSummaryAnalysis>(M);
+
+  std::vector<Survey> Surveys;
+  {
+    TimeTraceScope Trace("rbc draft");
+    TargetLibraryInfoImpl KnownFunctions(M.getTargetTriple());
+    TargetLibraryInfo Library(KnownFunctions);
+    findFoldingNeeds(M, Library, Required);
+    findStackNeeds(M, Library, Required);
+    for (Function &F : make_filter_range(M, isEmitted))
+      Surveys.push_back(survey(F));
+    draft(Surveys);
+  }
+  inlineHotCalls(Surveys);
+  formUnits(std::move(Surveys));
+  compileUnits();
+  reintegrateUnits();
+  Record.Cleaned = Calls->cleaned();
+  recordLevels();
+
+  Passes.run("elim-avail-extern,globaldce", M, MAM);
+  return foldDiagnosedCalls();
+}

@@ -1,0 +1,81 @@
+// Compiles one module within its budget.
+
+#ifndef RBC_LIB_COMPILETIMEMANAGER_MANAGER_H
+#define RBC_LIB_COMPILETIMEMANAGER_MANAGER_H
+
+#include "Inliner.h"
+#include "Ledger.h"
+#include "Policy.h"
+#include "Splitter.h"
+#include "rbc/Plan/Plan.h"
+
+namespace rbc {
+
+class Manager {
+public:
+  Manager(llvm::Module &M, llvm::ModuleAnalysisManager &MAM, Pipelines &Passes,
+          const Options &Opts);
+
+  /// Returns false if the host's pipeline must take over: because it fits in
+  /// the budget, or because the module does not build with less.
+  bool run();
+
+  const Plan &plan() const { return Record; }
+
+private:
+  /// A function's regions, each with the level that it would like.
+  struct Survey {
+    llvm::Function *F;
+    std::vector<Region> Regions;
+    std::vector<Candidate> Candidates;
+    std::vector<Level> Levels;
+  };
+
+  /// A function, or a part that was cut out of one: it gets one level.
+  struct Unit {
+    llvm::Function *Body;
+    llvm::Function *Origin;
+    unsigned Part;
+    Candidate Stake;
+    Level At = NoOpt;
+  };
+
+  llvm::FunctionAnalysisManager &analyses();
+  Level floorOf(const llvm::Function &F, const Candidate &C,
+                const char **Why = nullptr) const;
+  Candidate describe(llvm::Function &F, FunctionHeat &Heated);
+  Allocation allocate(llvm::ArrayRef<Candidate> Candidates) const;
+
+  Survey survey(llvm::Function &F);
+  void draft(std::vector<Survey> &Surveys);
+  llvm::SmallVector<llvm::Function *> split(const Survey &S, bool Early);
+  llvm::SmallVector<llvm::Function *> cut(llvm::Function &F,
+                                          llvm::ArrayRef<Part> Parts);
+  void prepare(llvm::Function &F, Level L);
+
+  void inlineHotCalls(std::vector<Survey> &Surveys);
+  void formUnits(std::vector<Survey> Drafted);
+  void compileUnits();
+  void compile(Unit &U);
+  void reintegrateUnits();
+  bool foldDiagnosedCalls();
+  void recordLevels();
+
+  llvm::Module &M;
+  llvm::ModuleAnalysisManager &MAM;
+  Pipelines &Passes;
+  const Options &Opts;
+  Plan Record;
+  Ledger Account;
+  Heat Heats;
+  NeedsMap Required;
+  double Price = 0;
+  std::optional<Inliner> Calls;
+  /// The function that each cut-out part came from.
+  llvm::DenseMap<const llvm::Function *, llvm::Function *> Origins;
+  std::vector<Unit> Units;
+};
+
+} // namespace rbc
+
+#endif

@@ -1,0 +1,89 @@
+#include "Pipelines.h"
+#include "rbc/CompileTimeManager/Levels.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using namespace rbc;
+
+/// What the host runs on a function after the end of vectorisation.
+static constexpr StringLiteral HostClosingPasses =
+    "loop-sink,instsimplify,div-rem-pairs,tailcallelim,"
+    "simplifycfg<switch-range-to-icmp;switch-to-arithmetic;"
+    "speculate-unpredictables;hoist-loads-stores-with-cond-faulting>";
+
+void Pipelines::run(StringRef Passes, Function &F,
+                    FunctionAnalysisManager &FAM) {
+  if (Passes.empty())
+    return;
+  auto [It, IsNew] = Parsed.try_emplace(Passes);
+  if (IsNew)
+    cantFail(PB.parsePassPipeline(It->second, Passes));
+  It->second.run(F, FAM);
+}
+
+void Pipelines::run(StringRef Passes, Module &M, ModuleAnalysisManager &MAM) {
+  ModulePassManager MPM;
+  cantFail(PB.parsePassPipeline(MPM, Passes));
+  MPM.run(M, MAM);
+}
+
+void Pipelines::runSimplification(Function &F, FunctionAnalysisManager &FAM) {
+  if (!Simplification)
+    Simplification = PB.buildFunctionSimplificationPipeline(HostLevel, Phase);
+  Simplification->run(F, FAM);
+}
+
+void Pipelines::runVectorPasses(Function &F, FunctionAnalysisManager &FAM) {
+  if (VectorPasses)
+    VectorPasses->run(F, FAM);
+}
+
+/// Clang and other plugins add passes to the host's function pipelines that are
+/// not optional, such as -fsanitize=local-bounds. They run at -O0 too.
+void Pipelines::runExtensions(Function &F, FunctionAnalysisManager &FAM) {
+  if (!Extensions) {
+    SaveAndRestore Guard(Collecting, true);
+    Extensions.emplace();
+    LoopPassManager LoopPasses;
+    PB.invokePeepholeEPCallbacks(*Extensions, HostLevel);
+    PB.invokeLateLoopOptimizationsEPCallbacks(LoopPasses, HostLevel);
+    PB.invokeLoopOptimizerEndEPCallbacks(LoopPasses, HostLevel);
+    if (!LoopPasses.isEmpty())
+      Extensions->addPass(
+          createFunctionToLoopPassAdaptor(std::move(LoopPasses)));
+    PB.invokeScalarOptimizerLateEPCallbacks(*Extensions, HostLevel);
+    PB.invokeVectorizerStartEPCallbacks(*Extensions, HostLevel);
+    PB.invokeVectorizerEndEPCallbacks(*Extensions, HostLevel);
+  }
+  if (!Extensions->isEmpty())
+    Extensions->run(F, FAM);
+}
+
+void Pipelines::runLevel(Level L, Function &F, FunctionAnalysisManager &FAM) {
+  if (L >= LoopOpt) {
+    runSimplification(F, FAM);
+    // Before a ThinLTO link the host stops here.
+    if (!VectorPasses)
+      return;
+    runVectorPasses(F, FAM);
+    run(HostClosingPasses, F, FAM);
+  }
+  // Level 4's own passes are inside the host's.
+  if (L != LoopOpt)
+    run(levelInfo(L).Passes, F, FAM);
+  if (L < LoopOpt)
+    runExtensions(F, FAM);
+}
+
+void Pipelines::fold(Folding Depth, Function &F, FunctionAnalysisManager &FAM) {
+  if (Depth == Folding::Host)
+    runSimplification(F, FAM);
+  if (Depth != Folding::None)
+    run(FoldingPasses, F, FAM);
+}
+
+void Pipelines::runHostInliner(Module &M, ModuleAnalysisManager &MAM) {
+  ModulePassManager MPM;
+  MPM.addPass(PB.buildInlinerPipeline(HostLevel, Phase));
+  MPM.run(M, MAM);
+}

@@ -1,0 +1,55 @@
+// Runs the passes of the levels on single functions.
+
+#ifndef RBC_LIB_COMPILETIMEMANAGER_PIPELINES_H
+#define RBC_LIB_COMPILETIMEMANAGER_PIPELINES_H
+
+#include "Needs.h"
+#include "llvm/Passes/PassBuilder.h"
+
+namespace rbc {
+
+/// Builds each pipeline when it is first used: a small file needs few of them.
+class Pipelines {
+public:
+  Pipelines(llvm::PassBuilder &PB, llvm::OptimizationLevel HostLevel)
+      : PB(PB), HostLevel(HostLevel) {}
+
+  bool optimisesForSize() const { return HostLevel.isOptimizingForSize(); }
+  void setPhase(llvm::ThinOrFullLTOPhase Current) { Phase = Current; }
+  /// Takes over the host's function passes from after inlining up to the end of
+  /// vectorisation, which level 4 runs.
+  void adoptVectorPasses(llvm::FunctionPassManager Passes) {
+    VectorPasses = std::move(Passes);
+  }
+
+  void run(llvm::StringRef Passes, llvm::Function &F,
+           llvm::FunctionAnalysisManager &FAM);
+  void run(llvm::StringRef Passes, llvm::Module &M,
+           llvm::ModuleAnalysisManager &MAM);
+
+  void runLevel(Level L, llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+  void fold(Folding Depth, llvm::Function &F,
+            llvm::FunctionAnalysisManager &FAM);
+  void runVectorPasses(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+  /// The host's inliner, with its function simplification.
+  void runHostInliner(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
+
+  /// Whether this object is calling the host's extension points itself.
+  bool isCollectingExtensions() const { return Collecting; }
+
+private:
+  void runSimplification(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+  void runExtensions(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+
+  llvm::PassBuilder &PB;
+  llvm::OptimizationLevel HostLevel;
+  llvm::ThinOrFullLTOPhase Phase = llvm::ThinOrFullLTOPhase::None;
+  llvm::StringMap<llvm::FunctionPassManager> Parsed;
+  std::optional<llvm::FunctionPassManager> Simplification, VectorPasses,
+      Extensions;
+  bool Collecting = false;
+};
+
+} // namespace rbc
+
+#endif

@@ -1,0 +1,132 @@
+#include "Policy.h"
+#include "CostModel.h"
+#include "Tune.h"
+#include "rbc/CompileTimeManager/Levels.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace rbc;
+
+double rbc::costOf(const Candidate &C, Level L) {
+  if (L == NoOpt || C.IsClean)
+    return cost::level(L, C.Size);
+  CodeSize Cleaned = C.Size;
+  Cleaned.Locals = 0;
+  return cost::cleanup(C.Size) + cost::level(L, Cleaned);
+}
+
+static double runTimeOf(const Candidate &C, Level L) {
+  const LevelInfo &Info = levelInfo(L);
+  return (C.Weight + C.UntrainedWeight - C.CountedLoopWeight) * Info.Slowdown +
+         C.CountedLoopWeight * Info.CountedLoopSlowdown;
+}
+
+double rbc::elbowPrice() {
+  // A step must save this share of the run time for each whole share of the
+  // host's compile time that it costs.
+  double Exchange = TUNE("KAPPA", 0.2);
+  return Exchange / 110e-6;
+}
+
+namespace {
+
+struct Step {
+  unsigned Candidate;
+  Level From, To;
+  double Cost, GainPerCost;
+};
+
+} // namespace
+
+/// Lists each candidate's steps from its floor upwards. A step skips the levels
+/// that a higher one beats, so gain per cost falls from each step to the next.
+static std::vector<Step> listSteps(ArrayRef<Candidate> Candidates,
+                                   double Price) {
+  std::vector<Step> Steps;
+  for (auto [Index, C] : enumerate(Candidates)) {
+    double Costs[NumLevels], RunTimes[NumLevels];
+    for (unsigned L = C.Floor; L < NumLevels; ++L) {
+      Costs[L] = costOf(C, Level(L));
+      RunTimes[L] = runTimeOf(C, Level(L));
+    }
+    for (Level From = C.Floor; From != SuperblockOpt; From = Steps.back().To) {
+      Step Best{unsigned(Index), From, From, 0, -1};
+      for (unsigned To = From + 1; To < NumLevels; ++To) {
+        double Cost = Costs[To] - Costs[From];
+        double Ratio = (RunTimes[From] - RunTimes[To]) / std::max(Cost, 1e-9);
+        if (Ratio > Best.GainPerCost)
+          Best = {unsigned(Index), From, Level(To), Cost, Ratio};
+      }
+      if (Best.GainPerCost < Price)
+        break;
+      Steps.push_back(Best);
+    }
+  }
+  return Steps;
+}
+
+static Allocation atFloors(ArrayRef<Candidate> Candidates) {
+  Allocation Result;
+  for (const Candidate &C : Candidates)
+    Result.Levels.push_back(C.Floor);
+  return Result;
+}
+
+Allocation rbc::allocateAtPrice(ArrayRef<Candidate> Candidates, double Price) {
+  Allocation Result = atFloors(Candidates);
+  Result.Price = Price;
+  for (const Step &S : listSteps(Candidates, Price))
+    Result.Levels[S.Candidate] = S.To;
+  return Result;
+}
+
+Allocation rbc::allocateWithin(ArrayRef<Candidate> Candidates, double Seconds) {
+  Allocation Result = atFloors(Candidates);
+  for (const Candidate &C : Candidates)
+    Seconds -= costOf(C, C.Floor);
+  std::vector<Step> Steps = listSteps(Candidates, 0);
+  stable_sort(Steps, [](const Step &A, const Step &B) {
+    return A.GainPerCost > B.GainPerCost;
+  });
+
+  double Wanted = 0, Available = Seconds;
+  for (const Step &S : Steps) {
+    // The price is where the budget would end if steps could be split.
+    if (Wanted <= Available || &S == &Steps.front())
+      Result.Price = S.GainPerCost;
+    Wanted += S.Cost;
+    Level &Reached = Result.Levels[S.Candidate];
+    if (Reached != S.From)
+      continue;
+    // A step that does not fit may have skipped a level that does.
+    const Candidate &C = Candidates[S.Candidate];
+    for (unsigned To = S.To; To > S.From; --To)
+      if (double Cost = costOf(C, Level(To)) - costOf(C, S.From);
+          Cost <= Seconds) {
+        Seconds -= Cost;
+        Reached = Level(To);
+        break;
+      }
+  }
+  return Result;
+}
+
+PivotController::PivotController(PivotPoint Pivot, double TargetShare)
+    : Pivot(Pivot),
+      Current(
+          Level(std::clamp<double>(10 * TargetShare, NoOpt, SuperblockOpt))) {}
+
+Level PivotController::next(double Code, double Time) {
+  if (Code <= 0 || Time <= 0)
+    return Current;
+  // Before the pivot the target is cushioned: the less time has gone, the more
+  // the slope may stray.
+  double Target = Time > Pivot.Time
+                      ? (1 - Pivot.Time) / (1 - Pivot.Code)
+                      : Pivot.Time / Time * Pivot.Time / Pivot.Code;
+  double Excess = Time / Code / Target - 1;
+  unsigned Drop = Excess > 1   ? NumLevels
+                  : Excess > 0 ? std::ceil(Excess * 4)
+                               : 0;
+  return Current = Level(Current - std::min<unsigned>(Drop, Current));
+}

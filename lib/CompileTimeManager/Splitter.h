@@ -1,0 +1,47 @@
+// Cuts a function where its regions want different levels.
+
+#ifndef RBC_LIB_COMPILETIMEMANAGER_SPLITTER_H
+#define RBC_LIB_COMPILETIMEMANAGER_SPLITTER_H
+
+#include "Heat.h"
+#include "Needs.h"
+
+namespace rbc {
+
+/// Blocks of one function that are better compiled apart from it.
+using Part = llvm::SmallVector<llvm::BasicBlock *>;
+
+class Splitter {
+public:
+  Splitter(llvm::Function &F,
+           llvm::function_ref<Level(const llvm::BasicBlock &)> Wanted,
+           const Needs &Required, const Options &Opts);
+
+  /// The parts that want a higher level than the entry, if enough code is left
+  /// behind to make the cuts pay. With \p Early, which is before inlining, only
+  /// if that is nearly all of the function and no part needs more of its locals
+  /// than scalars and arrays.
+  std::vector<Part> findHotParts(bool Early);
+
+  /// The parts that want a cheaper back end than the function's hottest block.
+  std::vector<Part> findColdParts();
+
+private:
+  using Predicate = llvm::function_ref<bool(const llvm::BasicBlock &)>;
+  std::vector<Part> findComponents(Predicate IsMember, unsigned MaxSize) const;
+  unsigned sizeOf(const Part &Blocks) const;
+  Level levelOf(const llvm::BasicBlock &BB) const {
+    return Levels[BB.getNumber()];
+  }
+  bool mayMove(const llvm::BasicBlock &BB) const;
+
+  llvm::Function &F;
+  std::vector<Level> Levels;
+  std::vector<unsigned> Sizes;
+  const Needs &Required;
+  const Options &Opts;
+};
+
+} // namespace rbc
+
+#endif

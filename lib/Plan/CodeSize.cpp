@@ -1,0 +1,42 @@
+#include "rbc/Plan/CodeSize.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace rbc;
+
+static bool onlyMovesALocal(const Instruction &I) {
+  if (const Value *Address = getLoadStorePointerOperand(&I))
+    return isa<AllocaInst>(Address);
+  return isa<AllocaInst, LifetimeIntrinsic>(I);
+}
+
+CodeSize CodeSize::of(const BasicBlock &BB) {
+  CodeSize Size;
+  Size.Functions = BB.isEntryBlock();
+  Size.Blocks = 1;
+  for (const Instruction &I : BB) {
+    if (onlyMovesALocal(I)) {
+      ++Size.Locals;
+      continue;
+    }
+    ++Size.Instructions;
+    Size.Calls += isa<CallBase>(I) && !isa<IntrinsicInst>(I);
+  }
+  return Size;
+}
+
+CodeSize CodeSize::of(const Function &F) {
+  CodeSize Size;
+  for (const BasicBlock &BB : F)
+    Size += of(BB);
+  return Size;
+}
+
+CodeSize &CodeSize::operator+=(const CodeSize &Other) {
+  Functions += Other.Functions;
+  Blocks += Other.Blocks;
+  Instructions += Other.Instructions;
+  Locals += Other.Locals;
+  Calls += Other.Calls;
+  return *this;
+}
