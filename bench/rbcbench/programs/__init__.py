@@ -1,6 +1,20 @@
 """The corpus: one module for each program. Drivers are in bench/workloads."""
 
-from . import byacc, bzip2, lua, ncompress, nlohmann, sqlite, tinyxml2, zstd
+from . import (
+    byacc,
+    bzip2,
+    eigen,
+    lua,
+    mawk,
+    ncompress,
+    nlohmann,
+    simplecpp,
+    sqlite,
+    stb,
+    tinyxml2,
+    yaml,
+    zstd,
+)
 
 PROGRAMS = {
     program.name: program
@@ -13,5 +27,10 @@ PROGRAMS = {
         ncompress.PROGRAM,
         tinyxml2.PROGRAM,
         nlohmann.PROGRAM,
+        mawk.PROGRAM,
+        stb.PROGRAM,
+        simplecpp.PROGRAM,
+        yaml.PROGRAM,
+        eigen.PROGRAM,
     )
 }
