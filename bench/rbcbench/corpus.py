@@ -103,7 +103,7 @@ def build_key(program: Program) -> str:
 
 
 def compiler(program: Program) -> Path:
-    return llvm("clang++" if program.cxx else "clang")
+    return llvm(program.driver)
 
 
 def output_name(source: str, suffix: str) -> str:
@@ -112,9 +112,11 @@ def output_name(source: str, suffix: str) -> str:
 
 
 def compile_file(
-    program: Program, source: str, flags: Command, output: Path
+    program: Program, source: str, flags: Command, output: Path, clang: Command = ()
 ) -> measure.Result:
-    command: Command = [compiler(program), "-w", *program.flags, *flags, "-c", source]
+    """Compiles one file. `clang` replaces the plain compiler's command."""
+    clang = clang or [compiler(program)]
+    command = [*clang, "-w", *program.flags, *flags, "-c", source]
     return measure.run([*command, "-o", output.absolute()], cwd=source_tree(program))
 
 
@@ -143,13 +145,17 @@ class Build:
 
 
 def build(
-    program: Program, flags: Command, folder: Path, link_flags: Command = ()
+    program: Program,
+    flags: Command,
+    folder: Path,
+    link_flags: Command = (),
+    clang: Command = (),
 ) -> Build:
     """Compiles one file at a time with `flags`, which include the -O level."""
     folder.mkdir(parents=True, exist_ok=True)
     objects = {name: folder / output_name(name, ".o") for name in sources(program)}
     files = {
-        name: compile_file(program, name, flags, output)
+        name: compile_file(program, name, flags, output, clang)
         for name, output in objects.items()
     }
     executable = folder.absolute() / program.name

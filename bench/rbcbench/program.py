@@ -36,6 +36,10 @@ class Program:
     held_out: bool = False
 
     @property
+    def driver(self) -> str:
+        return "clang++" if self.cxx else "clang"
+
+    @property
     def assets(self) -> Path:
         """The folder of its scripts, or of a driver that joins the source tree."""
         return ROOT / "bench/workloads" / self.name

@@ -1,7 +1,10 @@
 """Finds LLVM's tools and rbc's build."""
 
+import argparse
 import functools
 import os
+import shlex
+from dataclasses import dataclass
 from pathlib import Path
 
 from . import measure
@@ -45,6 +48,33 @@ def option_flags(*options: str) -> list[str]:
 def rbc_flags(*options: str) -> list[str]:
     """clang's flags to load rbc and give it options."""
     return [f"-fpass-plugin={plugin()}", *option_flags(*options)]
+
+
+@dataclass(frozen=True)
+class Rbc:
+    """How to start a clang that has the plugin."""
+
+    plugin: str
+    launcher: str
+
+    @staticmethod
+    def add_arguments(parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("--plugin", type=Path, help="default: that of $RBC_BUILD")
+        parser.add_argument(
+            "--launcher",
+            default="",
+            metavar="COMMAND",
+            help="goes before each clang that loads rbc, as to preload a sanitizer",
+        )
+
+    @staticmethod
+    def from_arguments(args: argparse.Namespace) -> "Rbc":
+        return Rbc(str((args.plugin or plugin()).resolve(strict=True)), args.launcher)
+
+    def clang(self, *options: str, driver: str = "clang") -> list[str]:
+        """The start of a command that compiles at -O2, with `options` after it."""
+        flags = ["-O2", f"-fpass-plugin={self.plugin}", *option_flags(*options)]
+        return [*shlex.split(self.launcher), str(llvm(driver)), *flags]
 
 
 def text_bytes(*files: Path) -> int:

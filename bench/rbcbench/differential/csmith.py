@@ -1,0 +1,120 @@
+"""Runs Csmith's random C programs, which print a checksum of all their state.
+
+Starting LLVM's tools is most of the cost. So one instrumented run gives both the
+profile and the checksum, lld is called without clang, and stock -O2 is built only
+to confirm a difference.
+"""
+
+import functools
+import random
+import shlex
+import tempfile
+from pathlib import Path
+
+from .. import corpus, debian, measure
+from ..measure import Command
+from ..toolchain import Rbc, llvm
+from .configurations import Trial, stock_flags
+from .profiles import write_profile
+from .verdict import DIFFERS, NO_COMPILE, NO_LINK, Failure, Unusable, describe
+
+SOURCE = "program.c"
+INCLUDE = "-I/usr/include/csmith"
+COMPILE_FLAGS = ["-w", "-fno-crash-diagnostics", INCLUDE, "-c"]
+COMPILE_CPU_LIMIT, RUN_CPU_LIMIT = 30, 3
+WATCHDOG = Path(__file__).with_name("watchdog.h")
+
+
+def generate(trial: Trial, folder: Path) -> None:
+    debian.install("csmith", "libcsmith-dev")
+    draw = random.Random(trial.seed)
+    shape = (
+        f"--max-funcs {draw.randint(2, 6)} --max-block-depth {draw.randint(3, 4)} "
+        f"--max-expr-complexity {draw.randint(3, 6)} --max-array-dim 2 "
+        "--max-array-len-per-dim 6"
+    ).split()
+    # Loop transforms find little to do among volatile accesses.
+    for feature in ("--no-volatiles", "--no-pointers", "--inline-function"):
+        if draw.random() < 0.35:
+            shape.append(feature)
+    command = ["csmith", "--seed", str(trial.seed), "--concise", "--no-argc", *shape]
+    measure.run(command, cwd=folder, stdout=folder / SOURCE)
+
+
+@functools.cache
+def _link_command(*flags: str) -> list[str]:
+    """What clang would run to link program.o."""
+    jobs = measure.run(
+        [llvm("clang"), "-###", "-fuse-ld=lld", "-Wl,program.o,--threads=1", *flags]
+    )
+    return shlex.split(jobs.stderr.splitlines()[-1])
+
+
+def _build_and_run(
+    clang: Command, link: Command, folder: Path, expected: str | None = None
+) -> tuple[str | None, str, str]:
+    """The symptom if there is one, a transcript, and the program's output."""
+    steps: dict[str, tuple[Command, int]] = {
+        NO_COMPILE: ([*clang, *COMPILE_FLAGS, SOURCE], COMPILE_CPU_LIMIT),
+        NO_LINK: (link, COMPILE_CPU_LIMIT),
+        DIFFERS: (["./a.out"], RUN_CPU_LIMIT),
+    }
+    transcript, env = "", {"LLVM_PROFILE_FILE": "program.profraw"}
+    for symptom, (command, limit) in steps.items():
+        result = measure.run(command, cwd=folder, env=env, cpu_limit=limit, check=False)
+        if result.status != 0 or symptom != NO_LINK:
+            transcript += describe(command, result)
+        if result.status != 0:
+            return symptom, transcript, result.stdout
+    differs = expected is not None and result.stdout != expected
+    return DIFFERS if differs else None, transcript, result.stdout
+
+
+def _train(trial: Trial, folder: Path) -> tuple[str, list[str]]:
+    """The program's right output, and the flags to use the trial's profile."""
+    kind = trial.profile
+    instrument = [] if kind == "none" else [corpus.INSTRUMENT_FLAG[kind]]
+    # Only an IR profile depends on the level that it was made at.
+    level = "-O2" if kind == "ir" else "-O0"
+    clang: Command = [llvm("clang"), level, *instrument, "-include", WATCHDOG]
+    symptom, _, expected = _build_and_run(clang, _link_command(*instrument), folder)
+    if symptom:
+        raise Unusable
+    if not instrument:
+        return expected, []
+    write_profile(folder / "program.profraw", trial.distortion, folder / "a.profdata")
+    return expected, [f"{corpus.USE_FLAG[kind]}=a.profdata"]
+
+
+def check(trial: Trial, rbc: Rbc, folder: Path) -> Failure | None:
+    expected, profile = _train(trial, folder)
+    link = _link_command()
+    for configuration in trial.configurations:
+        clang = rbc.clang(*configuration, *profile)
+        symptom, transcript, _ = _build_and_run(clang, link, folder, expected)
+        if symptom:
+            stock: Command = [llvm("clang"), "-O2", *stock_flags(configuration)]
+            if _build_and_run([*stock, *profile], link, folder, expected)[0]:
+                raise Unusable
+            return Failure(symptom, configuration, f"{transcript}Stock: {expected}")
+    return None
+
+
+def is_well_defined(source: Path) -> bool:
+    """Whether a reduced program has stayed clear of undefined behaviour."""
+    errors = "uninitialized return-type pointer-integer-compare strict-prototypes"
+    for sanitizers in ("address,undefined", "memory"):
+        flags = [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", INCLUDE]
+        flags += [f"-Werror={warning}" for warning in errors.split()]
+        with tempfile.TemporaryDirectory(prefix="rbc-sanitized-") as scratch:
+            executable = Path(scratch, "a.out")
+            build: Command = [llvm("clang"), *flags, source, "-o", executable]
+            for command in (build, [executable]):
+                if measure.run(command, cpu_limit=10, check=False).status:
+                    return False
+    return True
+
+
+def reducer(test: Path, file: str) -> Command:
+    debian.install("cvise")
+    return ["cvise", "--tidy", test, file]

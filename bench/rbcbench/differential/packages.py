@@ -1,0 +1,122 @@
+"""Runs the corpus's workloads, and the test suites that its packages ship."""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import corpus, debian, measure
+from ..cache import cached
+from ..corpus import Program
+from ..measure import BenchError
+from ..program import WORKLOADS
+from ..toolchain import Rbc, llvm
+from .configurations import Trial
+from .profiles import write_profile
+from .verdict import DIFFERS, NO_COMPILE, Failure
+
+
+@dataclass(frozen=True)
+class Suite:
+    """A shell script that prints results, which must equal those of stock.
+
+    It runs in a copy of the source tree. $PROGRAM is the built program, and $CC
+    the compiler with its flags.
+    """
+
+    script: str
+    needs: tuple[str, ...] = ()
+
+
+# Debian's Lua has no tests, and nlohmann-json is only used as a header.
+SUITES = {
+    "sqlite": Suite(
+        """make -s -f main.mk TOP=. BCC=clang-22 TCC="$CC" LIBTCL='-ltcl -lm' \
+            TCL_FLAGS=-I/usr/include/tcl OPTS=-DSQLITE_NO_SYNC \
+            amalgamation-testfixture >&2
+        ./testfixture test/veryquick.test --verbose=0 |
+            sed -n 's/ out of .*//p; /^!Failures on/p'""",
+        needs=("tcl-dev",),
+    ),
+    "zstd": Suite(
+        """$CC -DZSTD_DISABLE_ASM -DZSTD_MULTITHREAD -DXXH_NAMESPACE=ZSTD_ -pthread \
+            -Ilib -Ilib/common -Ilib/compress -Ilib/dictBuilder -Iprograms \
+            lib/common/*.c lib/compress/*.c lib/decompress/*.c lib/dictBuilder/*.c \
+            programs/util.c programs/timefn.c programs/datagen.c tests/fuzzer.c
+        ./a.out -s1 -t1 -i200 --no-big-tests
+        echo passed"""
+    ),
+    "bzip2": Suite(
+        """for n in 1 2 3; do
+            "$PROGRAM" -$n <sample$n.ref | cmp - sample$n.bz2
+            "$PROGRAM" -d <sample$n.bz2 | cmp - sample$n.ref
+        done
+        echo passed"""
+    ),
+    "byacc": Suite(
+        """cp "$PROGRAM" yacc
+        cd test
+        sh run_test.sh | grep -E '^\\.\\.\\.(ok|diff|not found)'"""
+    ),
+    "ncompress": Suite(
+        """cp "$PROGRAM" compress
+        sh tests/runtests.sh >&2
+        echo passed"""
+    ),
+    "tinyxml2": Suite(
+        """$CC tinyxml2.cpp xmltest.cpp
+        ./a.out | grep -E '^(Pass|\\[fail)'"""
+    ),
+}
+
+
+def _run_suite(program: Program, clang: Sequence[str], executable: Path) -> str:
+    suite = SUITES[program.name]
+    debian.install(*suite.needs)
+    with tempfile.TemporaryDirectory(prefix="rbc-suite-") as scratch:
+        tree = Path(scratch, "tree")
+        shutil.copytree(corpus.source_tree(program), tree, symlinks=True)
+        env = {"CC": " ".join([*clang, "-w"]), "PROGRAM": str(executable)}
+        command = ["sh", "-ec", suite.script]
+        return measure.run(command, cwd=tree, env=env, cpu_limit=1800).stdout
+
+
+def _stock_results(program: Program) -> str:
+    def make(folder: Path) -> None:
+        executable = corpus.cached_executable(program, "stock", ["-O2"])
+        results = _run_suite(program, [str(llvm(program.driver)), "-O2"], executable)
+        if not results:
+            raise BenchError(f"{program.name}'s test suite gives no results with stock")
+        (folder / "results").write_text(results)
+
+    key = (corpus.build_key(program), SUITES[program.name])
+    return (cached(f"{program.name}-suite", key, make) / "results").read_text()
+
+
+def check(
+    program: Program, trial: Trial, rbc: Rbc, folder: Path, suites: bool
+) -> Failure | None:
+    profile = []
+    if trial.profile != "none":
+        file = folder / "a.profdata"
+        write_profile(corpus.profile(program, trial.profile), trial.distortion, file)
+        profile.append(f"{corpus.USE_FLAG[trial.profile]}={file}")
+    expected = _stock_results(program) if suites and program.name in SUITES else None
+
+    for configuration in trial.configurations:
+        clang = rbc.clang(*configuration, *profile, driver=program.driver)
+        symptom = NO_COMPILE
+        try:
+            executable = corpus.build(program, [], folder, clang=clang).executable
+            symptom = DIFFERS
+            for workload in WORKLOADS:
+                corpus.run(program, executable, workload)
+            if expected:
+                results = _run_suite(program, clang, executable)
+                if results != expected:
+                    lines = set(results.splitlines()) ^ set(expected.splitlines())
+                    raise BenchError("\n".join(["Its suite differs:", *sorted(lines)]))
+        except BenchError as error:
+            return Failure(symptom, configuration, f"{error}\n")
+    return None
