@@ -1,7 +1,9 @@
 // The names of the passes and analyses in lib/StaticProfile.
 
 #include "Registry.h"
+#include "rbc/StaticProfile/Counting.h"
 #include "rbc/StaticProfile/Passes.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -22,7 +24,45 @@ static void registerEstimatingPass(PassBuilder &PB, StringLiteral Name,
       });
 }
 
-void rbc::registerStaticProfilePasses(PassBuilder &PB, const Options &) {
+static Error addInstrumentPass(ModulePassManager &PM, StringRef Parameters,
+                               bool Atomic) {
+  Counting Mode = Counting::Edges;
+  for (StringRef Parameter : split(Parameters, ';')) {
+    if (Parameter == "edges" || Parameter == "blocks")
+      Mode = Parameter == "edges" ? Counting::Edges : Counting::Blocks;
+    else if (Parameter == "atomic")
+      Atomic = true;
+    else if (!Parameter.empty())
+      return createStringError("unknown parameter '" + Parameter +
+                               "'; expected 'edges', 'blocks' or 'atomic'");
+  }
+  PM.addPass(InstrumentPass(Mode, Atomic));
+  return Error::success();
+}
+
+static Error addProfileUsePass(ModulePassManager &PM, StringRef Parameters) {
+  if (!Parameters.consume_front("file=") || Parameters.empty())
+    return createStringError("expected 'file=PROFILE'");
+  PM.addPass(ProfileUsePass(Parameters.str()));
+  return Error::success();
+}
+
+static void registerCountingPasses(PassBuilder &PB, const Options &Opts) {
+  registerPassWithParameters<ModulePassManager>(
+      PB, "rbc-instrument",
+      [&Opts](ModulePassManager &PM, StringRef Parameters) {
+        return addInstrumentPass(PM, Parameters, Opts.AtomicCounters);
+      });
+  registerPassWithParameters<ModulePassManager>(PB, "rbc-profile-use",
+                                                addProfileUsePass);
+  PB.registerPipelineStartEPCallback(
+      [&Opts](ModulePassManager &PM, OptimizationLevel) {
+        addCountingPasses(PM, Opts);
+      });
+}
+
+void rbc::registerStaticProfilePasses(PassBuilder &PB, const Options &Opts) {
+  registerCountingPasses(PB, Opts);
   registerEstimatingPass(PB, "rbc-static-profile", [](BranchModel Model) {
     return StaticProfilePass(Model);
   });

@@ -4,9 +4,14 @@
 #define RBC_LIB_STATICPROFILE_BLOCKGRAPH_H
 
 #include "rbc/StaticProfile/FlowGraph.h"
-#include "llvm/IR/Function.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 namespace rbc {
+
+/// Whether \p I calls anything but an intrinsic.
+inline bool isRealCall(const llvm::Instruction &I) {
+  return llvm::isa<llvm::CallBase>(I) && !llvm::isa<llvm::IntrinsicInst>(I);
+}
 
 /// A Markov model forgets where control came from, but clang's output relies on
 /// it: `break` and `return` leave a scope through one shared clean-up block,

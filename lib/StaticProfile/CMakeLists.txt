@@ -2,14 +2,19 @@ add_rbc_library(RBCStaticProfile
   BlockGraph.cpp
   BranchEstimator.cpp
   CallCounts.cpp
+  CallFacts.cpp
   Condition.cpp
+  CounterPlan.cpp
   CountInference.cpp
+  CountRecovery.cpp
   FlowEquations.cpp
   Frequencies.cpp
+  Instrument.cpp
   LoopForest.cpp
   Markov.cpp
   ModuleProfile.cpp
   Printers.cpp
+  ProfileUse.cpp
   SparseSolver.cpp
   StaticProfilePass.cpp
   Weights.cpp)

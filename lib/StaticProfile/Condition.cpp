@@ -1,4 +1,5 @@
 #include "Condition.h"
+#include "Weights.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include <cmath>
@@ -14,14 +15,6 @@ const Value *rbc::stripCasts(const Value *V) {
   for (unsigned Step = 0; Step < MaxSteps && isa<CastInst>(V); ++Step)
     V = cast<CastInst>(V)->getOperand(0);
   return V;
-}
-
-static const IntrinsicInst *asExpect(const Value *V) {
-  const auto *Call = dyn_cast<IntrinsicInst>(V);
-  return Call && (Call->getIntrinsicID() == Intrinsic::expect ||
-                  Call->getIntrinsicID() == Intrinsic::expect_with_probability)
-             ? Call
-             : nullptr;
 }
 
 /// Whether the hint says that its operand is likely not to be zero.
@@ -43,10 +36,11 @@ Condition::Condition(const BranchInst &Branch) : Tested(Branch.getCondition()) {
       if (!Compare->isEquality() || !match(Compare->getOperand(1), m_ZeroInt()))
         return;
       Inner = stripCasts(Compare->getOperand(0));
-      if (!Inner->getType()->isIntegerTy(1) && !asExpect(Inner))
+      if (!Inner->getType()->isIntegerTy(1) && !isExpectation(Inner))
         return;
       Negated ^= Compare->getPredicate() == ICmpInst::ICMP_EQ;
-    } else if (const IntrinsicInst *Expect = asExpect(Tested)) {
+    } else if (isExpectation(Tested)) {
+      const auto *Expect = cast<IntrinsicInst>(Tested);
       if (std::optional<bool> NonZero = expectsNonZero(*Expect))
         Expected = successorIf(*NonZero);
       Inner = stripCasts(Expect->getArgOperand(0));

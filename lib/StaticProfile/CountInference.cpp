@@ -29,14 +29,14 @@ class Inference {
 public:
   Inference(const Function &F, const CountSource &Source)
       : F(F), Source(Source), Graph(F), Loops(Graph), Estimator(Graph, Loops),
-        Flow(Graph), Measured(Graph.size()), Reachable(Graph.size()),
-        Probability(Graph.Target.size()) {}
+        Flow(Graph), Measured(Graph.size()), Probability(Graph.Target.size()) {}
 
   std::optional<Frequencies> run();
 
 private:
   void readCounts();
   void readCounts(unsigned Node, double Bias);
+  BitVector blocksWithCalls() const;
   void useCallees();
   bool leadsToUnweightedBranch(unsigned Node) const;
   void settleComputedGotos();
@@ -51,7 +51,7 @@ private:
   LoopForest Loops;
   BranchEstimator Estimator;
   FlowEquations Flow;
-  BitVector Measured, Reachable;
+  BitVector Measured;
   SmallVector<unsigned> DoubtfulZeros;
   bool IsScaled = false, HasComputedGoto = false, ReturnsTwice = false;
   std::vector<double> Probability, NodeCounts, EdgeCounts;
@@ -65,9 +65,12 @@ void Inference::readCounts(unsigned Node, double Bias) {
   if (!hasMeasuredWeights(Terminator) || !readWeights(Terminator, Weights))
     return;
   bool Scaled = *max_element(Weights) >= ScaledWeight;
-  // Clang subtracts counters, and racing threads can make the result wrap.
-  if (Scaled && Source.LargestCount * Graph.size() < ScaledWeight)
-    return;
+  if (Scaled && Source.TotalCount < ScaledWeight / 2) {
+    // Clang subtracts counters, and racing threads can make the result wrap.
+    if (Source.IsFrontEnd)
+      return;
+    Scaled = false;
+  }
   IsScaled |= Scaled;
   Measured.set(Node);
   unsigned Loop = Loops.innermost(Node);
@@ -87,15 +90,20 @@ void Inference::readCounts(unsigned Node, double Bias) {
 void Inference::readCounts() {
   // After setjmp, clang's differences of counters can be 0 for code that ran.
   double Bias = Source.IsFrontEnd && !ReturnsTwice;
-  for (unsigned Node : Loops.order()) {
-    Reachable.set(Node);
+  for (unsigned Node : Loops.order())
     if (Graph.degree(Node) > 1)
       readCounts(Node, Bias);
-  }
   Flow.setNode(Graph.Entry, std::max(Source.Calls, Flow.outflow(Graph.Entry)));
   for (unsigned Node : seq(Graph.size()))
-    if (!Reachable[Node])
+    if (!Loops.isReachable(Node))
       Flow.setNode(Node, 0);
+}
+
+BitVector Inference::blocksWithCalls() const {
+  BitVector Result(Graph.size());
+  for (const BasicBlock &BB : F)
+    Result[BB.getNumber()] = any_of(BB, isRealCall);
+  return Result;
 }
 
 /// The count of \p BB, if the entry count of a callee gives it away.
@@ -113,7 +121,7 @@ static std::optional<double> countFromCallee(const BasicBlock &BB) {
 }
 
 void Inference::useCallees() {
-  BitVector Open = Reachable;
+  BitVector Open(Graph.size(), true);
   for (const BlockGraph::Shortcut &S : Graph.shortcuts())
     Open.reset(S.Node); // Part of its flow goes around it.
   for (unsigned Node : Open.set_bits())
@@ -228,6 +236,9 @@ void Inference::undoScaling() {
 std::optional<Frequencies> Inference::run() {
   ReturnsTwice = F.callsFunctionThatReturnsTwice();
   readCounts();
+  // Exact counts can show that a call did not return; clang's never do.
+  if (!Source.IsFrontEnd)
+    Flow.propagate(/*Leaky=*/blocksWithCalls());
   Flow.propagate();
   if (Source.IsFrontEnd) {
     useCallees();

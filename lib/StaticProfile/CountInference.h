@@ -11,7 +11,8 @@ namespace rbc {
 struct CountSource {
   double Calls;    ///< The function's entry count.
   bool IsFrontEnd; ///< Weights are one too high, and some branches have none.
-  double LargestCount; ///< In the whole profile.
+  /// Over all counters of the profile.
+  double LargestCount, TotalCount;
 };
 
 /// The counts of \p F, divided by its calls, or by 1 if it has none. Gives

@@ -37,21 +37,30 @@ void FlowEquations::setNode(unsigned Node, double Count) {
   Work.push_back(Node);
 }
 
+void FlowEquations::deduceAt(unsigned Node) {
+  NodeState &N = Nodes[Node];
+  if (!N.Count && (N.In.isComplete() || N.Out.isComplete()))
+    N.Count = std::max(N.In.Sum, N.Out.Sum);
+  if (!N.Count)
+    return;
+  for (Side *S : {&N.Out, &N.In})
+    if (S->Unknown == 1)
+      setEdge(S->Remaining, std::max(*N.Count - S->Sum, 0.0));
+  if (N.Out.Unknown > 1 && N.Out.Sum >= *N.Count)
+    for (unsigned Edge : Graph.edges(Node))
+      setEdge(Edge, 0);
+}
+
+// First in, first out: a count is deduced from the nearest measured ones.
 void FlowEquations::propagate() {
-  // First in, first out: a count is deduced from the nearest measured ones.
-  for (size_t Next = 0; Next < Work.size(); ++Next) {
-    unsigned Node = Work[Next];
-    NodeState &N = Nodes[Node];
-    if (!N.Count && (N.In.isComplete() || N.Out.isComplete()))
-      N.Count = std::max(N.In.Sum, N.Out.Sum);
-    if (!N.Count)
-      continue;
-    for (Side *S : {&N.Out, &N.In})
-      if (S->Unknown == 1)
-        setEdge(S->Remaining, std::max(*N.Count - S->Sum, 0.0));
-    if (N.Out.Unknown > 1 && N.Out.Sum >= *N.Count)
-      for (unsigned Edge : Graph.edges(Node))
-        setEdge(Edge, 0);
-  }
+  for (size_t Next = 0; Next < Work.size(); ++Next)
+    deduceAt(Work[Next]);
   Work.clear();
+}
+
+void FlowEquations::propagate(const BitVector &Leaky) {
+  for (size_t Next = 0; Next < Work.size(); ++Next)
+    if (!Leaky[Work[Next]])
+      deduceAt(Work[Next]);
+  erase_if(Work, [&](unsigned Node) { return !Leaky[Node]; });
 }

@@ -4,7 +4,7 @@
 #define RBC_LIB_STATICPROFILE_FLOWEQUATIONS_H
 
 #include "rbc/StaticProfile/FlowGraph.h"
-#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/BitVector.h"
 #include <optional>
 
 namespace rbc {
@@ -20,6 +20,8 @@ public:
   void setNode(unsigned Node, double Count);
   /// Deduces all that follows from the counts so far.
   void propagate();
+  /// The same, without assuming that what enters a \p Leaky node leaves it.
+  void propagate(const llvm::BitVector &Leaky);
 
   std::optional<double> edge(unsigned Edge) const { return Edges[Edge].Count; }
   std::optional<double> node(unsigned Node) const { return Nodes[Node].Count; }
@@ -45,6 +47,8 @@ private:
     std::optional<double> Count;
     unsigned Source;
   };
+
+  void deduceAt(unsigned Node);
 
   const FlowGraph &Graph;
   std::vector<NodeState> Nodes;

@@ -109,7 +109,8 @@ ModuleProfile::Solved ModuleProfile::solve(const Function &F) const {
     return {Frequencies::compute(F), std::max(*Calls, 1.0)};
   if (Kind != ProfileKind::Sampled) {
     CountSource Source = {*Calls, Kind == ProfileKind::FrontEnd,
-                          double(Summary->getMaxCount())};
+                          double(Summary->getMaxCount()),
+                          double(Summary->getTotalCount())};
     if (std::optional<Frequencies> Counts = inferCounts(F, Source))
       return {std::move(*Counts), std::max(*Calls, 1.0)};
   }
@@ -119,7 +120,8 @@ ModuleProfile::Solved ModuleProfile::solve(const Function &F) const {
   Frequencies PerCall = Frequencies::compute(F);
   double Weights = 0, Runs = 0;
   for (const BasicBlock &BB : F) {
-    if (double Weight = measuredWeight(BB)) {
+    double Weight = measuredWeight(BB);
+    if (Weight > 0 && Weight <= Summary->getTotalCount()) {
       Weights += Weight;
       Runs += PerCall.block(BB);
     }
@@ -215,14 +217,11 @@ bool ModuleProfile::writeInferredWeights(Function &F) {
     if (!canHaveWeights(Terminator) || isa<InvokeInst>(Terminator) ||
         hasProfMD(Terminator) || Solution.PerCall.block(BB) == 0)
       continue;
-    SmallVector<uint64_t> Weights;
-    for (unsigned I : seq(Terminator.getNumSuccessors())) {
-      double Count = Solution.Calls * Solution.PerCall.edge(BB, I);
-      Weights.push_back(std::llround(std::min(Count, 0x1p62)) +
+    SmallVector<double> Weights;
+    for (unsigned I : seq(Terminator.getNumSuccessors()))
+      Weights.push_back(Solution.Calls * Solution.PerCall.edge(BB, I) +
                         (Kind == ProfileKind::FrontEnd));
-    }
-    setFittedBranchWeights(Terminator, Weights, /*IsExpected=*/false,
-                           /*ElideAllZero=*/true);
+    writeCounts(Terminator, Weights);
     Changed = true;
   }
   return Changed;

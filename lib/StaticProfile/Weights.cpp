@@ -1,6 +1,7 @@
 #include "Weights.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ProfDataUtils.h"
+#include <cmath>
 #include <numeric>
 
 using namespace llvm;
@@ -65,6 +66,22 @@ bool rbc::hasMeasuredWeights(const Instruction &Terminator) {
     return true;
   return !testsInitializationGuard(*Branch) &&
          !Branch->hasMetadata(LLVMContext::MD_nosanitize);
+}
+
+uint64_t rbc::toInteger(double Count) {
+  // The very largest values mean "unknown" to LLVM.
+  return std::round(std::min(Count, 0x1.ffp63));
+}
+
+void rbc::writeCounts(Instruction &Terminator, ArrayRef<double> Counts) {
+  setFittedBranchWeights(Terminator, to_vector(map_range(Counts, toInteger)),
+                         /*IsExpected=*/false, /*ElideAllZero=*/true);
+}
+
+bool rbc::isExpectation(const Value *V) {
+  const auto *Call = dyn_cast<IntrinsicInst>(V);
+  return Call && (Call->getIntrinsicID() == Intrinsic::expect ||
+                  Call->getIntrinsicID() == Intrinsic::expect_with_probability);
 }
 
 bool rbc::canHaveWeights(const Instruction &Terminator) {

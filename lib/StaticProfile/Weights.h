@@ -20,6 +20,15 @@ bool readWeights(const llvm::Instruction &Terminator,
 /// hint by the user or by clang.
 bool hasMeasuredWeights(const llvm::Instruction &Terminator);
 
+/// \p Count, rounded and limited to what a profile can hold.
+uint64_t toInteger(double Count);
+
+/// Writes one count for each successor. If all are 0, leaves no weights.
+void writeCounts(llvm::Instruction &Terminator, llvm::ArrayRef<double> Counts);
+
+/// Whether \p V is a call of __builtin_expect, with or without a probability.
+bool isExpectation(const llvm::Value *V);
+
 /// Whether a terminator is of a kind that takes weights.
 bool canHaveWeights(const llvm::Instruction &Terminator);
 

@@ -45,6 +45,7 @@ public:
 
   /// The reachable nodes in reverse post-order.
   llvm::ArrayRef<unsigned> order() const { return Order; }
+  bool isReachable(unsigned Node) const { return Nodes[Node].Rank != None; }
   bool isHeader(unsigned Node) const { return Nodes[Node].IsHeader; }
   /// Whether the loop can be entered elsewhere than at its header.
   bool isIrreducible(unsigned Loop) const { return Nodes[Loop].IsIrreducible; }

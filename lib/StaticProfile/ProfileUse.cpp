@@ -1,0 +1,160 @@
+// Makes each function's CounterPlan again, and looks its counters up.
+
+#include "CounterPlan.h"
+#include "Weights.h"
+#include "rbc/StaticProfile/Counting.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/ProfileData/InstrProfReader.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Support/WithColor.h"
+#include <numeric>
+
+using namespace llvm;
+using namespace rbc;
+
+/// LLVM's reader follows the offsets in the header without checking them.
+static Error checkIsWhole(StringRef Bytes) {
+  Error CutOff = createStringError("the profile is cut off");
+  if (Bytes.size() < sizeof(IndexedInstrProf::Header))
+    return CutOff;
+  auto Header = IndexedInstrProf::Header::readFromBuffer(Bytes.bytes_begin());
+  if (Header &&
+      std::max({Header->HashOffset, Header->BinaryIdOffset,
+                Header->VTableNamesOffset}) > Bytes.size() - sizeof(uint64_t))
+    return CutOff;
+  consumeError(std::move(CutOff));
+  return Header.takeError();
+}
+
+static Expected<std::unique_ptr<IndexedInstrProfReader>>
+openProfile(StringRef Path) {
+  auto File = errorOrToExpected(MemoryBuffer::getFile(Path));
+  if (!File)
+    return File.takeError();
+  if (RawInstrProfReader64::hasFormat(**File) ||
+      RawInstrProfReader32::hasFormat(**File))
+    return createStringError(
+        "this is a raw profile; run llvm-profdata merge on it");
+  if (!IndexedInstrProfReader::hasFormat(**File))
+    return createStringError((*File)->getBufferSize() == 0
+                                 ? "the file is empty"
+                                 : "not a profile from llvm-profdata merge");
+  if (Error E = checkIsWhole((*File)->getBuffer()))
+    return E;
+  return IndexedInstrProfReader::create(std::move(*File));
+}
+
+namespace {
+
+class Annotator {
+public:
+  Annotator(IndexedInstrProfReader &Reader, const CallFacts &Facts)
+      : Reader(Reader), Facts(Facts) {}
+
+  /// Its callers must have had their turn. Returns whether \p F now has counts.
+  bool annotate(Function &F);
+
+private:
+  std::optional<std::vector<uint64_t>> lookUp(const Function &F,
+                                              const CounterPlan &Plan);
+
+  IndexedInstrProfReader &Reader;
+  const CallFacts &Facts;
+  DenseMap<const Function *, double> CallsMade;
+};
+
+} // namespace
+
+std::optional<std::vector<uint64_t>>
+Annotator::lookUp(const Function &F, const CounterPlan &Plan) {
+  if (Plan.counters().empty())
+    return std::vector<uint64_t>();
+  std::string Name = Plan.recordName();
+  uint64_t Hash = Plan.hash();
+  auto Record = expectedToOptional(Reader.getInstrProfRecord(Name, Hash));
+  if (!Record || Record->Counts.size() != Plan.counters().size())
+    return std::nullopt;
+
+  // The copy that ran may be another file's, with other counters. Asking for a
+  // hash that is not there gives the largest sum under the name.
+  uint64_t Sum = std::accumulate(Record->Counts.begin(), Record->Counts.end(),
+                                 uint64_t(0));
+  uint64_t LargestSum = 0;
+  if (hasCopiesElsewhere(F) || Sum == 0)
+    consumeError(
+        Reader.getInstrProfRecord(Name, Hash ^ 1, "", &LargestSum).takeError());
+  if (LargestSum > Sum)
+    return std::nullopt;
+  return std::move(Record->Counts);
+}
+
+/// Lowering a hint would overwrite the weights.
+static void dropHints(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (isExpectation(&I)) {
+      I.replaceAllUsesWith(I.getOperand(0));
+      I.eraseFromParent();
+    }
+  }
+}
+
+static void attach(Function &F, const BlockGraph &Graph,
+                   CounterPlan::Counts &Counts) {
+  F.setEntryCount(toInteger(Counts.Calls));
+  for (BasicBlock &BB : F)
+    if (canHaveWeights(*BB.getTerminator()))
+      writeCounts(*BB.getTerminator(),
+                  Graph.slice(Counts.Edges, BB.getNumber()));
+  dropHints(F);
+}
+
+bool Annotator::annotate(Function &F) {
+  auto CallerHasCounts = [](const User *Call) {
+    return cast<CallBase>(Call)->getFunction()->hasProfileData();
+  };
+  if (Facts.isCountedByCallers(&F) && !all_of(F.users(), CallerHasCounts))
+    return false;
+  for (Counting Mode : {Counting::Edges, Counting::Blocks}) {
+    CounterPlan Plan(F, Mode, Facts);
+    std::optional<std::vector<uint64_t>> Values = lookUp(F, Plan);
+    if (!Values)
+      continue;
+    CounterPlan::Counts Counts = Plan.recover(*Values, CallsMade.lookup(&F));
+    for (auto [Callee, Calls] : Counts.Callees)
+      CallsMade[Callee] += Calls;
+    attach(F, Plan.graph(), Counts);
+    return true;
+  }
+  return false;
+}
+
+PreservedAnalyses ProfileUsePass::run(Module &M, ModuleAnalysisManager &AM) {
+  auto Fail = [&](const Twine &Cause) {
+    M.getContext().diagnose(DiagnosticInfoPGOProfile(Path.c_str(), Cause));
+    return PreservedAnalyses::all();
+  };
+  if (M.getProfileSummary(/*IsCS=*/false))
+    return Fail(M.getSourceFileName() + " already has a profile");
+  auto Reader = openProfile(Path);
+  if (!Reader)
+    return Fail(toString(Reader.takeError()));
+
+  CallFacts Facts(M, AM);
+  Annotator Counts(**Reader, Facts);
+  size_t Total = Facts.functions().size(), Missing = 0;
+  for (Function *F : Facts.functions())
+    Missing += !Counts.annotate(*F);
+  // Not through the context, where -Werror would make this fail the build.
+  if (Missing > 0)
+    WithColor::warning(errs(), "rbc")
+        << Path << " has no matching counts for " << Missing << " of " << Total
+        << " functions in " << M.getSourceFileName() << '\n';
+  if (Missing < Total)
+    M.setProfileSummary(
+        (*Reader)->getSummary(/*UseCS=*/false).getMD(M.getContext()),
+        ProfileSummary::PSK_Instr);
+  return PreservedAnalyses::none();
+}
