@@ -1,71 +1,74 @@
 """Measures what frequent-path LICM, added alone to stock, does to the corpus.
 
-Counts the loops that it changes, and compares run time on the test input, code size
-and the pass's own time with stock's. Both builds use the front-end profile.
+Counts the loops that it changes, and compares run time on the test input and code
+size with stock's. Both builds use the front-end profile. The pass's own time, with
+the analyses and clean-up that it asks for, is a share of stock's optimiser time.
 """
 
 import argparse
 import functools
-import re
+import json
+import tempfile
 from pathlib import Path
 
-from .. import corpus, measure
-from ..cache import cached, content_digest
+from .. import comparison, corpus, measure
 from ..corpus import Program
-from ..toolchain import plugin, rbc_flags, text_bytes
+from ..toolchain import rbc_flags
 
 MAX_SLOWDOWN = 1.01
 MAX_TIME_SHARE = 0.02
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    corpus.add_program_arguments(parser)
-    parser.add_argument("--repetitions", type=int, default=9)
+    comparison.add_build_arguments(parser)
+    parser.add_argument("--repetitions", type=measure.positive, default=9)
 
 
-def build(program: Program, flags: list[str], key: str = "") -> tuple[Path, float, str]:
-    """The executable, the seconds that it took to compile, and what clang said."""
+def pass_seconds(folder: Path) -> float:
+    """Sums the pass's time over the -ftime-trace files under a folder."""
+    events = (
+        event
+        for trace in folder.rglob("*.json")
+        for event in json.loads(trace.read_text())["traceEvents"]
+    )
+    name = "Total rbc::FrequentPathLICMPass"
+    microseconds = [event["dur"] for event in events if event["name"] == name]
+    if not microseconds:
+        raise measure.BenchError(f"{folder}: no trace shows that the pass ran")
+    return float(sum(microseconds)) / 1e6
 
-    def make(folder: Path) -> None:
-        result = corpus.build(program, flags, folder)
-        (folder / "seconds").write_text(str(result.seconds))
-        (folder / "log").write_text("".join(f.stderr for f in result.files.values()))
 
-    name = f"{program.name}-fplicm"
-    folder = cached(name, (corpus.build_key(program), flags, key), make)
-    seconds = float((folder / "seconds").read_text())
-    return folder / program.name, seconds, (folder / "log").read_text()
+def compare(
+    program: Program, folder: Path, args: argparse.Namespace
+) -> tuple[list[str], bool]:
+    """The program's row of the table, and whether it meets the goals."""
+    flags = ["-O2", *rbc_flags("only=fplicm"), "-Rpass=fplicm", "-ftime-trace"]
+    builds = comparison.build_all(program, "frontend", {"fplicm": flags}, folder, args)
+    stock, ours = builds["stock"], builds["fplicm"]
+    loops = sum(file.stderr.count("remark: loop ") for file in ours.files.values())
+    share = pass_seconds(folder) / comparison.optimiser_seconds(builds, "stock")
 
-
-def pass_seconds(log: str) -> float:
-    """Sums the pass's wall time, with its clean-up, from -ftime-report."""
-    line = r"([\d.]+) \([^)]*\) +\S[^()\n]*(?:\(anonymous namespace\)::)?StockPass$"
-    return sum(map(float, re.findall(line, log, re.M)))
+    slowdown, verdict = 1.0, "same executable"
+    if ours.executable.read_bytes() != stock.executable.read_bytes():
+        jobs = {
+            path: functools.partial(corpus.run, program, path, "test")
+            for path in (stock.executable, ours.executable)
+        }
+        seconds = measure.fastest(jobs, args.repetitions)
+        slowdown = seconds[ours.executable] / seconds[stock.executable]
+        verdict = f"{slowdown:.3f}"
+    growth = ours.text_bytes / stock.text_bytes
+    row = [program.name, str(loops), verdict, f"{growth:.3f}", f"{share:.2%}"]
+    return row, slowdown <= MAX_SLOWDOWN and share < MAX_TIME_SHARE
 
 
 def run(args: argparse.Namespace) -> int:
-    rows, met = [], True
+    results = []
     for program in corpus.selected_programs(args):
-        flags = ["-O2", *corpus.profile_flags(program, "frontend")]
-        stock, stock_seconds, _ = build(program, flags)
-        _, unoptimised_seconds, _ = build(program, ["-O0"])
-        flags += [*rbc_flags("only=fplicm"), "-Rpass=fplicm", "-ftime-report"]
-        ours, _, log = build(program, flags, content_digest(plugin()))
-
-        jobs = {
-            executable: functools.partial(corpus.run, program, executable, "test")
-            for executable in (stock, ours)
-        }
-        seconds = measure.fastest(jobs, args.repetitions)
-        slowdown = seconds[ours] / seconds[stock]
-        share = pass_seconds(log) / (stock_seconds - unoptimised_seconds)
-        growth = text_bytes(ours) / text_bytes(stock)
-        met &= slowdown <= MAX_SLOWDOWN and share < MAX_TIME_SHARE
-        loops = str(log.count("remark: loop "))
-        rows.append(
-            [program.name, loops, f"{slowdown:.3f}", f"{growth:.3f}", f"{share:.2%}"]
-        )
-    header = ["Program", "Loops changed", "Run time", "Code size", "Optimiser time"]
-    measure.print_table(header, rows)
+        with tempfile.TemporaryDirectory(prefix="rbc-fplicm-") as scratch:
+            results.append(compare(program, Path(scratch), args))
+    header = ["Program", "Loops changed", "Run time", "Code size", "Pass's time"]
+    measure.print_table(header, [row for row, _ in results])
+    met = all(good for _, good in results)
     print(f"Goals: {'met' if met else 'missed'}")
     return 0 if met else 1

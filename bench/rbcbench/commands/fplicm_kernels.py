@@ -22,8 +22,8 @@ NOISE = 0.02
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--kernels", nargs="+", choices=sorted(KERNELS), metavar="NAME")
-    parser.add_argument("--rounds", type=int, default=2000, help="of work in a run")
-    parser.add_argument("--repetitions", type=int, default=5)
+    parser.add_argument("--rounds", type=measure.positive, default=2000)
+    parser.add_argument("--repetitions", type=measure.positive, default=5)
 
 
 def build(source: Path, folder: Path) -> None:

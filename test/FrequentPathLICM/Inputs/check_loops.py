@@ -2,6 +2,7 @@
 
 import argparse
 import itertools
+import random
 import re
 import shlex
 import subprocess
@@ -23,6 +24,8 @@ FORMS = (
     (UNOPTIMISED, "function(fplicm<basic>)"),
     (WITH_METADATA, "default<O2>"),
 )
+# The share of branches whose weights are turned round.
+PROFILES = {"true": 0.0, "partly inverted": 0.3, "inverted": 1.0}
 
 
 def run(*command: str | Path, cwd: Path) -> str:
@@ -35,13 +38,15 @@ def run(*command: str | Path, cwd: Path) -> str:
     return done.stdout
 
 
-def invert(ir: str) -> str:
-    """Makes rare paths look frequent. Loops keep their trip counts, or the pass
-    would see nothing worth changing."""
+def invert(ir: str, share: float) -> str:
+    """Makes rare paths look frequent, at a share of the branches. Loops keep their
+    trip counts, or the pass would see nothing worth changing."""
+    rng = random.Random(0)
     weights = dict(re.findall(r'^(!\d+) = !{!"branch_weights", (.*)}$', ir, re.M))
 
     def flip(branch: re.Match[str]) -> str:
-        if branch[2] not in weights or re.search(r"%(for|do)\.body", branch[1]):
+        closes_loop = re.search(r"%(for|do)\.body", branch[1])
+        if branch[2] not in weights or closes_loop or rng.random() >= share:
             return branch[0]
         flipped = ", ".join(reversed(weights[branch[2]].split(", ")))
         return f'{branch[1]}!prof !{{!"branch_weights", {flipped}}}'
@@ -61,8 +66,8 @@ def check_module(opt: list[str], seed: int, loops: int, folder: Path) -> Counter
     ir = run(*clang, *flags, *emit, "loops.c", cwd=folder)
 
     counts: Counter[str] = Counter()
-    for profile, text in ("true", ir), ("inverted", invert(ir)):
-        (folder / "in.ll").write_text(text)
+    for profile, share in PROFILES.items():
+        (folder / "in.ll").write_text(invert(ir, share))
         options = [f"-passes={passes}", "-pass-remarks-output=remarks"]
         options += ["-rbc-only=fplicm", "-pass-remarks-filter=fplicm"]
         run(*opt, *options, "in.ll", "-o", "out.bc", cwd=folder)
@@ -84,7 +89,7 @@ def check_module(opt: list[str], seed: int, loops: int, folder: Path) -> Counter
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--modules", type=int, default=len(FORMS))
-    parser.add_argument("--loops", type=int, default=200, help="in each module")
+    parser.add_argument("--loops", type=int, default=150, help="in each module")
     parser.add_argument("--seed", type=int, default=0, help="of the first module")
     parser.add_argument("folder", type=Path, help="keeps the last module's files")
     parser.add_argument("opt", nargs=argparse.REMAINDER, help="opt with the plugin")
@@ -95,9 +100,10 @@ def main() -> None:
     for seed in range(args.seed, args.seed + args.modules):
         counts += check_module(args.opt, seed, args.loops, args.folder)
     total = args.modules * args.loops
-    changed, misled = counts.pop("true", 0), counts.pop("inverted", 0)
+    changed = counts["true"]
     print(f"{total} loops behave as before")
-    print(f"changed: {changed} under true profiles, {misled} under inverted ones")
+    for profile in PROFILES:
+        print(f"changed under {profile} profiles: {counts.pop(profile, 0)}")
     for repair, count in sorted(counts.items()):
         print(f"{repair}: {count}")
     if 2 * changed <= total:
