@@ -54,9 +54,16 @@ static bool hasChoice(const Loop &L) {
 
 /// The reasons that need no analysis.
 static StringRef whyHopeless(const Loop &L) {
+  // A hot loop can sit in a function whose entry count is zero.
+  auto Calls = L.getHeader()->getParent()->getEntryCount();
+  if (Calls && Calls->getCount() == 0 &&
+      none_of(L.blocks(), [](BasicBlock *BB) {
+        return BB->getTerminator()->hasMetadata(LLVMContext::MD_prof);
+      }))
+    return "the profile says that it never ran";
   size_t Size = 0;
   for (BasicBlock *BB : L.blocks())
-    if ((Size += BB->size()) > MaxLoopInstructions)
+    if ((Size += BB->size() + succ_size(BB)) > MaxLoopInstructions)
       return "it is too large";
   return hasChoice(L) ? "" : "it has no rare path";
 }

@@ -22,6 +22,8 @@ static constexpr double ReloadCost = 1;
 static constexpr double ReentryCost = 6;
 /// Of the gate and its mask, per iteration of the slow copy.
 static constexpr double GateCost = 4;
+/// A repair in place adds little code, so this much of a copy's gain will do.
+static constexpr double InPlaceDiscount = 0.25;
 /// Registers that the path needs for its own short-lived values.
 static constexpr unsigned Temporaries = 3;
 /// The share of a loop's cost that vectorising it is taken to save.
@@ -46,6 +48,7 @@ private:
     return Freq.block(*I.getParent()) / Path.iterations();
   }
   double cost(const Instruction &I) const;
+  double pathCost() const;
   double saving(Instruction &I, const Steady &S) const;
   double repairCost(Instruction &I, const Steady &S) const;
   bool isFirstInChain(Instruction &I, const Steady &S) const;
@@ -75,6 +78,14 @@ double Planner::cost(const Instruction &I) const {
   return Cost.isValid() ? Cost.getValue() : 1;
 }
 
+double Planner::pathCost() const {
+  double Total = 0;
+  for (BasicBlock *BB : Path.blocks())
+    for (Instruction &I : *BB)
+      Total += share(I) * cost(I);
+  return Total;
+}
+
 double Planner::saving(Instruction &I, const Steady &S) const {
   return cost(I) -
          (S.Kind == Steady::Divisor ? Reciprocal::remainingCost(I) : 0);
@@ -89,7 +100,7 @@ bool Planner::isFirstInChain(Instruction &I, const Steady &S) const {
   return S.Kind != Steady::Divisor && none_of(inputsOf(I, S), [&](Value *V) {
            const auto *Input = Values.find(dyn_cast<Instruction>(V));
            return Input != Values.end() && Input->second.Changes &&
-                  Input->second.Kind == Steady::Computed;
+                  !isa_and_nonnull<PHINode>(Input->second.Source);
          });
 }
 
@@ -198,8 +209,10 @@ HoistPlan Planner::repairInPlace() {
     Plan.Saved += share(*I) * saving(*I, S);
     Plan.Spent += Repairs(S) * repairCost(*I, S);
   }
-  if (!Plan.Hoisted.empty())
+  if (!Plan.Hoisted.empty()) {
     Plan.Spent += reloads();
+    Plan.Needed = InPlaceDiscount * Options.GainWorthACopy * pathCost();
+  }
   return std::move(Plan);
 }
 
@@ -313,10 +326,7 @@ HoistPlan Planner::reentry() {
     choose([&](Instruction &I) { return CanWitness(I) && !onlySetsErrno(I); },
            Repairs);
 
-  double PathCost = 0;
-  for (BasicBlock *BB : Path.blocks())
-    for (Instruction &I : *BB)
-      PathCost += share(I) * cost(I);
+  double PathCost = pathCost();
   Plan.Needed = Options.GainWorthACopy * PathCost;
 
   double Mispredictions = selectDepartures();

@@ -190,6 +190,8 @@ void Reentry::branchOnSelects() {
             RareIfTrue ? nullptr : &Rare, /*UnreachableThen=*/false,
             /*UnreachableElse=*/false,
             Select->getMetadata(LLVMContext::MD_prof));
+        Rare->setName(BB->getName() + ".rare");
+        Select->getParent()->setName(BB->getName() + ".rest");
         Fast.insert(Select->getParent());
       }
       Select->setCondition(Test);

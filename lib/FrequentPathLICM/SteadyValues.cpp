@@ -17,6 +17,8 @@ using namespace rbc;
 
 /// Per loop. Past it, memory counts as written on the frequent path.
 static constexpr unsigned MaxAliasQueries = 20000;
+/// How far before a load, in its block, to look for the store that it reads.
+static constexpr unsigned MaxReloadDistance = 100;
 
 SmallVector<Value *, 4> rbc::inputsOf(Instruction &I, const Steady &S) {
   switch (S.Kind) {
@@ -97,6 +99,7 @@ private:
   SmallVector<Value *, 2> copiedValues(Instruction &I) const;
   void addIfCarried(PHINode &Phi);
   void addIfCopy(PHINode &Phi);
+  bool addIfReloaded(Instruction &I);
   void addIfComputed(Instruction &I);
   void addWithInputs(Instruction &I, Steady S);
   bool isSteady(Value *V) const;
@@ -188,6 +191,23 @@ void SteadyFinder::addIfCopy(PHINode &Phi) {
     addWithInputs(Phi, S);
 }
 
+/// In unoptimised code a chain runs through local variables.
+bool SteadyFinder::addIfReloaded(Instruction &I) {
+  auto *Load = dyn_cast<LoadInst>(&I);
+  if (!Load || !isa<AllocaInst>(Load->getPointerOperand()))
+    return false;
+  Steady S;
+  S.Kind = Steady::Copy;
+  bool FromLoad = false;
+  S.Source = dyn_cast_or_null<Instruction>(
+      FindAvailableLoadedValue(Load, AA, &FromLoad, MaxReloadDistance));
+  if (!S.Source || FromLoad || S.Source->getType() != I.getType() ||
+      !isSteady(S.Source))
+    return false;
+  addWithInputs(I, S);
+  return true;
+}
+
 bool SteadyFinder::isSteady(Value *V) const {
   if (L.isLoopInvariant(V))
     return true;
@@ -276,7 +296,7 @@ void SteadyFinder::addIfComputed(Instruction &I) {
       addWithInputs(I, S);
     return;
   }
-  if (!isRepeatable(I))
+  if (!isRepeatable(I) || addIfReloaded(I))
     return;
   if (onlySetsErrno(I)) {
     if (Instruction *Conflict = findErrnoConflict(cast<CallInst>(I)))

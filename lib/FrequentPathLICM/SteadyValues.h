@@ -19,11 +19,12 @@ struct Steady {
   enum Role {
     Computed, ///< Its operands and the memory that it reads are steady.
     Carried,  ///< A header phi that the path hands back unchanged.
-    Copy,     ///< A phi or select that yields Source on the path.
+    Copy,     ///< A phi, select or load that yields Source on the path.
     Divisor,  ///< A division, of which only the divisor is steady.
   };
 
   Role Kind = Computed;
+  /// For Carried, the phi itself.
   llvm::Instruction *Source = nullptr;
   /// A rare path may change it. Otherwise it is plainly invariant.
   bool Changes = false;

@@ -292,6 +292,27 @@ exit:
   ret void
 }
 
+; CHECK-LABEL: @through_a_local(
+; CHECK:       %v.hoisted = udiv i32 7, %t.hoisted
+; CHECK:       store i32 %t.hoisted, ptr %temp
+; REMARK: loop re-entered
+define void @through_a_local() {
+entry:
+  %temp = alloca i32
+  br label %loop
+loop:
+  %j = load i32, ptr @j
+  %t = mul i32 %j, 23
+  store i32 %t, ptr %temp
+  %again = load i32, ptr %temp
+  %v = udiv i32 7, %again
+  %c = call i1 @test(i32 %v)
+  br i1 %c, label %rare, label %loop, !prof !0
+rare:
+  store i32 %v, ptr @j
+  br label %loop
+}
+
 !0 = !{!"branch_weights", i32 1, i32 999}
 !1 = !{!2}
 !2 = distinct !{!2, !3}

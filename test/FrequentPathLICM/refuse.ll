@@ -287,6 +287,19 @@ exit:
   ret void
 }
 
+; CHECK: the profile says that it never ran
+define void @dont_change_cold_code() !prof !{!"function_entry_count", i64 0} {
+entry:
+  br label %loop
+loop:
+  %j = load i32, ptr @j
+  %c = call i1 @test(i32 %j)
+  br i1 %c, label %rare, label %loop
+rare:
+  store i32 0, ptr @j
+  br label %loop
+}
+
 !0 = !{!"branch_weights", i32 1, i32 999}
 !1 = !{!2}
 !2 = distinct !{!2, !3}

@@ -167,6 +167,13 @@ class Loop:
             return f"if ({self.fill(field, field.usable)}) {text}"
         return text
 
+    def use_later(self) -> str:
+        """Reads a field into a variable, which outlives the next statement."""
+        field = self.rng.choice(self.fields)
+        value = "0" if field in self.guarded else self.fill(field, *field.uses)
+        between = self.rng.choice(["", self.effect(), self.rare_write()])
+        return f"{{ u32 old = {value}; {between} sum += old * old % 1001; }}"
+
     def change(self) -> str:
         field = self.rng.choice(self.fields)
         values = field.fine + (field.fatal if field in self.guarded else ())
@@ -219,7 +226,7 @@ class Loop:
 
     def statement(self) -> str:
         kinds = [self.use] * 3 + [self.rare_write, self.near_miss] * 2
-        kinds += [self.early_exit, self.effect]
+        kinds += [self.use_later, self.early_exit, self.effect]
         if self.depth < 2:
             kinds += [self.fork, self.switch, self.inner_loop]
         return self.rng.choice(kinds)()
