@@ -8,6 +8,7 @@ add_rbc_library(RBCCompileTimeManager
   Ledger.cpp
   Levels.cpp
   Manager.cpp
+  Overlay.cpp
   Pipelines.cpp
   Policy.cpp
   Splitter.cpp

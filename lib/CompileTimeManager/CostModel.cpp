@@ -17,17 +17,11 @@ struct Rates {
 
 } // namespace
 
-static constexpr Rates Host = {500, 0, 110, 0, 0};
-static constexpr Rates Floor = {20, 0, 1, 0, 0};
-static constexpr Rates Cleanup = {20, 0, 4, 2, 0};
-static constexpr Rates Passes[NumLevels] = {
-    {0, 0, 0, 0, 0},   {0, 0, 0, 0, 0},    {5, 0, 1, 0, 0},
-    {30, 0, 12, 0, 0}, {200, 0, 50, 0, 0}, {200, 0, 54, 0, 0},
-    {200, 0, 58, 0, 0}};
-static constexpr Rates BackEnds[NumLevels] = {
-    {80, 0, 2, 2, 0},   {200, 0, 12, 2, 0}, {300, 0, 30, 2, 0},
-    {300, 0, 30, 2, 0}, {400, 0, 45, 2, 0}, {400, 0, 45, 2, 0},
-    {400, 0, 45, 2, 0}};
+static constexpr Rates Host = {500, 0, 90, 0, 0};
+static constexpr Rates Floor = {10, 0, 2, 0, 0};
+static constexpr Rates Cleanup = {20, 0, 3, 1, 0};
+static constexpr Rates Passes[NumLevels] = {{0,0,0,0,0},{0,0,0,0,0},{5,0,1,0,0},{30,0,7,0,0},{200,0,50,0,0},{200,0,54,0,0},{200,0,58,0,0}};
+static constexpr Rates BackEnds[NumLevels] = {{60,0,3,2,0},{150,0,14,2,0},{300,0,33,2,0},{300,0,33,2,0},{400,0,45,2,0},{400,0,45,2,0},{400,0,45,2,0}};
 
 double cost::host(const CodeSize &Module) { return Host(Module); }
 double cost::floor(const CodeSize &Module) { return Floor(Module); }

@@ -9,6 +9,8 @@ using namespace rbc;
 
 /// Past this depth a value is assumed to fold, which only costs time.
 static constexpr unsigned MaxDepth = 200;
+/// Each use of a pointer variable looks at all the others, so they are capped.
+static constexpr unsigned MaxPointerUses = 64;
 
 Value *rbc::conditionOf(const BasicBlock &BB) {
   if (auto *Branch = dyn_cast<BranchInst>(BB.getTerminator()))
@@ -24,10 +26,16 @@ struct Foldability::Input {
   const BasicBlock *Decider;
 };
 
-Foldability::Sources Foldability::merge(ArrayRef<Input> Inputs) {
+Foldability::Sources Foldability::allOf(const Group &Members) {
+  if (Members.empty())
+    return opaque();
+  return map_to_vector<2>(Members, [](Node N) { return Group{N}; });
+}
+
+Foldability::Sources Foldability::merge(ArrayRef<Input> Inputs, bool Contents) {
   Group Values, Choices;
   for (const Input &In : Inputs) {
-    Values.emplace_back(In.V, false);
+    Values.emplace_back(In.V, Contents);
     const BasicBlock *BB = In.Decider;
     for (unsigned Step = 0; BB && !conditionOf(*BB) && Step < 4; ++Step)
       BB = BB->getUniquePredecessor();
@@ -35,79 +43,92 @@ Foldability::Sources Foldability::merge(ArrayRef<Input> Inputs) {
       Choices.emplace_back(Condition, false);
   }
   if (all_equal(Values) || Choices.empty())
-    return {Values};
+    return allOf(Values);
   return {Values, Choices};
 }
 
-Foldability::Sources Foldability::ofContents(Value &Holder) {
-  if (auto *Global = dyn_cast<GlobalVariable>(&Holder)) {
-    GlobalStatus Status;
-    bool NeverChanges = Global->isConstant() ||
-                        (Global->hasLocalLinkage() &&
-                         !GlobalStatus::analyzeGlobal(Global, Status) &&
-                         Status.StoredType <= GlobalStatus::InitializerStored);
-    return NeverChanges && Global->hasDefinitiveInitializer() ? Sources()
-                                                              : opaque();
-  }
+Foldability::Sources Foldability::ofParameter(Argument &Parameter, bool Contents) const {
+  Function &F = *Parameter.getParent();
+  Group Passed;
+  for (Use &U : F.uses())
+    if (auto *Call = dyn_cast<CallBase>(U.getUser());
+        Call && Call->isCallee(&U) && Parameter.getArgNo() < Call->arg_size())
+      Passed.emplace_back(Call->getArgOperand(Parameter.getArgNo()), Contents);
+  if (Wanted != ConstantEverywhere)
+    return {Passed};
+  // A body that must be emitted anyway gets unknown arguments too.
+  return F.isDiscardableIfUnused() ? allOf(Passed) : opaque();
+}
 
+/// With \p Contents, of what the pointers that \p Local holds point to.
+Foldability::Sources Foldability::ofLocal(AllocaInst &Local, bool Contents) {
   SmallVector<Input> Inputs;
-  if (auto *F = dyn_cast<Function>(&Holder)) {
-    for (BasicBlock &BB : *F)
-      if (auto *Return = dyn_cast<ReturnInst>(BB.getTerminator()))
-        if (Value *Result = Return->getReturnValue())
-          Inputs.push_back({Result, BB.getUniquePredecessor()});
-    return merge(Inputs);
-  }
-
-  // A local. What a callee writes to it is not followed.
-  SmallVector<Value *> Addresses = {&Holder};
+  SmallVector<Value *> Addresses = {&Local};
   while (!Addresses.empty()) {
     Value *Address = Addresses.pop_back_val();
     for (User *U : Address->users()) {
-      const BasicBlock *Before =
-          cast<Instruction>(U)->getParent()->getUniquePredecessor();
-      if (auto *Store = dyn_cast<StoreInst>(U);
-          Store && Store->getPointerOperand() == Address)
+      const BasicBlock *Before = cast<Instruction>(U)->getParent()->getUniquePredecessor();
+      auto *Store = dyn_cast<StoreInst>(U);
+      auto *Fill = dyn_cast<MemIntrinsic>(U);
+      auto *Call = dyn_cast<CallBase>(U);
+      if (Store && Store->getPointerOperand() == Address) {
         Inputs.push_back({Store->getValueOperand(), Before});
-      else if (auto *Fill = dyn_cast<MemIntrinsic>(U);
-               Fill && Fill->getRawDest() == Address)
-        Inputs.push_back({Fill->getArgOperand(1), Before});
-      else if (isa<GetElementPtrInst>(U))
+      } else if (Fill && Fill->getRawDest() == Address) {
+        if (!isa<llvm::Constant>(Fill->getArgOperand(1)))
+          return opaque();
+        Inputs.push_back({Fill->getArgOperand(1), nullptr});
+      } else if (isa<GetElementPtrInst>(U)) {
         Addresses.push_back(U);
-      else if (auto *Call = dyn_cast<CallBase>(U);
-               Call && !isa<IntrinsicInst>(Call) &&
-               (!Call->getCalledFunction() ||
-                Call->getCalledFunction()->isDeclaration()))
-        return opaque();
+      } else if (Call && !isa<IntrinsicInst>(Call)) {
+        // An inline accessor is taken not to write to it.
+        Function *Callee = Call->getCalledFunction();
+        if (!Callee || !(Callee->hasLinkOnceLinkage() || Callee->hasFnAttribute(Attribute::InlineHint)))
+          return opaque();
+      }
     }
   }
-  return merge(Inputs);
+  return merge(Inputs, Contents);
+}
+
+Foldability::Sources Foldability::ofContents(Value &Pointer) const {
+  SmallVector<Input> Results;
+  if (auto *F = dyn_cast<Function>(&Pointer)) {
+    for (BasicBlock &BB : *F)
+      if (auto *Return = dyn_cast<ReturnInst>(BB.getTerminator()))
+        if (Value *Result = Return->getReturnValue())
+          Results.push_back({Result, BB.getUniquePredecessor()});
+    return merge(Results);
+  }
+  if (Value *Base = getUnderlyingObject(&Pointer); Base != &Pointer)
+    return {{Node(Base, true)}};
+  if (auto *Local = dyn_cast<AllocaInst>(&Pointer))
+    return ofLocal(*Local, false);
+  if (auto *Parameter = dyn_cast<Argument>(&Pointer))
+    return ofParameter(*Parameter, true);
+  if (auto *Load = dyn_cast<LoadInst>(&Pointer)) {
+    // Clang keeps each parameter in a local that it stores to once.
+    auto *Slot = dyn_cast<AllocaInst>(Load->getPointerOperand());
+    return Slot && !Slot->hasNUsesOrMore(MaxPointerUses) ? ofLocal(*Slot, true) : opaque();
+  }
+
+  auto *Global = dyn_cast<GlobalVariable>(&Pointer);
+  if (!Global || !Global->hasDefinitiveInitializer())
+    return opaque();
+  GlobalStatus Status;
+  bool NeverChanges = Global->isConstant() ||
+      (Global->hasLocalLinkage() && !GlobalStatus::analyzeGlobal(Global, Status) &&
+       Status.StoredType <= GlobalStatus::InitializerStored);
+  return NeverChanges ? Sources() : opaque();
 }
 
 Foldability::Sources Foldability::ofValue(Value &V) const {
   if (isa<llvm::Constant, AllocaInst>(V))
     return {};
-
-  if (auto *Parameter = dyn_cast<Argument>(&V)) {
-    Group Passed;
-    for (Use &U : Parameter->getParent()->uses())
-      if (auto *Call = dyn_cast<CallBase>(U.getUser());
-          Call && Call->isCallee(&U) &&
-          Parameter->getArgNo() < Call->arg_size())
-        Passed.emplace_back(Call->getArgOperand(Parameter->getArgNo()), false);
-    // A body that must be emitted anyway gets unknown arguments too.
-    bool IsKept = !Parameter->getParent()->isDiscardableIfUnused();
-    return IsKept && Wanted == Constant ? opaque() : Sources{Passed};
-  }
-
+  if (auto *Parameter = dyn_cast<Argument>(&V))
+    return ofParameter(*Parameter, false);
   if (auto *Load = dyn_cast<LoadInst>(&V)) {
-    Node Address(Load->getPointerOperand(), false);
-    Value *Base = getUnderlyingObject(Address.getPointer());
-    if (Load->isVolatile())
-      return opaque();
-    if (isa<AllocaInst, GlobalVariable>(Base))
-      return {{Address}, {Node(Base, true)}};
-    return {{Address}};
+    Value *Address = Load->getPointerOperand();
+    return Load->isVolatile() ? opaque() : allOf({Node(Address, true), Node(Address, false)});
   }
 
   if (auto *Phi = dyn_cast<PHINode>(&V)) {
@@ -147,7 +168,7 @@ Foldability::Sources Foldability::ofValue(Value &V) const {
   } else if (I->mayReadOrWriteMemory()) {
     return opaque();
   }
-  return map_to_vector<2>(Operands, [](Node N) { return Group{N}; });
+  return allOf(Operands);
 }
 
 Foldability::Sources Foldability::sources(Node N) const {

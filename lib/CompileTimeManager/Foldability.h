@@ -6,7 +6,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/PointerIntPair.h"
-#include "llvm/IR/Value.h"
+#include "llvm/IR/Instructions.h"
 
 namespace rbc {
 
@@ -16,8 +16,9 @@ llvm::Value *conditionOf(const llvm::BasicBlock &BB);
 class Foldability {
 public:
   enum Goal {
-    Constant,    ///< The value itself is known.
-    KnownObject, ///< Or it points into an object whose size is known.
+    ConstantEverywhere, ///< The value is known in each call of its function.
+    ConstantSomewhere, ///< It is known in some call.
+    KnownObject, ///< In some call it points into an object whose size is known.
   };
   explicit Foldability(Goal Wanted) : Wanted(Wanted) {}
 
@@ -29,7 +30,7 @@ public:
                        llvm::function_ref<void(llvm::Function &)> Visit);
 
 private:
-  /// A value or, with the flag, what a variable holds or a function returns.
+  /// A value or, with the flag, what it points to or, being a function, returns.
   using Node = llvm::PointerIntPair<llvm::Value *, 1, bool>;
 
   /// A node may fold if in each of its groups some member may.
@@ -38,8 +39,11 @@ private:
   struct Input;
 
   static Sources opaque() { return {Group()}; }
-  static Sources merge(llvm::ArrayRef<Input> Inputs);
-  static Sources ofContents(llvm::Value &Holder);
+  static Sources allOf(const Group &Members);
+  static Sources merge(llvm::ArrayRef<Input> Inputs, bool Contents = false);
+  static Sources ofLocal(llvm::AllocaInst &Local, bool Contents);
+  Sources ofParameter(llvm::Argument &Parameter, bool Contents) const;
+  Sources ofContents(llvm::Value &Pointer) const;
   Sources ofValue(llvm::Value &V) const;
   Sources sources(Node N) const;
   bool mayFold(Node N, unsigned Depth);

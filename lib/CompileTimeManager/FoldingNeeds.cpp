@@ -18,6 +18,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Analysis/PostDominators.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -85,7 +86,7 @@ bool rbc::hasUnfoldedCall(const Function &F) {
 static bool isLinkTimeAssertion(const Use &U) {
   auto *Call = dyn_cast<CallBase>(U.getUser());
   return Call && Call->isCallee(&U) && Call->getType()->isVoidTy() &&
-         Call->arg_empty() && Call == &Call->getParent()->front() &&
+         Call->arg_empty() && !Call->doesNotReturn() && Call == &Call->getParent()->front() &&
          !Call->getParent()->isEntryBlock() &&
          (Call->isTerminator() || Call->getNextNode()->isTerminator());
 }
@@ -107,7 +108,8 @@ private:
 
   const TargetLibraryInfo &Library;
   NeedsMap &Result;
-  Foldability Constants{Foldability::Constant};
+  Foldability Guards{Foldability::ConstantEverywhere};
+  Foldability Constants{Foldability::ConstantSomewhere};
   Foldability Objects{Foldability::KnownObject};
   /// By block number: reached from the entry by branches that cannot fold.
   DenseMap<const Function *, BitVector> Unguarded;
@@ -128,15 +130,22 @@ bool FoldingFinder::survivesFolding(const BasicBlock &BB) {
   BitVector &Reached = Unguarded[&F];
   if (Reached.empty()) {
     Reached.resize(F.getMaxBlockNumber());
-    SmallVector<const BasicBlock *> Work = {&F.getEntryBlock()};
+    std::optional<PostDominatorTree> Joins;
+SmallVector<const BasicBlock *> Work = {&F.getEntryBlock()};
     while (!Work.empty()) {
       const BasicBlock *Next = Work.pop_back_val();
       if (Reached[Next->getNumber()])
         continue;
       Reached.set(Next->getNumber());
-      if (Value *Condition = conditionOf(*Next);
-          !Condition || !Constants.mayFold(Condition))
+      if (Value *Condition = conditionOf(*Next); !Condition || !Guards.mayFold(Condition)) {
         append_range(Work, successors(Next));
+        continue;
+      }
+      // Whichever way the branch folds, control reaches the join of its arms.
+      if (!Joins)
+        Joins.emplace(const_cast<Function &>(F));
+      if (const BasicBlock *Join = Joins->getNode(Next)->getIDom()->getBlock())
+        Work.push_back(Join);
     }
   }
   return Reached[BB.getNumber()];
@@ -189,7 +198,7 @@ void FoldingFinder::foldGuards(Value &Symbol) {
         continue;
       for (BasicBlock &BB : *I->getFunction())
         if (Value *Condition = conditionOf(BB))
-          foldValue(Constants, Condition, *I->getFunction());
+          foldValue(Guards, Condition, *I->getFunction());
     }
   }
 }

@@ -124,35 +124,62 @@ Heat::Heat(Module &M) : Profile(M) {
     Evidence Source = Profile.evidence(F);
     S.EntryCount = Profile.entryCount(F);
     if (AverageCount > 0 && Source != Evidence::Estimated) {
-      S.IsCounted = Profile.kind() != ProfileKind::Sampled;
-      S.NeverRan = S.IsCounted && Profile.neverRan(F);
+      
+      S.NeverRan = Source == Evidence::Derived ? S.EntryCount == 0 : Profile.neverRan(F);
       S.HeatPerCount = 1 / AverageCount;
+S.Source = Source;
       continue;
     }
     // An estimate of calls is too weak to rank functions by.
-    S.IsEstimated = true;
+    
     S.EntryCount = 1;
     S.HeatPerCount = F.hasFnAttribute(Attribute::Cold) || F.doesNotReturn()
                          ? UntrainedHeat
                          : EstimatedHeat;
   }
-  findExposure(M);
+  allowForLoops(M);
 }
 
-void Heat::findExposure(Module &M) {
-  for (Function &F : M) {
+/// Calls \p Visit with each function that \p BB calls directly.
+static void forEachCallee(const BasicBlock &BB, function_ref<void(const Function &)> Visit) {
+  for (const Instruction &I : BB)
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      if (const Function *Callee = Call->getCalledFunction(); Callee && !Callee->isDeclaration())
+        Visit(*Callee);
+}
+
+void Heat::allowForLoops(const Module &M) {
+  SetVector<const Function *> Repeated;
+  auto Repeat = [&](const Function &F) {
+    if (isDerived(F) && States[&F].EntryCount > 0)
+      Repeated.insert(&F);
+  };
+  for (const Function &F : M) {
     if (F.isDeclaration())
       continue;
     BitVector InCycle = findCycles(F);
-    if (InCycle.none())
-      continue;
-    for (BasicBlock &BB : F)
-      if (InCycle[BB.getNumber()])
-        for (Instruction &I : BB)
-          if (auto *Call = dyn_cast<CallBase>(&I))
-            if (auto It = States.find(Call->getCalledFunction());
-                It != States.end())
-              It->second.Exposure = CallFactor;
+    bool LoopsUncounted = isDerived(F) && States[&F].EntryCount > 0;
+    double Calls = States[&F].EntryCount;
+    for (const BasicBlock &BB : F)
+      if (InCycle[BB.getNumber()] || LoopsUncounted)
+        forEachCallee(BB, [&](const Function &Callee) {
+          if (!InCycle[BB.getNumber()] && &Callee != &F)
+            return;
+          States[&Callee].Exposure = CallFactor;
+          if (LoopsUncounted)
+            Repeat(Callee);
+        });
+    if (LoopsUncounted && InCycle.any())
+      States[&F].EntryCount = std::max(Calls, std::min(Calls, 1.0) * EstimatedHeat * AverageCount / LoopFactor);
+  }
+  // Clang counts nothing in system headers, so one call of std::sort may be the
+  // whole run. What such a loop repeats is as hot as code without a profile.
+  for (size_t Next = 0; Next < Repeated.size(); ++Next) {
+    const Function &F = *Repeated[Next];
+    for (const BasicBlock &BB : F)
+      forEachCallee(BB, Repeat);
+    double &Calls = States[&F].EntryCount;
+    Calls = std::max(Calls, std::min(Profile.entryCount(F), 1.0) * EstimatedHeat * AverageCount);
   }
 }
 
@@ -161,11 +188,11 @@ FunctionHeat Heat::of(Function &F) {
   FunctionHeat Result;
   Result.HeatPerCount = S.HeatPerCount;
   Result.Exposure = S.Exposure;
-  Result.IsCounted = S.IsCounted;
+  Result.IsCounted = S.isCounted();
   Result.InCycle = findCycles(F);
   if (S.NeverRan)
     return Result;
-  if (!S.Changed && !S.IsEstimated) {
+  if (!S.Changed && S.hasRecord()) {
     Result.Counts.emplace(F, Profile);
     return Result;
   }
@@ -176,7 +203,7 @@ FunctionHeat Heat::of(Function &F) {
 }
 
 bool Heat::isCounted(const Function &F) const {
-  return States.lookup(&F).IsCounted;
+  return States.lookup(&F).isCounted();
 }
 
 bool Heat::hasBranchCounts(const Function &F) const {
@@ -204,7 +231,7 @@ std::string Heat::complaint() const {
 
 void Heat::willChange(Function &F) {
   State &S = States[&F];
-  if (std::exchange(S.Changed, true) || S.NeverRan || S.IsEstimated)
+  if (std::exchange(S.Changed, true) || S.NeverRan || !S.hasRecord())
     return;
   // Branch weights undercount a loop that is left by exit() or longjmp(), and
   // they are all that a change keeps.
@@ -220,7 +247,7 @@ void Heat::willChange(Function &F) {
 
 void Heat::inlined(Function &Callee, double SiteHeat) {
   State &S = States[&Callee];
-  if (!S.IsCounted || S.NeverRan)
+  if (!S.isCounted() || S.NeverRan)
     return;
   double Calls = SiteHeat * AverageCount;
   S.EntryCount = std::max(S.EntryCount - Calls, 0.0);
@@ -236,6 +263,6 @@ void Heat::adopt(Function &Body, const Function &Parent, double EntryCount,
   S.Exposure = Exposure;
   S.Changed = true;
   States[&Body] = S;
-  if (S.IsCounted && Parent.hasProfileData())
+  if (S.isCounted() && Parent.hasProfileData())
     Body.setEntryCount(std::min(std::ceil(EntryCount), 0x1p63));
 }

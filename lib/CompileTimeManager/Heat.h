@@ -67,7 +67,9 @@ public:
   bool isCounted(const llvm::Function &F) const;
   /// Whether \p F's branch weights are counts.
   bool hasBranchCounts(const llvm::Function &F) const;
-  /// Why the profile is of little use, or an empty string.
+  /// Whether \p F's counts are only those of its callers in this module.
+bool isDerived(const llvm::Function &F) const { return States.lookup(&F).Source == Evidence::Derived; }
+/// Why the profile is of little use, or an empty string.
   std::string complaint() const;
 
   double entryHeat(const llvm::Function &F) const;
@@ -90,11 +92,14 @@ private:
     double HeatPerCount = 0;
     /// How often the function would be called on input that does call it.
     double Exposure = 1;
-    bool IsCounted = false, IsEstimated = false, NeverRan = false,
-         Changed = false;
+    Evidence Source = Evidence::Estimated;
+bool NeverRan = false, Changed = false;
+
+bool isCounted() const { return Source == Evidence::Counted || Source == Evidence::Derived; }
+bool hasRecord() const { return Source == Evidence::Counted || Source == Evidence::Sampled; }
   };
 
-  void findExposure(llvm::Module &M);
+  void allowForLoops(const llvm::Module &M);
 
   ModuleProfile Profile;
   /// 0 if there is no profile, or it counted nothing.

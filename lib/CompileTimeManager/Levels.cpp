@@ -2,6 +2,7 @@
 #include "Tune.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Function.h"
+#include "Overlay.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -9,20 +10,19 @@ using namespace rbc;
 const char *const rbc::CleanupPasses =
     tunes("P_CLEAN", "sroa,early-cse,simplifycfg");
 const char *const rbc::FoldingPasses =
-    "sroa,early-cse,sccp,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "lower-constant-intrinsics,sccp,simplifycfg";
+    "sroa,early-cse,lower-constant-intrinsics,sccp,simplifycfg";
 
 const LevelInfo &rbc::levelInfo(Level L) {
   static const LevelInfo Table[NumLevels] = {
-      {"none", "", Tier::Fast, tune("S0", 3.0), 6.0},
-      {"local", tunes("P1", ""), Tier(tune("T1", 1)), tune("S1", 1.4), 2.5},
+      {"none", "", Tier::Fast, tune("S0", 2.0), 3.5},
+      {"local", tunes("P1", ""), Tier(tune("T1", 1)), tune("S1", 1.24), 1.7},
       {"global", tunes("P2", "tailcallelim"), Tier(tune("T2", 2)),
-       tune("S2", 1.1), 1.7},
-      {"jump",
+       tune("S2", 1.04), 1.35},
+{"jump",
        tunes("P3", "instcombine<no-verify-fixpoint>,jump-threading,"
                    "loop-mssa(loop-rotate,licm),simplifycfg<switch-to-lookup>,"
                    "tailcallelim"),
-       Tier(tune("T3", 2)), tune("S3", 1.03), tune("SL3", 1.5)},
+       Tier(tune("T3", 2)), tune("S3", 1.005), tune("SL3", 1.2)},
       {"loop", "", Tier::Host, 1.0, 1.0},
       {"tail duplication", "rbc-tail-duplicate,early-cse,simplifycfg",
        Tier::Host, 0.9999, 0.9999},
@@ -56,7 +56,7 @@ void rbc::sealLevel(Function &F) {
   // A frame may be larger than the host's, and -Werror must not fail for that.
   if (L < LoopOpt)
     F.removeFnAttr("warn-stack-size");
-  if (L != NoOpt || F.hasFnAttribute(Attribute::AlwaysInline) ||
+  if (L != NoOpt || needsOverlay(F) || F.hasFnAttribute(Attribute::AlwaysInline) ||
       F.hasFnAttribute(Attribute::OptimizeForDebugging))
     return;
   F.removeFnAttr(Attribute::MinSize);

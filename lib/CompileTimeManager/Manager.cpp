@@ -95,7 +95,7 @@ Allocation Manager::allocate(ArrayRef<Candidate> Candidates) const {
 }
 
 Manager::Survey Manager::survey(Function &F) {
-  findOverlayNeeds(F, Required[&F]);
+  
   FunctionHeat Heated = Heats.of(F);
   Candidate Whole = describe(F, Heated);
   if (!Heated.ran() || Opts.UniformLevel ||
@@ -258,7 +258,7 @@ void Manager::compile(Unit &U) {
 
   FunctionAnalysisManager &FAM = analyses();
   Passes.fold(Need.Fold, F, FAM);
-  if (Need.Recursive && U.At == LocalOpt)
+  if ((Need.Recursive || Need.TailCalls) && U.At == LocalOpt)
     Passes.run("tailcallelim", F, FAM);
   Passes.runLevel(U.At, F, FAM);
   if (Need.TailCalls && U.At < LoopOpt)
@@ -375,6 +375,17 @@ bool Manager::foldDiagnosedCalls() {
   return AllFolded;
 }
 
+/// The linker keeps any one copy of an inline function, and another module may
+/// run it often. A copy that is cheap for this module's sake gets its own name.
+static void setApart(Function &F) {
+  if (!F.hasLinkOnceODRLinkage() || F.hasAddressTaken() || (F.hasComdat() && F.getComdat()->getUsers().size() > 1))
+    return;
+  F.setName(F.getName() + ".cold");
+  F.setVisibility(GlobalValue::HiddenVisibility);
+  if (F.hasComdat())
+    F.setComdat(F.getParent()->getOrInsertComdat(F.getName()));
+}
+
 void Manager::recordLevels() {
   for (auto [U, Entry] : zip(Units, Record.Regions)) {
     Function &Home = U.Body ? *U.Body : *U.Origin;
@@ -393,6 +404,8 @@ void Manager::recordLevels() {
     if (!U.Body)
       continue;
     recordLevel(Home, U.At);
+if (U.At < GlobalOpt && Heats.isDerived(Home) && !Opts.UniformLevel)
+setApart(Home);
     if (!U.Stake.MayHaveRun && !Home.hasSection())
       Home.setSectionPrefix("unlikely");
   }

@@ -41,6 +41,7 @@ struct Needs {
 
   /// A caller takes on the needs of the code that it inlines.
   void absorb(const Needs &Callee) {
+    if (Callee.Floor > LocalOpt)
     raise(Callee.Floor, Callee.WhyFloor);
     fold(Callee.Fold);
     TailCalls |= Callee.TailCalls;
@@ -64,8 +65,7 @@ bool hasUnfoldedCall(const llvm::Function &F);
 void findStackNeeds(llvm::Module &M, const llvm::TargetLibraryInfo &Library,
                     NeedsMap &Result);
 
-/// The part of that which shows only after inlining.
-void findOverlayNeeds(const llvm::Function &F, Needs &Result);
+
 
 /// Whether nothing happens between \p Call and the return of its result.
 bool isInTailPosition(const llvm::CallInst &Call);

@@ -25,7 +25,7 @@ double rbc::elbowPrice() {
   // A step must save this share of the run time for each whole share of the
   // host's compile time that it costs.
   double Exchange = TUNE("KAPPA", 0.2);
-  return Exchange / 110e-6;
+  return Exchange / 90e-6;
 }
 
 namespace {

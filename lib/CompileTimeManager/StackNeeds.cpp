@@ -1,6 +1,5 @@
 // Finds the code that may fit its stack only when it is optimised: cycles of
-// tail calls, which may pass through other modules; recursion; and large locals
-// that the optimiser overlays.
+// tail calls, which may pass through other modules, and tight recursion.
 
 #include "FunctionGraph.h"
 #include "Needs.h"
@@ -10,14 +9,14 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
+#include "rbc/Plan/CodeSize.h"
 
 using namespace llvm;
 using namespace rbc;
 
-/// In a larger cycle of calls few functions lie on any deep path.
-static constexpr unsigned MaxRecursionCycle = 16;
-/// The bytes of stack that a frame may waste, alone and in a recursion.
-static constexpr uint64_t MaxWaste = 2048, MaxRecursiveWaste = 64;
+/// A recursion through more instructions than this has large frames at any
+/// level, so no program can count on going very deep in it.
+static constexpr unsigned MaxRecursionSize = 300;
 /// A tail call with arguments on the stack needs them in SSA form.
 static constexpr unsigned MaxRegisterArguments = 6;
 
@@ -149,7 +148,7 @@ void rbc::findStackNeeds(Module &M, const TargetLibraryInfo &Library,
   }
 
   Calls.forEachCycle([&](ArrayRef<Function *> Cycle) {
-    if (Cycle.size() > MaxRecursionCycle)
+    if (sum_of(map_range(Cycle, [](Function *F) { return CodeSize::of(*F).Instructions; })) > MaxRecursionSize)
       return;
     for (Function *F : Cycle) {
       Result[F].Recursive = true;
@@ -159,29 +158,15 @@ void rbc::findStackNeeds(Module &M, const TargetLibraryInfo &Library,
   auto KeepJumps = [&](ArrayRef<Function *> Cycle, bool IsCertain) {
     for (Function *F : make_filter_range(Cycle, identity())) {
       Result[F].TailCalls = true;
-      if ((PassesOnStack.contains(F) || !hasPrivateFrame(*F)) &&
-          (IsCertain || !lendsALocal(*F)))
+      if (!IsCertain && lendsALocal(*F))
+        continue;
+      if (PassesOnStack.contains(F))
         Result[F].raise(GlobalOpt, "its tail calls must be jumps");
+      else if (!hasPrivateFrame(*F))
+        Result[F].raise(LocalOpt, "its tail calls must be jumps");
     }
   };
   TailCalls.forEachCycle([&](ArrayRef<Function *> C) { KeepJumps(C, true); });
   OpenTailCalls.forEachCycle(
       [&](ArrayRef<Function *> C) { KeepJumps(C, false); });
-}
-
-void rbc::findOverlayNeeds(const Function &F, Needs &Result) {
-  uint64_t Total = 0, Largest = 0;
-  for (const Instruction &I : F.getEntryBlock()) {
-    auto *Local = dyn_cast<AllocaInst>(&I);
-    if (!Local || !Local->getAllocatedType()->isAggregateType() ||
-        none_of(Local->users(), IsaPred<LifetimeIntrinsic>))
-      continue;
-    if (std::optional<TypeSize> Size =
-            Local->getAllocationSize(F.getDataLayout())) {
-      Total += Size->getKnownMinValue();
-      Largest = std::max(Largest, Size->getKnownMinValue());
-    }
-  }
-  if (Total - Largest > (Result.Recursive ? MaxRecursiveWaste : MaxWaste))
-    Result.raise(GlobalOpt, "its large locals must share stack slots");
 }

@@ -20,6 +20,7 @@
 #include "llvm/PassRegistry.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Target/TargetMachine.h"
+#include "Overlay.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -218,7 +219,9 @@ bool TieredGenerator::run(Module &M, CodeGenFileType FileType,
         T = (T + NumTiers - 1) % NumTiers;
       setLevel(Tiers[T].OptimisesMachineCode);
       TM.setFastISel(Tiers[T].UsesFastISel || HostUsesFastISel);
-      Groups[T]->runOnFunction(F);
+      if (TM.Options.EnableFastISel)
+ overlayLocals(F);
+Groups[T]->runOnFunction(F);
       Printer->runOnFunction(F);
     }
     setLevel(true);

@@ -235,7 +235,7 @@ static BasicBlock *joinEntries(const EdgeCounts &Entries,
   for (auto [Number, Entry] : enumerate(make_first_range(Entries))) {
     SmallSetVector<BasicBlock *, 4> Outside;
     for (BasicBlock *From : predecessors(Entry))
-      if (!Inside.contains(From))
+      if (From != Dispatch && !Inside.contains(From))
         Outside.insert(From);
     BasicBlock *Stub =
         SplitBlockPredecessors(Entry, Outside.getArrayRef(), ".enter");
