@@ -32,12 +32,16 @@ class Suite:
 # Debian's Lua has no tests, and nlohmann-json is only used as a header.
 SUITES = {
     "sqlite": Suite(
-        """make -s -f main.mk TOP=. BCC=clang-22 TCC="$CC" LIBTCL='-ltcl -lm' \
+        """make -s -f main.mk TOP=. BCC=clang-22 TCC="$CC" LIBTCL='-ltcl -lz -lm' \
             TCL_FLAGS=-I/usr/include/tcl OPTS=-DSQLITE_NO_SYNC \
             amalgamation-testfixture >&2
-        ./testfixture test/veryquick.test --verbose=0 |
-            sed -n 's/ out of .*//p; /^!Failures on/p'""",
-        needs=("tcl-dev",),
+        # The core files only: the whole suite takes minutes, and refuses root.
+        ./testfixture test/permutations.test veryquick $(printf '%s.test ' \
+            select1 select3 select4 select6 where where2 join join2 expr func2 index \
+            insert update delete trigger1 trigger2 window1 with1 json101 fkey1 alter \
+            view vacuum collate1 cast) --verbose=0 |
+            sed -n 's/ tests on .*//p; /^!Failures on/p'""",
+        needs=("make", "tcl-dev", "zlib1g-dev"),
     ),
     "zstd": Suite(
         """$CC -DZSTD_DISABLE_ASM -DZSTD_MULTITHREAD -DXXH_NAMESPACE=ZSTD_ -pthread \
