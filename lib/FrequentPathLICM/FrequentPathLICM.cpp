@@ -11,8 +11,8 @@
 // Usage: opt -load-pass-plugin=libRBC.so -passes=fplicm -pass-remarks=fplicm
 
 #include "rbc/FrequentPathLICM/FrequentPathLICM.h"
+#include "Reciprocal.h"
 #include "Transforms.h"
-#include "rbc/FrequentPathLICM/Reciprocal.h"
 #include "rbc/StaticProfile/Frequencies.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"

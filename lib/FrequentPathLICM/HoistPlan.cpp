@@ -3,8 +3,8 @@
 // iterations, hoisting saves 12 and spends 12 * (1/50 + 1/1000) = 0.25.
 
 #include "HoistPlan.h"
+#include "Reciprocal.h"
 #include "Transforms.h"
-#include "rbc/FrequentPathLICM/Reciprocal.h"
 #include "rbc/StaticProfile/Frequencies.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/IntrinsicInst.h"

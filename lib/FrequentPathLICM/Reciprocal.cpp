@@ -4,12 +4,15 @@
 //   x < 2^(W/2):  x / d = (x + 1) * M / 2^W    exactly
 //   x < 2^W:      x / d = x * M / 2^W          or one more (Barrett reduction)
 //
-// Neither needs a division wider than W, which would be a library call. Signed
-// operands are divided by magnitude, where INT_MIN / -1 cannot trap.
+// Signed operands of the full width are divided by magnitude. Narrow ones use
+// M = floor(2^(W-2) / |d|) + 1, with the sign of d. Then 4x * M / 2^W lies just
+// beyond x / d, away from zero: round it down, and add one if it is negative.
+//
+// None of this needs a division wider than W, which would be a library call,
+// and none can trap on INT_MIN / -1.
 
-#include "rbc/FrequentPathLICM/Reciprocal.h"
+#include "Reciprocal.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/IRBuilder.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -32,12 +35,12 @@ static bool needsCorrection(const Instruction &I) {
   return 2 * I.getType()->getIntegerBitWidth() > nativeWidth(I);
 }
 
-/// The upper half of the unsigned product.
-static Value *multiplyHigh(IRBuilderBase &B, Value *X, Value *Y) {
+/// The upper half of the product.
+static Value *multiplyHigh(IRBuilderBase &B, Value *X, Value *Y, bool Signed) {
   unsigned Width = X->getType()->getIntegerBitWidth();
   Type *Double = B.getIntNTy(2 * Width);
-  Value *WideX = B.CreateZExt(X, Double);
-  Value *Product = B.CreateNUWMul(WideX, B.CreateZExt(Y, Double));
+  Value *WideX = B.CreateIntCast(X, Double, Signed);
+  Value *Product = B.CreateMul(WideX, B.CreateIntCast(Y, Double, Signed));
   return B.CreateTrunc(B.CreateLShr(Product, Width), X->getType());
 }
 
@@ -56,8 +59,13 @@ bool Reciprocal::canReplace(const Instruction &I) {
 }
 
 unsigned Reciprocal::remainingCost(const Instruction &Division) {
-  return (needsCorrection(Division) ? 6 : 2 + 2 * isRemainder(Division)) +
-         5 * isSigned(Division);
+  if (needsCorrection(Division))
+    return 6 + 5 * isSigned(Division);
+  return 2 + 2 * isRemainder(Division) + 3 * isSigned(Division);
+}
+
+bool Reciprocal::shortensLatency(const Instruction &Division) {
+  return !needsCorrection(Division) && !isSigned(Division);
 }
 
 Reciprocal::Reciprocal(Instruction &Division)
@@ -66,17 +74,24 @@ Reciprocal::Reciprocal(Instruction &Division)
       Division.getContext(), ConstantFolder(),
       IRBuilderCallbackInserter([&](Instruction *I) { Setup.push_back(I); }));
   B.SetInsertPoint(&Division);
-  Magnitude = B.CreateFreeze(Divisor);
+  Magnitude = Frozen = B.CreateFreeze(Divisor);
   if (Signed) {
-    Sign = signOf(B, Magnitude);
-    Magnitude = applySign(B, Magnitude, Sign);
+    Sign = signOf(B, Frozen);
+    Magnitude = applySign(B, Frozen, Sign);
   }
-  Type *Ty = needsCorrection(Division) ? Division.getType()
-                                       : B.getIntNTy(nativeWidth(Division));
-  Value *NonZero = B.CreateBinaryIntrinsic(
-      Intrinsic::umax, B.CreateZExt(Magnitude, Ty), ConstantInt::get(Ty, 1));
-  Multiplier =
-      B.CreateUDiv(Constant::getAllOnesValue(Ty), NonZero, "reciprocal");
+  bool Narrow = !needsCorrection(Division);
+  Type *Ty = Narrow ? B.getIntNTy(nativeWidth(Division)) : Division.getType();
+  Constant *One = ConstantInt::get(Ty, 1);
+  Value *NonZero = B.CreateBinaryIntrinsic(Intrinsic::umax,
+                                           B.CreateZExt(Magnitude, Ty), One);
+  bool HasSign = Narrow && Signed;
+  Value *Scale = HasSign ? B.CreateShl(One, nativeWidth(Division) - 2)
+                         : Constant::getAllOnesValue(Ty);
+  Multiplier = B.CreateUDiv(Scale, NonZero, "reciprocal");
+  if (HasSign) {
+    Value *WideSign = B.CreateSExt(Sign, Ty);
+    Multiplier = applySign(B, B.CreateAdd(Multiplier, One), WideSign);
+  }
 }
 
 bool Reciprocal::serves(const Instruction &Division) const {
@@ -84,38 +99,47 @@ bool Reciprocal::serves(const Instruction &Division) const {
          Division.getParent() == Setup.front()->getParent();
 }
 
-void Reciprocal::replace(Instruction &Division) const {
-  IRBuilder<> B(&Division);
-  Type *Ty = Division.getType();
-  Value *X = Division.getOperand(0);
-  if (!isGuaranteedNotToBeUndef(X))
-    X = B.CreateFreeze(X);
+Value *Reciprocal::divideNarrow(IRBuilderBase &B, Value *X,
+                                bool Remainder) const {
+  Type *Wide = Multiplier->getType();
+  Value *Factor = B.CreateIntCast(X, Wide, Signed);
+  Factor = Signed ? B.CreateShl(Factor, 2)
+                  : B.CreateAdd(Factor, ConstantInt::get(Wide, 1));
+  Value *Quotient = multiplyHigh(B, Factor, Multiplier, Signed);
+  if (Signed)
+    Quotient = B.CreateSub(Quotient, signOf(B, Quotient));
+  Quotient = B.CreateTrunc(Quotient, X->getType());
+  return Remainder ? B.CreateSub(X, B.CreateMul(Quotient, Frozen)) : Quotient;
+}
+
+Value *Reciprocal::divideWide(IRBuilderBase &B, Value *X,
+                              bool Remainder) const {
   Value *ResultSign = nullptr;
   if (Signed) {
     ResultSign = signOf(B, X);
     X = applySign(B, X, ResultSign);
-    if (!isRemainder(Division))
+    if (!Remainder)
       ResultSign = B.CreateXor(ResultSign, Sign);
   }
+  Value *Estimate = multiplyHigh(B, X, Multiplier, /*Signed=*/false);
+  Value *Rest = B.CreateSub(X, B.CreateMul(Estimate, Magnitude));
+  Value *Result =
+      Remainder
+          ? B.CreateBinaryIntrinsic(Intrinsic::umin, Rest,
+                                    B.CreateSub(Rest, Magnitude))
+          : B.CreateAdd(Estimate, B.CreateZExt(B.CreateICmpUGE(Rest, Magnitude),
+                                               X->getType()));
+  return Signed ? applySign(B, Result, ResultSign) : Result;
+}
 
-  bool Correct = needsCorrection(Division);
-  Type *Wide = Multiplier->getType();
-  Value *Factor = Correct ? X
-                          : B.CreateNUWAdd(B.CreateZExt(X, Wide),
-                                           ConstantInt::get(Wide, 1));
-  Value *Quotient = B.CreateTrunc(multiplyHigh(B, Factor, Multiplier), Ty);
-  auto Rest = [&] { return B.CreateSub(X, B.CreateMul(Quotient, Magnitude)); };
-
-  Value *Result = isRemainder(Division) ? Rest() : Quotient;
-  if (Correct && isRemainder(Division))
-    Result = B.CreateBinaryIntrinsic(Intrinsic::umin, Result,
-                                     B.CreateSub(Result, Magnitude));
-  else if (Correct)
-    Result = B.CreateAdd(Result,
-                         B.CreateZExt(B.CreateICmpUGE(Rest(), Magnitude), Ty));
-  if (Signed)
-    Result = applySign(B, Result, ResultSign);
-
+void Reciprocal::replace(Instruction &Division) const {
+  IRBuilder<> B(&Division);
+  Value *X = Division.getOperand(0);
+  if (!isGuaranteedNotToBeUndef(X))
+    X = B.CreateFreeze(X);
+  Value *Result = needsCorrection(Division)
+                      ? divideWide(B, X, isRemainder(Division))
+                      : divideNarrow(B, X, isRemainder(Division));
   Result->takeName(&Division);
   Division.replaceAllUsesWith(Result);
   Division.eraseFromParent();

@@ -3,8 +3,8 @@
 // header's MemoryPhi, and building it would walk the whole function.
 
 #include "SteadyValues.h"
+#include "Reciprocal.h"
 #include "rbc/FrequentPathLICM/FrequentPathLICM.h"
-#include "rbc/FrequentPathLICM/Reciprocal.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -82,6 +82,26 @@ static bool isRepeatable(const Instruction &I) {
   return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
              GetElementPtrInst, FreezeInst, ExtractValueInst, InsertValueInst,
              ExtractElementInst, InsertElementInst, ShuffleVectorInst>(I);
+}
+
+/// Does \p I wait for its own result of an earlier iteration, which came
+/// through registers or through one address?
+static bool feedsItself(const Instruction &I, const Loop &L) {
+  SmallSetVector<const Instruction *, 16> Fed;
+  auto Feed = [&](const Value *V) {
+    const auto *Store = dyn_cast<StoreInst>(V);
+    const Value *Source = Store ? Store->getPointerOperand() : V;
+    if (!Source->hasUseList())
+      return;
+    for (const User *U : Source->users())
+      if (const auto *Next = dyn_cast<Instruction>(U);
+          Next && L.contains(Next) && (!Store || isa<LoadInst>(Next)))
+        Fed.insert(Next);
+  };
+  Feed(&I);
+  for (unsigned Next = 0; Next < Fed.size() && !Fed.contains(&I); ++Next)
+    Feed(Fed[Next]);
+  return Fed.contains(&I);
 }
 
 namespace {
@@ -292,9 +312,15 @@ void SteadyFinder::addIfComputed(Instruction &I) {
   Steady S;
   if (!all_of(I.operand_values(), [&](Value *V) { return isSteady(V); })) {
     S.Kind = Steady::Divisor;
-    if (Reciprocal::canReplace(I) && isSteady(I.getOperand(1)))
-      addWithInputs(I, S);
-    return;
+    if (!Reciprocal::canReplace(I) || !isSteady(I.getOperand(1)) ||
+        isa<Constant>(I.getOperand(1)))
+      return;
+    if (!Reciprocal::shortensLatency(I) && feedsItself(I, L))
+      return refuse(
+          I, "Recurrence",
+          "waits for its own result, which a reciprocal would deliver later",
+          I);
+    return addWithInputs(I, S);
   }
   if (!isRepeatable(I) || addIfReloaded(I))
     return;

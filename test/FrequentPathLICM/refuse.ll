@@ -300,6 +300,21 @@ rare:
   br label %loop
 }
 
+; CHECK: srem on the frequent path waits for its own result
+define void @dont_lengthen_a_recurrence(i64 %first) {
+entry:
+  br label %loop
+loop:
+  %d = phi i64 [ %first, %entry ], [ %d, %loop ], [ 7, %rare ]
+  %x = phi i64 [ 1, %entry ], [ %rest, %loop ], [ %rest, %rare ]
+  %product = mul i64 %x, 31
+  %rest = srem i64 %product, %d
+  %c = call i1 @test(i32 0)
+  br i1 %c, label %rare, label %loop, !prof !0
+rare:
+  br label %loop
+}
+
 !0 = !{!"branch_weights", i32 1, i32 999}
 !1 = !{!2}
 !2 = distinct !{!2, !3}

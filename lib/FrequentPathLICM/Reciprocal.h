@@ -1,9 +1,9 @@
 // Division by a value that is known only at run time, as a multiplication.
 
-#ifndef RBC_FREQUENTPATHLICM_RECIPROCAL_H
-#define RBC_FREQUENTPATHLICM_RECIPROCAL_H
+#ifndef RBC_LIB_FREQUENTPATHLICM_RECIPROCAL_H
+#define RBC_LIB_FREQUENTPATHLICM_RECIPROCAL_H
 
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/IRBuilder.h"
 
 namespace rbc {
 
@@ -16,6 +16,9 @@ public:
   /// The instructions that \p Division still takes once it is replaced.
   static unsigned remainingCost(const llvm::Instruction &Division);
 
+  /// Does the replacement also deliver its result sooner than a fast divider?
+  static bool shortensLatency(const llvm::Instruction &Division);
+
   /// Computes the reciprocal of its divisor just before \p Division.
   explicit Reciprocal(llvm::Instruction &Division);
 
@@ -27,9 +30,15 @@ public:
   void replace(llvm::Instruction &Division) const;
 
 private:
+  llvm::Value *divideNarrow(llvm::IRBuilderBase &B, llvm::Value *X,
+                            bool Remainder) const;
+  llvm::Value *divideWide(llvm::IRBuilderBase &B, llvm::Value *X,
+                          bool Remainder) const;
+
   llvm::SmallVector<llvm::Instruction *, 6> Setup;
   llvm::Value *Divisor;
   bool Signed;
+  llvm::Value *Frozen;
   llvm::Value *Sign = nullptr; ///< All ones if the divisor is negative.
   llvm::Value *Magnitude;
   llvm::Value *Multiplier;
