@@ -26,6 +26,7 @@ include(cmake/FindLLVM22.cmake)
 include(cmake/AddRBC.cmake)
 
 add_subdirectory(lib)
+add_subdirectory(tools)
 
 if(RBC_BUILD_TESTS)
   add_subdirectory(unittests)

@@ -89,7 +89,8 @@ template <typename UnitT> struct StepPass : PassInfoMixin<StepPass<UnitT>> {
 /// rbc's part in one run of one pipeline.
 class rbc::Session {
 public:
-  Session(PassBuilder &PB, Options Opts) : PB(PB), Opts(std::move(Opts)) {}
+  Session(PassBuilder &PB, Options Opts, Advisors Advice)
+      : PB(PB), Opts(std::move(Opts)), Advice(std::move(Advice)) {}
 
   // While the pipeline is built.
   void atStart(OptimizationLevel HostLevel);
@@ -133,6 +134,7 @@ private:
 
   PassBuilder &PB;
   Options Opts;
+  Advisors Advice;
   std::optional<Pipelines> Passes;
   Stage Now = Stage::Outside;
   bool HostOnly = false, WaitsForProfile = false, RunsLate = false;
@@ -229,20 +231,20 @@ void Session::willRun(StringRef Pass) {
 }
 
 bool Session::manage(Module &M, ModuleAnalysisManager &MAM, bool IsLate) {
-  if (Now == Stage::Host || std::exchange(Managed, true))
+  if (std::exchange(Managed, true))
     return false;
   Now = Stage::Managing;
-  if (Manager(M, MAM, *Passes, Opts).run()) {
+  if (Manager(M, MAM, *Passes, Opts, Advice).run(HostOnly)) {
     for (Function &F : M)
       sealLevel(F);
     Now = Stage::Vetoing;
     return true;
   }
 
-  // Make up for the host's passes that were vetoed on the way here.
   Now = Stage::Host;
-  for (Function &F : M)
-    forgetLevel(F);
+  if (HostOnly)
+    return false;
+  // Make up for the host's passes that were vetoed on the way here.
   Passes->run("function(lower-expect,simplifycfg,sroa,early-cse)", M, MAM);
   if (IsLate) {
     Passes->run("ipsccp,globalopt", M, MAM);
@@ -302,9 +304,9 @@ BudgetedPipeline::BudgetedPipeline(PassBuilder &PB)
       });
 }
 
-static std::shared_ptr<Session> startSession(PassBuilder &PB,
-                                             const Options &Opts) {
-  auto S = std::make_shared<Session>(PB, Opts);
+static std::shared_ptr<Session>
+startSession(PassBuilder &PB, const Options &Opts, Advisors Advice) {
+  auto S = std::make_shared<Session>(PB, Opts, std::move(Advice));
   PassInstrumentationCallbacks &Callbacks =
       *PB.getPassInstrumentationCallbacks();
   Callbacks.registerShouldRunOptionalPassCallback(
@@ -314,14 +316,15 @@ static std::shared_ptr<Session> startSession(PassBuilder &PB,
   return S;
 }
 
-void BudgetedPipeline::takeOverHost(const Options &Opts) const {
-  *Current = startSession(PB, Opts);
+void BudgetedPipeline::takeOverHost(const Options &Opts,
+                                    Advisors Advice) const {
+  *Current = startSession(PB, Opts, std::move(Advice));
   (*Current)->BeginsAtOnce = true;
 }
 
-void BudgetedPipeline::addTo(ModulePassManager &MPM,
-                             const Options &Opts) const {
-  std::shared_ptr<Session> S = startSession(PB, Opts);
+void BudgetedPipeline::addTo(ModulePassManager &MPM, const Options &Opts,
+                             Advisors Advice) const {
+  std::shared_ptr<Session> S = startSession(PB, Opts, std::move(Advice));
   // Level 4 builds a pipeline while the session runs, so it is current then
   // too.
   MPM.addPass(StepPass<Module>(

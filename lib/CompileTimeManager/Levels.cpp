@@ -1,8 +1,8 @@
 #include "rbc/CompileTimeManager/Levels.h"
+#include "Overlay.h"
 #include "Tune.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Function.h"
-#include "Overlay.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -14,15 +14,15 @@ const char *const rbc::FoldingPasses =
 
 const LevelInfo &rbc::levelInfo(Level L) {
   static const LevelInfo Table[NumLevels] = {
-      {"none", "", Tier::Fast, tune("S0", 2.0), 3.5},
-      {"local", tunes("P1", ""), Tier(tune("T1", 1)), tune("S1", 1.24), 1.7},
+      {"none", "", Tier::Fast, tune("S0", 2.1), 3.5},
+      {"local", tunes("P1", ""), Tier(tune("T1", 1)), tune("S1", 1.3), 1.7},
       {"global", tunes("P2", "tailcallelim"), Tier(tune("T2", 2)),
-       tune("S2", 1.04), 1.35},
-{"jump",
+       tune("S2", 1.08), 1.35},
+      {"jump",
        tunes("P3", "instcombine<no-verify-fixpoint>,jump-threading,"
                    "loop-mssa(loop-rotate,licm),simplifycfg<switch-to-lookup>,"
                    "tailcallelim"),
-       Tier(tune("T3", 2)), tune("S3", 1.005), tune("SL3", 1.2)},
+       Tier(tune("T3", 2)), tune("S3", 1.04), tune("SL3", 1.2)},
       {"loop", "", Tier::Host, 1.0, 1.0},
       {"tail duplication", "rbc-tail-duplicate,early-cse,simplifycfg",
        Tier::Host, 0.9999, 0.9999},
@@ -56,7 +56,8 @@ void rbc::sealLevel(Function &F) {
   // A frame may be larger than the host's, and -Werror must not fail for that.
   if (L < LoopOpt)
     F.removeFnAttr("warn-stack-size");
-  if (L != NoOpt || needsOverlay(F) || F.hasFnAttribute(Attribute::AlwaysInline) ||
+  if (L != NoOpt || needsOverlay(F) ||
+      F.hasFnAttribute(Attribute::AlwaysInline) ||
       F.hasFnAttribute(Attribute::OptimizeForDebugging))
     return;
   F.removeFnAttr(Attribute::MinSize);

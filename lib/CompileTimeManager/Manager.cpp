@@ -32,6 +32,21 @@ static void notice(const Module &M, const Twine &Text) {
       << M.getSourceFileName() << ": " << Text << '\n';
 }
 
+static void remark(Function &F, const PlannedRegion &Entry) {
+  OptimizationRemarkEmitter(&F, nullptr).emit([&] {
+    OptimizationRemark Remark("rbc", "Level", &F);
+    if (Entry.Part)
+      Remark << "part " << ore::NV("Part", Entry.Part) << " of ";
+    return Remark << "'" << ore::NV("Function", Entry.Function)
+                  << "' got level " << ore::NV("Level", unsigned(Entry.At))
+                  << " (" << levelInfo(Entry.At).Name
+                  << "): " << ore::NV("Reason", Entry.Reason) << "; size "
+                  << ore::NV("Size", Entry.Size.Instructions) << ", weight "
+                  << ore::NV("Weight", formatv("{0:f1}", Entry.Weight).str())
+                  << (Entry.Reintegrated ? "; reintegrated" : "");
+  });
+}
+
 static CodeSize sizeOf(const Module &M) {
   CodeSize Size;
   for (const Function &F : M)
@@ -43,16 +58,15 @@ static CodeSize sizeOf(const Module &M) {
 static bool isEmitted(const Function &F) { return !F.isDeclarationForLinker(); }
 
 Manager::Manager(Module &M, ModuleAnalysisManager &MAM, Pipelines &Passes,
-                 const Options &Opts)
-    : M(M), MAM(MAM), Passes(Passes), Opts(Opts), Record{sizeOf(M), {}, {}},
-      Account(Opts.TimeBudget, Record.Size), Heats(M) {}
+                 const Options &Opts, const Advisors &Advice)
+    : M(M), MAM(MAM), Passes(Passes), Opts(Opts), Advice(Advice),
+      Account(Opts.TimeBudget, Record.Size = sizeOf(M)), Heats(M) {}
 
 FunctionAnalysisManager &Manager::analyses() {
   return MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
 }
 
-Level Manager::floorOf(const Function &F, const Candidate &C,
-                       const char **Why) const {
+Needs Manager::floorOf(const Function &F, const Candidate &C) const {
   Needs Floor = Required.lookup(&F);
   if (Opts.UniformLevel) {
     Floor.raise(*Opts.UniformLevel, "the level option");
@@ -69,9 +83,7 @@ Level Manager::floorOf(const Function &F, const Candidate &C,
         Floor.raise(GlobalOpt, "the build is optimised for size");
     }
   }
-  if (Why)
-    *Why = Floor.WhyFloor;
-  return Floor.Floor;
+  return Floor;
 }
 
 Candidate Manager::describe(Function &F, FunctionHeat &Heated) {
@@ -79,7 +91,7 @@ Candidate Manager::describe(Function &F, FunctionHeat &Heated) {
   for (const BasicBlock &BB : F)
     C += Heated.describe(BB);
   C.IsClean = Calls && Calls->isClean(F);
-  C.Floor = floorOf(F, C);
+  C.Floor = floorOf(F, C).Floor;
   return C;
 }
 
@@ -95,7 +107,7 @@ Allocation Manager::allocate(ArrayRef<Candidate> Candidates) const {
 }
 
 Manager::Survey Manager::survey(Function &F) {
-  
+
   FunctionHeat Heated = Heats.of(F);
   Candidate Whole = describe(F, Heated);
   if (!Heated.ran() || Opts.UniformLevel ||
@@ -109,17 +121,20 @@ Manager::Survey Manager::survey(Function &F) {
     for (const BasicBlock *BB : R.Blocks)
       C += Heated.describe(*BB);
     C.IsClean = Whole.IsClean;
-    C.Floor = floorOf(F, C);
+    C.Floor = floorOf(F, C).Floor;
   }
   return S;
 }
 
-void Manager::draft(std::vector<Survey> &Surveys) {
+void Manager::draft(std::vector<Survey> &Surveys, PricedStage Stage) {
   std::vector<Candidate> All;
   for (const Survey &S : Surveys)
     append_range(All, S.Candidates);
-  Allocation Result = allocate(All);
-  Price = Result.Price;
+  double &Price = Record.Prices[Stage] = allocate(All).Price;
+  for (auto &A : Advice)
+    Price = A->price(Stage, Price);
+  Allocation Result =
+      allocateAtPrice(All, Opts.UniformLevel ? HUGE_VAL : Price);
   ArrayRef<Level> Rest = Result.Levels;
   for (Survey &S : Surveys) {
     S.Levels = Rest.take_front(S.Candidates.size());
@@ -181,7 +196,8 @@ void Manager::prepare(Function &F, Level L) {
 /// Leaves in \p Surveys those of the functions that did not change.
 void Manager::inlineHotCalls(std::vector<Survey> &Surveys) {
   TimeTraceScope Trace("rbc inline");
-  Calls.emplace(Heats, Required, Passes, analyses(), Price);
+  Calls.emplace(Heats, Required, Passes, analyses(),
+                Record.Prices[InliningStage]);
   std::vector<std::pair<Function *, Level>> Roots;
   for (Survey &S : Surveys) {
     SmallVector<Function *> Loops = split(S, /*Early=*/true);
@@ -215,7 +231,7 @@ void Manager::formUnits(std::vector<Survey> Drafted) {
   for (auto It = Origins.begin(); It != Origins.end(); ++It)
     if (!Alive.contains(It->first) || !Alive.contains(It->second))
       Origins.erase(It);
-  draft(Surveys);
+  draft(Surveys, SplittingStage);
 
   DenseMap<const Function *, unsigned> PartCounts;
   auto Add = [&](Function &F, const Candidate &Stake) {
@@ -244,8 +260,41 @@ void Manager::formUnits(std::vector<Survey> Drafted) {
       [](const Unit &U) { return U.Stake.heat(); });
 }
 
+PlannedRegion Manager::propose(const Unit &U) const {
+  PlannedRegion Entry;
+  Entry.Function = U.Origin->getName();
+  Entry.Part = U.Part;
+  Entry.Size = U.Stake.Size;
+  Entry.Weight = U.Stake.Weight;
+  Entry.At = U.At;
+  for (unsigned L : seq(NumLevels)) {
+    Entry.Costs[L] = L < U.Stake.Floor ? HUGE_VAL : costOf(U.Stake, Level(L));
+    Entry.RunTimes[L] =
+        L < U.Stake.Floor ? HUGE_VAL : runTimeOf(U.Stake, Level(L));
+  }
+  if (Needs Floor = floorOf(*U.Body, U.Stake);
+      U.At == Floor.Floor && U.At != NoOpt)
+    Entry.Reason = Floor.WhyFloor;
+  else if (Opts.UniformLevel)
+    Entry.Reason = "the level option";
+  else if (Opts.LevelPolicy == Policy::Pivot)
+    Entry.Reason = "the pivot controller";
+  else if (!U.Stake.MayHaveRun)
+    Entry.Reason = "it never ran in training";
+  else
+    Entry.Reason = Opts.TimeBudget.In == Budget::Auto
+                       ? "more would not pay"
+                       : "the budget gains more elsewhere";
+  return Entry;
+}
+
 void Manager::compile(Unit &U) {
   Function &F = *U.Body;
+  PlannedRegion &Entry = Record.Regions.emplace_back(propose(U));
+  for (auto &A : Advice)
+    Entry.At = std::max(A->level(F, Entry), Required.lookup(&F).Floor);
+  if (std::exchange(U.At, Entry.At) != Entry.At)
+    Entry.Reason = "it was asked for";
   TimeTraceScope Trace("rbc region", [&] {
     return formatv("{0} at level {1}", F.getName(), unsigned(U.At)).str();
   });
@@ -269,17 +318,9 @@ void Manager::compile(Unit &U) {
          BackEnd = cost::backEnd(U.At, Size);
   Account.charge(Predicted - BackEnd, BackEnd);
 
-  const char *Why = "";
-  if (floorOf(F, U.Stake, &Why) != U.At || !*Why)
-    Why = Opts.UniformLevel                   ? "the level option"
-          : Opts.LevelPolicy == Policy::Pivot ? "the pivot controller"
-          : !U.Stake.MayHaveRun               ? "it never ran in training"
-          : Opts.TimeBudget.In == Budget::Auto
-              ? "more would not pay"
-              : "the budget gains more elsewhere";
-  Record.Regions.push_back({U.Origin->getName().str(), U.Part, Size,
-                            U.Stake.Weight, U.At, Why, false, Predicted,
-                            cpuSeconds() - Start});
+  Entry.Size = Size;
+  Entry.Predicted = Predicted;
+  Entry.Spent = cpuSeconds() - Start;
 }
 
 void Manager::compileUnits() {
@@ -349,7 +390,8 @@ void Manager::reintegrateUnits() {
                    cost::backEnd(U.At, U.Stake.Size) -
                    cost::backEnd(Parent->At, Parent->Stake.Size);
     if (Both.Instructions > Opts.MaxRegionSize ||
-        CallOverhead * Heats.entryHeat(*U.Body) < Price * Extra)
+        CallOverhead * Heats.entryHeat(*U.Body) <
+            Record.Prices[SplittingStage] * Extra)
       continue;
     UnitOf.erase(U.Body);
     reintegrate(*std::exchange(U.Body, nullptr));
@@ -378,7 +420,8 @@ bool Manager::foldDiagnosedCalls() {
 /// The linker keeps any one copy of an inline function, and another module may
 /// run it often. A copy that is cheap for this module's sake gets its own name.
 static void setApart(Function &F) {
-  if (!F.hasLinkOnceODRLinkage() || F.hasAddressTaken() || (F.hasComdat() && F.getComdat()->getUsers().size() > 1))
+  if (!F.hasLinkOnceODRLinkage() || F.hasAddressTaken() ||
+      (F.hasComdat() && F.getComdat()->getUsers().size() > 1))
     return;
   F.setName(F.getName() + ".cold");
   F.setVisibility(GlobalValue::HiddenVisibility);
@@ -389,31 +432,18 @@ static void setApart(Function &F) {
 void Manager::recordLevels() {
   for (auto [U, Entry] : zip(Units, Record.Regions)) {
     Function &Home = U.Body ? *U.Body : *U.Origin;
-    OptimizationRemarkEmitter(&Home, nullptr).emit([&, &Entry = Entry] {
-      OptimizationRemark Remark("rbc", "Level", &Home);
-      if (Entry.Part)
-        Remark << "part " << ore::NV("Part", Entry.Part) << " of ";
-      return Remark << "'" << ore::NV("Function", Entry.Function)
-                    << "' got level " << ore::NV("Level", unsigned(Entry.At))
-                    << " (" << levelInfo(Entry.At).Name
-                    << "): " << ore::NV("Reason", Entry.Reason) << "; size "
-                    << ore::NV("Size", Entry.Size.Instructions) << ", weight "
-                    << ore::NV("Weight", formatv("{0:f1}", Entry.Weight).str())
-                    << (Entry.Reintegrated ? "; reintegrated" : "");
-    });
+    remark(Home, Entry);
     if (!U.Body)
       continue;
     recordLevel(Home, U.At);
-if (U.At < GlobalOpt && Heats.isDerived(Home) && !Opts.UniformLevel)
-setApart(Home);
+    if (U.At < GlobalOpt && Heats.isDerived(Home) && !Opts.UniformLevel)
+      setApart(Home);
     if (!U.Stake.MayHaveRun && !Home.hasSection())
       Home.setSectionPrefix("unlikely");
   }
 }
 
-bool Manager::run() {
-  if (!Opts.UniformLevel && Account.affordsHost())
-    return false;
+bool Manager::compileModule() {
   if (std::string Complaint = Heats.complaint(); !Complaint.empty())
     notice(M, Complaint);
   MAM.getResult<ProfileSummaryAnalysis>(M);
@@ -427,7 +457,7 @@ bool Manager::run() {
     findStackNeeds(M, Library, Required);
     for (Function &F : make_filter_range(M, isEmitted))
       Surveys.push_back(survey(F));
-    draft(Surveys);
+    draft(Surveys, InliningStage);
   }
   inlineHotCalls(Surveys);
   formUnits(std::move(Surveys));
@@ -438,4 +468,32 @@ bool Manager::run() {
 
   Passes.run("elim-avail-extern,globaldce", M, MAM);
   return foldDiagnosedCalls();
+}
+
+void Manager::recordHost() {
+  Record.Regions.clear();
+  for (Function &F : M) {
+    forgetLevel(F);
+    if (!isEmitted(F) || F.hasOptNone())
+      continue;
+    PlannedRegion &Entry = Record.Regions.emplace_back();
+    Entry.Function = F.getName();
+    Entry.Size = CodeSize::of(F);
+    Entry.At = std::max(Opts.UniformLevel.value_or(LoopOpt), LoopOpt);
+    Entry.Reason = "the host's pipeline runs whole";
+    Entry.Predicted = cost::host(Entry.Size);
+    remark(F, Entry);
+  }
+}
+
+bool Manager::run(bool HostOnly) {
+  bool UsesHost = HostOnly || (!Opts.UniformLevel && Account.affordsHost());
+  for (auto &A : Advice)
+    UsesHost = A->begin(M, UsesHost);
+  Record.UsesHost = HostOnly || UsesHost || !compileModule();
+  if (Record.UsesHost)
+    recordHost();
+  for (auto &A : Advice)
+    A->finish(M, Record);
+  return !Record.UsesHost;
 }

@@ -7,20 +7,18 @@
 #include "Ledger.h"
 #include "Policy.h"
 #include "Splitter.h"
-#include "rbc/Plan/Plan.h"
+#include "rbc/Plan/Advisor.h"
 
 namespace rbc {
 
 class Manager {
 public:
   Manager(llvm::Module &M, llvm::ModuleAnalysisManager &MAM, Pipelines &Passes,
-          const Options &Opts);
+          const Options &Opts, const Advisors &Advice);
 
-  /// Returns false if the host's pipeline must take over: because it fits in
-  /// the budget, or because the module does not build with less.
-  bool run();
-
-  const Plan &plan() const { return Record; }
+  /// Returns false if the host's pipeline must take over: because it is asked
+  /// for or fits in the budget, or because the module does not build with less.
+  bool run(bool HostOnly);
 
 private:
   /// A function's regions, each with the level that it would like.
@@ -41,13 +39,12 @@ private:
   };
 
   llvm::FunctionAnalysisManager &analyses();
-  Level floorOf(const llvm::Function &F, const Candidate &C,
-                const char **Why = nullptr) const;
+  Needs floorOf(const llvm::Function &F, const Candidate &C) const;
   Candidate describe(llvm::Function &F, FunctionHeat &Heated);
   Allocation allocate(llvm::ArrayRef<Candidate> Candidates) const;
 
   Survey survey(llvm::Function &F);
-  void draft(std::vector<Survey> &Surveys);
+  void draft(std::vector<Survey> &Surveys, PricedStage Stage);
   llvm::SmallVector<llvm::Function *> split(const Survey &S, bool Early);
   llvm::SmallVector<llvm::Function *> cut(llvm::Function &F,
                                           llvm::ArrayRef<Part> Parts);
@@ -56,20 +53,24 @@ private:
   void inlineHotCalls(std::vector<Survey> &Surveys);
   void formUnits(std::vector<Survey> Drafted);
   void compileUnits();
+  PlannedRegion propose(const Unit &U) const;
   void compile(Unit &U);
   void reintegrateUnits();
   bool foldDiagnosedCalls();
   void recordLevels();
+  bool compileModule();
+  void recordHost();
 
   llvm::Module &M;
   llvm::ModuleAnalysisManager &MAM;
   Pipelines &Passes;
   const Options &Opts;
+  const Advisors &Advice;
   Plan Record;
   Ledger Account;
   Heat Heats;
   NeedsMap Required;
-  double Price = 0;
+
   std::optional<Inliner> Calls;
   /// The function that each cut-out part came from.
   llvm::DenseMap<const llvm::Function *, llvm::Function *> Origins;

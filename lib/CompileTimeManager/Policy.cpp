@@ -15,7 +15,7 @@ double rbc::costOf(const Candidate &C, Level L) {
   return cost::cleanup(C.Size) + cost::level(L, Cleaned);
 }
 
-static double runTimeOf(const Candidate &C, Level L) {
+double rbc::runTimeOf(const Candidate &C, Level L) {
   const LevelInfo &Info = levelInfo(L);
   return (C.Weight + C.UntrainedWeight - C.CountedLoopWeight) * Info.Slowdown +
          C.CountedLoopWeight * Info.CountedLoopSlowdown;
@@ -24,7 +24,7 @@ static double runTimeOf(const Candidate &C, Level L) {
 double rbc::elbowPrice() {
   // A step must save this share of the run time for each whole share of the
   // host's compile time that it costs.
-  double Exchange = TUNE("KAPPA", 0.2);
+  double Exchange = TUNE("KAPPA", 0.4);
   return Exchange / 90e-6;
 }
 

@@ -9,6 +9,8 @@ namespace rbc {
 
 /// The modelled time to compile \p C at \p L.
 double costOf(const Candidate &C, Level L);
+/// The instructions that it is then expected to run.
+double runTimeOf(const Candidate &C, Level L);
 
 struct Allocation {
   std::vector<Level> Levels;

@@ -29,7 +29,7 @@ static constexpr size_t MaxHotParts = 32, MaxColdParts = 256;
 static constexpr unsigned EarlyRatio = 8;
 /// Passing a value in or out costs about as much as compiling this many
 /// instructions saves.
-#define CrossingCost TUNE("X_COST", 2)
+#define CrossingCost TUNE("X_COST", 1.5)
 
 Splitter::Splitter(Function &F, function_ref<Level(const BasicBlock &)> Wanted,
                    const Needs &Required, const Options &Opts)
@@ -152,8 +152,8 @@ std::vector<Part> Splitter::findHotParts(bool Early) {
       return {};
     (Moves[BB.getNumber()] ? Moved : Left) += Sizes[BB.getNumber()];
   }
-  if (Parts.size() > MaxHotParts ||
-      Left < TUNE("X_HOT", 2) * Opts.MinRegionSize * Parts.size() ||
+  if (Parts.size() > MaxHotParts || Left < TUNE("X_RATIO", 3) * Moved ||
+      Left < TUNE("X_HOT", 4) * Opts.MinRegionSize * Parts.size() ||
       (Early && (Left < EarlyRatio * (Moved + Opts.MinRegionSize) ||
                  any_of(Parts, usesAnObject))))
     return {};

@@ -11,6 +11,7 @@
 #include "rbc/RegionSelect/Regions.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/IRBuilder.h"
@@ -273,6 +274,30 @@ countCrossings(ArrayRef<BasicBlock *> Blocks, const BlockSet &Inside,
   return {std::move(Entries), std::move(Exits)};
 }
 
+/// CodeExtractor stores each result where it is computed, which may be in a
+/// loop. This moves the stores to the exits.
+static void storeResultsOnExit(Function &Body, unsigned NumResults) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(Body, BackEdges);
+  if (BackEdges.empty())
+    return;
+  SmallVector<ReturnInst *> Returns;
+  for (BasicBlock &BB : Body)
+    if (auto *Return = dyn_cast<ReturnInst>(BB.getTerminator()))
+      Returns.push_back(Return);
+
+  DominatorTree DT(Body);
+  for (Argument &Result :
+       drop_begin(Body.args(), Body.arg_size() - NumResults)) {
+    auto *Store = cast<StoreInst>(Result.user_back());
+    // It is read only after the exits that its definition dominates.
+    for (ReturnInst *Return : Returns)
+      if (DT.dominates(Store, Return))
+        Store->clone()->insertBefore(Return->getIterator());
+    Store->eraseFromParent();
+  }
+}
+
 static Function *extract(ArrayRef<BasicBlock *> Blocks) {
   // Given a list of the parent's locals, CodeExtractor would search all of them
   // for each region, and move some whose value outlives one visit to it.
@@ -280,9 +305,14 @@ static Function *extract(ArrayRef<BasicBlock *> Blocks) {
   std::unique_ptr<Function> Empty(
       Function::Create(FunctionType::get(Type::getVoidTy(Context), false),
                        Function::ExternalLinkage));
-  return CodeExtractor(Blocks, nullptr, false, nullptr, nullptr, nullptr, false,
-                       false, nullptr, "region")
-      .extractCodeRegion(CodeExtractorAnalysisCache(*Empty));
+  CodeExtractor Extractor(Blocks, nullptr, false, nullptr, nullptr, nullptr,
+                          false, false, nullptr, "region");
+  SetVector<Value *> Inputs, Results;
+  Function *Body = Extractor.extractCodeRegion(
+      CodeExtractorAnalysisCache(*Empty), Inputs, Results);
+  if (Body)
+    storeResultsOnExit(*Body, Results.size());
+  return Body;
 }
 
 Capsule rbc::encapsulate(ArrayRef<BasicBlock *> Blocks, BlockCounts &Counts) {

@@ -3,7 +3,7 @@
 #ifndef RBC_COMPILETIMEMANAGER_BUDGETEDPIPELINE_H
 #define RBC_COMPILETIMEMANAGER_BUDGETEDPIPELINE_H
 
-#include "rbc/Plan/Options.h"
+#include "rbc/Plan/Advisor.h"
 #include "llvm/IR/PassManager.h"
 
 namespace llvm {
@@ -20,10 +20,11 @@ public:
   explicit BudgetedPipeline(llvm::PassBuilder &PB);
 
   /// Takes over the default pipeline that the host is about to build.
-  void takeOverHost(const Options &Opts) const;
+  void takeOverHost(const Options &Opts, Advisors Advice = {}) const;
 
   /// Adds the `rbc` pass: a pipeline for -O2 that is taken over likewise.
-  void addTo(llvm::ModulePassManager &MPM, const Options &Opts) const;
+  void addTo(llvm::ModulePassManager &MPM, const Options &Opts,
+             Advisors Advice = {}) const;
 
 private:
   llvm::PassBuilder &PB;

@@ -60,7 +60,7 @@ struct Options {
   double EdgeThreshold = 0.01;
   double SeedThreshold = 0.001;
   unsigned MaxRegionSize = 20000;
-  unsigned MinRegionSize = 60;
+  unsigned MinRegionSize = 25;
   bool ExcludeHazards = false;
 
   /// If not empty, the one transform to add to a stock build.

@@ -5,6 +5,7 @@
 
 #include "rbc/Plan/CodeSize.h"
 #include "rbc/Plan/Options.h"
+#include <array>
 #include <vector>
 
 namespace rbc {
@@ -18,6 +19,9 @@ struct PlannedRegion {
   CodeSize Size;
   /// Instructions times how often they run, where the average block runs once.
   double Weight = 0;
+  /// What each level would cost, and the instructions that would then run.
+  /// Infinite below the lowest level that the region may have.
+  std::array<double, NumLevels> Costs = {}, RunTimes = {};
   Level At = NoOpt;
   std::string Reason;
   bool Reintegrated = false;
@@ -27,7 +31,13 @@ struct PlannedRegion {
   double Spent = 0;
 };
 
+/// The steps whose decisions all follow from one price.
+enum PricedStage { InliningStage, SplittingStage, NumPricedStages };
+
 struct Plan {
+  /// Whether the host's pipeline ran whole. Each function is then one region.
+  bool UsesHost = false;
+  double Prices[NumPricedStages] = {};
   /// As the front end made it, and what of that was put in SSA form.
   CodeSize Size, Cleaned;
   /// In the order of compilation.

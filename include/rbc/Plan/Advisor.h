@@ -1,0 +1,43 @@
+// The hook through which rbc's decisions are watched or overruled.
+
+#ifndef RBC_PLAN_ADVISOR_H
+#define RBC_PLAN_ADVISOR_H
+
+#include "rbc/Plan/Plan.h"
+#include <memory>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace rbc {
+
+/// Is called in the order of its methods, for one module at a time. The answers
+/// are all that a compile takes from the clock: the same answers give the same
+/// code. No answer can make the program wrong.
+class Advisor {
+public:
+  virtual ~Advisor() = default;
+
+  /// Comes before rbc changes the module. Returns whether the host's pipeline
+  /// is to run whole, in which case only finish() follows.
+  virtual bool begin(llvm::Module &, bool UsesHost) { return UsesHost; }
+
+  /// The gain per second of compile time that a step up in level must reach.
+  virtual double price(PricedStage, double Proposed) { return Proposed; }
+
+  /// The level for the region that is about to be compiled as this function.
+  /// It is raised if the program would not work with less.
+  virtual Level level(llvm::Function &, const PlannedRegion &Proposed) {
+    return Proposed.At;
+  }
+
+  virtual void finish(llvm::Module &, const Plan &) {}
+};
+
+/// Each is asked in turn, with the answer of the one before.
+using Advisors = std::vector<std::shared_ptr<Advisor>>;
+
+} // namespace rbc
+
+#endif

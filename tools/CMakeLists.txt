@@ -1,0 +1,2 @@
+add_subdirectory(Driver)
+add_subdirectory(rbc-opt)
