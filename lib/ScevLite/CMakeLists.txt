@@ -1,0 +1,25 @@
+add_rbc_library(RBCScevLite
+  Algebra.cpp
+  BackEdge.cpp
+  ClosedForm.cpp
+  ConstantRun.cpp
+  DependencePrinter.cpp
+  Dependences.cpp
+  ExitValues.cpp
+  Expander.cpp
+  ExprPrinter.cpp
+  FoldComparisons.cpp
+  Inequalities.cpp
+  Interchange.cpp
+  IterationSpace.cpp
+  MarkParallel.cpp
+  PerfectNest.cpp
+  Printer.cpp
+  PrologPrinter.cpp
+  Ranges.cpp
+  Recurrences.cpp
+  ScevLite.cpp
+  SubscriptTests.cpp
+  Symbolic.cpp
+  TripCount.cpp
+  ValueRanges.cpp)

@@ -1,0 +1,41 @@
+// The loop transforms that use ScevLite. Each takes SSA in any shape, leaves a
+// function without loops after one look at LoopInfo, and keeps branch weights.
+
+#ifndef RBC_SCEVLITE_TRANSFORMS_H
+#define RBC_SCEVLITE_TRANSFORMS_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace rbc {
+
+/// `scev-lite-exit-values`: computes what a loop leaves behind in closed form,
+/// and deletes the loop if nothing else needs it.
+struct ExitValuesPass : llvm::PassInfoMixin<ExitValuesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM);
+};
+
+/// `scev-lite-fold`: replaces comparisons that every iteration answers alike.
+/// It leaves the constant branches to SimplifyCFG.
+struct FoldComparisonsPass : llvm::PassInfoMixin<FoldComparisonsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM);
+};
+
+/// `scev-lite-interchange`: makes the loop with the shortest strides innermost.
+/// It belongs before LICM, whose sunk stores make a nest imperfect.
+struct InterchangePass : llvm::PassInfoMixin<InterchangePass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM);
+};
+
+/// `scev-lite-parallel`: tells LLVM's vectoriser which loops need no checks.
+/// It belongs right before the vectoriser.
+struct MarkParallelPass : llvm::PassInfoMixin<MarkParallelPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM);
+};
+
+} // namespace rbc
+
+#endif
