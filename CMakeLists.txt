@@ -27,6 +27,7 @@ include(cmake/AddRBC.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(tools)
+add_subdirectory(bench/tools)
 
 if(RBC_BUILD_TESTS)
   add_subdirectory(unittests)

@@ -18,8 +18,7 @@ static void registerEstimatingPass(PassBuilder &PB, StringLiteral Name,
         if (!Model.empty() && Model != "plain")
           return createStringError("unknown parameter '" + Model +
                                    "'; the only one is 'plain'");
-        PM.addPass(
-            Make(Model.empty() ? BranchModel::Heuristics : BranchModel::Plain));
+        PM.addPass(Make(BranchModel{/*IsPlain=*/!Model.empty()}));
         return Error::success();
       });
 }

@@ -13,49 +13,24 @@
 using namespace llvm;
 using namespace rbc;
 
+/// A trip count is a guess, so even 0 must leave the body some frequency.
+constexpr double MinTrips = 0.01;
+
 StringRef rbc::heuristicName(Heuristic H) {
   static constexpr StringLiteral Names[] = {
-#define HEURISTIC(Id, Name, Probability) Name,
+#define HEURISTIC(Id, Name, Start, Probability) Name,
 #include "rbc/StaticProfile/Heuristics.def"
   };
+  static_assert(std::size(Names) <= 64, "BlockTraits has a bit for each");
   return Names[to_underlying(H)];
 }
 
-static double odds(Heuristic H) {
+ArrayRef<double> rbc::defaultOdds() {
   static constexpr double Odds[] = {
-#define HEURISTIC(Id, Name, Probability) (Probability) / (1 - (Probability)),
+#define HEURISTIC(Id, Name, Start, P) (P) / (1 - (P)),
 #include "rbc/StaticProfile/Heuristics.def"
   };
-  return Odds[to_underlying(H)];
-}
-
-void BranchEstimator::findTraits() {
-  Blocks.resize(Graph.size());
-  for (unsigned Node : reverse(Loops.order())) {
-    Traits &T = Blocks[Node];
-    const Instruction *Terminator = Graph.terminator(Node);
-    for (const Instruction &I : *Terminator->getParent()) {
-      T.Stores |= isa<StoreInst>(I);
-      if (const auto *Call = dyn_cast<CallBase>(&I);
-          Call && !isa<IntrinsicInst>(Call)) {
-        T.Calls = true;
-        T.Cold |= Call->hasFnAttr(Attribute::Cold);
-      }
-    }
-    ArrayRef<unsigned> Next = Graph.successors(Node);
-    for (unsigned To : Next)
-      ++Blocks[To].Predecessors;
-    if (isa<InvokeInst>(Terminator))
-      Next = Next.take_front();
-    if (Next.empty()) {
-      T.Returns = isa<ReturnInst>(Terminator);
-      T.Dies = !T.Returns;
-      continue;
-    }
-    T.Returns = Next.size() == 1 && Blocks[Next[0]].Returns;
-    T.Dies = all_of(Next, [&](unsigned To) { return Blocks[To].Dies; });
-    T.Cold |= all_of(Next, [&](unsigned To) { return Blocks[To].Cold; });
-  }
+  return Odds;
 }
 
 std::optional<unsigned>
@@ -69,95 +44,121 @@ BranchEstimator::innermostBackEdge(unsigned Node) const {
   return Best;
 }
 
-bool BranchEstimator::pollTripCount(unsigned Node, Ballot &Result) const {
-  const auto *Branch = dyn_cast<BranchInst>(Graph.terminator(Node));
-  unsigned Loop = Loops.innermost(Node);
-  if (!Branch || Loop == LoopForest::None)
-    return false;
-  ArrayRef<unsigned> Next = Graph.successors(Node);
-  Result.Stay = Loops.contains(Loop, Next[1]);
-  if (Loops.contains(Loop, Next[!Result.Stay]))
-    return false;
-  Result.Trips = constantTrips(*Branch, Result.Stay,
-                               *Graph.terminator(Loop)->getParent(), Loops);
-  return Result.Trips.has_value();
+void BranchEstimator::needTraits() {
+  if (Blocks.empty())
+    Blocks = findTraits(Graph, Loops);
 }
 
 void BranchEstimator::pollSuccessor(unsigned Node, unsigned Successor,
                                     Ballot &Result) const {
+  constexpr uint64_t Fates = BlockTraits::bit(Heuristic::NoReturn) |
+                             BlockTraits::bit(Heuristic::ColdCall) |
+                             BlockTraits::bit(Heuristic::Return) |
+                             BlockTraits::bit(Heuristic::ReturnsZero) |
+                             BlockTraits::bit(Heuristic::ReturnsNegative) |
+                             BlockTraits::bit(Heuristic::ReturnsConstant);
   unsigned To = Graph.successors(Node)[Successor];
-  const Traits &T = Blocks[To];
-  auto VoteIf = [&](bool Applies, Heuristic H) {
-    if (Applies)
-      Result.add(H, Successor);
-  };
+  uint64_t Marks =
+      Blocks[To].Marks & (Blocks[To].IsJoin ? Fates : ~uint64_t(0));
   unsigned Loop = Loops.innermost(Node);
-  VoteIf(Loop != LoopForest::None && !Loops.contains(Loop, To),
-         Heuristic::LoopExit);
-  VoteIf(T.Dies, Heuristic::NoReturn);
-  VoteIf(T.Cold, Heuristic::ColdCall);
-  VoteIf(T.Returns, Heuristic::Return);
-  if (T.Predecessors > 1)
-    return;
-  VoteIf(Graph.degree(To) == 1 && Loops.isHeader(Graph.successors(To)[0]) &&
-             !isBackEdge(To, Graph.successors(To)[0]),
-         Heuristic::LoopHeader);
-  VoteIf(T.Calls, Heuristic::Call);
-  VoteIf(T.Stores, Heuristic::Store);
+  if (Loop != LoopForest::None && !Loops.contains(Loop, To))
+    Result.add(Heuristic::LoopExit, Successor);
+  for (; Marks; Marks &= Marks - 1)
+    Result.add(Heuristic(countr_zero(Marks)), Successor);
 }
 
-static void pollCondition(const Condition &Test, Ballot &Result) {
-  const auto *Compare = dyn_cast<ICmpInst>(Test.Tested);
-  if (!Compare)
+/// Which statement of the source a two-way branch seems to come from.
+void BranchEstimator::pollShape(unsigned Node, Ballot &Result) const {
+  ArrayRef<unsigned> Next = Graph.successors(Node);
+  if (Blocks[Next[0]].IsJoin != Blocks[Next[1]].IsJoin) {
+    unsigned Own = Blocks[Next[0]].IsJoin;
+    bool SharesOutcome = Graph.degree(Next[Own]) == 2 &&
+                         is_contained(Graph.successors(Next[Own]), Next[!Own]);
+    Result.add(SharesOutcome ? Heuristic::NextTest : Heuristic::Then, Own);
     return;
-  const auto *Constant = dyn_cast<ConstantInt>(Compare->getOperand(1));
-  CmpInst::Predicate Holds = Compare->getPredicate();
-  if (Compare->isEquality()) {
-    unsigned Equal = Test.successorIf(Holds == CmpInst::ICMP_EQ);
-    if (Compare->getOperand(0)->getType()->isPointerTy())
-      Result.add(Heuristic::PointersEqual, Equal);
-    else if (Constant)
-      Result.add(Heuristic::EqualsConstant, Equal);
-  } else if (Constant && Constant->isZero()) {
-    Result.add(Heuristic::Negative, Test.successorIf(ICmpInst::isLT(Holds) ||
-                                                     ICmpInst::isLE(Holds)));
+  }
+  const Instruction *Branch = Graph.terminator(Node);
+  unsigned Then = Branch->getSuccessor(1) == Branch->getParent()->getNextNode();
+  auto Leaves = [&](unsigned To) {
+    return Blocks[To].has(Heuristic::Return) ||
+           Blocks[To].has(Heuristic::Continue) ||
+           (Graph.degree(To) == 1 &&
+            Loops.innermost(To) != Loops.innermost(Node));
+  };
+  if (Leaves(Next[Then]) && !Leaves(Next[!Then]))
+    Result.add(Heuristic::EarlyOut, Then);
+  else if (!Result.Votes.empty()) // Order alone is no evidence.
+    Result.add(Heuristic::First, Then);
+}
+
+/// Returns whether one vote or a trip count decides the branch.
+bool BranchEstimator::pollDecisive(unsigned Node, const Condition &Test,
+                                   Ballot &Result) const {
+  ArrayRef<unsigned> Next = Graph.successors(Node);
+  if (unsigned Loop = Loops.innermost(Node);
+      Loop != LoopForest::None &&
+      Loops.contains(Loop, Next[0]) != Loops.contains(Loop, Next[1])) {
+    Result.Stay = Loops.contains(Loop, Next[1]);
+    Result.Trips = constantTrips(Test, Result.Stay,
+                                 *Graph.terminator(Loop)->getParent(), Loops);
+    if (Result.Trips)
+      return true;
+  }
+  std::optional<unsigned> BackEdge = innermostBackEdge(Node);
+  if (std::optional<bool> Value = Test.constantValue())
+    Result.add(Heuristic::Constant, Test.successorIf(*Value));
+  else if (Test.Expected)
+    Result.add(Heuristic::Expected, *Test.Expected);
+  else if (BackEdge && !Loops.contains(Next[*BackEdge], Next[!*BackEdge]))
+    Result.add(Heuristic::LoopBranch, *BackEdge);
+  return !Result.Votes.empty();
+}
+
+void BranchEstimator::pollBranch(unsigned Node, Ballot &Result) {
+  const auto &Branch = cast<BranchInst>(*Graph.terminator(Node));
+  Condition Test(Branch);
+  if (pollDecisive(Node, Test, Result))
+    return;
+  needTraits();
+  ArrayRef<unsigned> Next = Graph.successors(Node);
+  unsigned Loop = Loops.innermost(Node);
+  // Clang joins the parts of `while (a && b)` with a phi.
+  bool IsLoopTest = Node == Loop || (Loop != LoopForest::None &&
+                                     isa<PHINode>(Branch.getCondition()));
+  for (unsigned Successor : {0, 1}) {
+    if (IsLoopTest && !Loops.contains(Loop, Next[Successor])) {
+      // Every loop ends, and what comes after it says little about when.
+      Result.add(Heuristic::LoopEnd, Successor);
+      return;
+    }
+  }
+  pollCondition(Test, Result);
+  pollShape(Node, Result);
+  for (unsigned Successor : {0, 1}) {
+    if (!Blocks[Next[Successor]].IsJoin &&
+        usesCompared(Test, *Branch.getSuccessor(Successor)))
+      Result.add(Heuristic::Guard, Successor);
+    pollSuccessor(Node, Successor, Result);
   }
 }
 
 Ballot BranchEstimator::poll(unsigned Node) {
   Ballot Result;
-  std::optional<unsigned> BackEdge = innermostBackEdge(Node);
-  if (Model == BranchModel::Plain) {
-    if (BackEdge)
-      Result.add(Heuristic::LoopBranch, *BackEdge);
-    return Result;
-  }
-
   const Instruction *Terminator = Graph.terminator(Node);
-  if (isa<InvokeInst>(Terminator)) {
-    Result.add(Heuristic::Unwind, 1);
-    return Result;
-  }
-  if (pollTripCount(Node, Result))
-    return Result;
-  if (const auto *Branch = dyn_cast<BranchInst>(Terminator)) {
-    Condition Test(*Branch);
-    if (Test.Expected) {
-      Result.add(Heuristic::Expected, *Test.Expected);
-      return Result;
-    }
-    // As in Wu and Larus, the test at the bottom of a loop has only one vote.
-    ArrayRef<unsigned> Next = Graph.successors(Node);
-    if (BackEdge && !Loops.contains(Next[*BackEdge], Next[!*BackEdge])) {
+  if (Model.IsPlain) {
+    if (std::optional<unsigned> BackEdge = innermostBackEdge(Node))
       Result.add(Heuristic::LoopBranch, *BackEdge);
-      return Result;
-    }
-    pollCondition(Test, Result);
+  } else if (isa<InvokeInst>(Terminator)) {
+    Result.add(Heuristic::Unwind, 1);
+  } else if (isa<BranchInst>(Terminator)) {
+    pollBranch(Node, Result);
+  } else {
+    needTraits();
+    if (isa<SwitchInst>(Terminator))
+      Result.add(Heuristic::Default, 0);
+    for (unsigned Successor : seq(Graph.degree(Node)))
+      pollSuccessor(Node, Successor, Result);
   }
-  if (Blocks.empty())
-    findTraits();
-  for (unsigned Successor : seq(Graph.degree(Node)))
-    pollSuccessor(Node, Successor, Result);
   return Result;
 }
 
@@ -166,12 +167,11 @@ void BranchEstimator::estimate(unsigned Node,
   fill(Probabilities, 1.0);
   Ballot Result = poll(Node);
   if (Result.Trips)
-    Probabilities[Result.Stay] =
-        std::max(*Result.Trips, odds(Heuristic::NoReturn));
+    Probabilities[Result.Stay] = std::max(*Result.Trips, MinTrips);
   for (auto [By, Successor] : Result.Votes)
-    Probabilities[Successor] *= odds(By);
+    Probabilities[Successor] *= Model.Odds[to_underlying(By)];
   // The paper's back edge gets its share however many other edges there are.
-  if (Model == BranchModel::Plain && !Result.Votes.empty())
+  if (Model.IsPlain && !Result.Votes.empty())
     Probabilities[Result.Votes[0].Successor] *= Probabilities.size() - 1;
   normalize(Probabilities);
 }

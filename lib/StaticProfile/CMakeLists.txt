@@ -1,9 +1,11 @@
 add_rbc_library(RBCStaticProfile
   BlockGraph.cpp
+  BlockTraits.cpp
   BranchEstimator.cpp
   CallCounts.cpp
   CallFacts.cpp
   Condition.cpp
+  ConditionVotes.cpp
   CounterPlan.cpp
   CountInference.cpp
   CountRecovery.cpp

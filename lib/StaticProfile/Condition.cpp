@@ -47,6 +47,13 @@ Condition::Condition(const BranchInst &Branch) : Tested(Branch.getCondition()) {
     } else if (Tested->getType()->isIntegerTy(1) &&
                match(Tested, m_Not(m_Value(Inner)))) {
       Negated = !Negated;
+    } else if (const auto *Phi = dyn_cast<PHINode>(Tested)) {
+      // Of `a && b` as a value, only b is left to test here.
+      Inner = find_singleton<Value>(Phi->incoming_values(), [](Value *V, bool) {
+        return isa<Constant>(V) ? nullptr : V;
+      });
+      if (!Inner || !Phi->getType()->isIntegerTy(1))
+        return;
     } else {
       return;
     }
@@ -73,9 +80,7 @@ static std::optional<double> peelIncrement(const Value *&V) {
                                               : -double(*Amount);
 }
 
-/// What is last stored to \p Slot shortly before \p Before, in its block or the
-/// one block that leads there.
-static const Value *lastStored(const Value *Slot, const Instruction *Before) {
+const Value *rbc::lastStored(const Value *Slot, const Instruction *Before) {
   for (unsigned Step = 0; Before && Step < MaxSteps; ++Step) {
     const auto *Store = dyn_cast<StoreInst>(Before);
     if (Store && Store->getPointerOperand() == Slot)
@@ -104,11 +109,10 @@ static std::optional<double> countWhile(CmpInst::Predicate Holds, double First,
                                            : std::floor(Steps) + 1;
 }
 
-std::optional<double> rbc::constantTrips(const BranchInst &Branch,
-                                         unsigned Stay,
+std::optional<double> rbc::constantTrips(const Condition &Test, unsigned Stay,
                                          const BasicBlock &Header,
                                          const LoopForest &Loops) {
-  Condition Test(Branch);
+
   const auto *Compare = dyn_cast<ICmpInst>(Test.Tested);
   std::optional<int64_t> Bound =
       Compare ? constantValue(Compare->getOperand(1)) : std::nullopt;

@@ -3,6 +3,7 @@
 #ifndef RBC_LIB_STATICPROFILE_CONDITION_H
 #define RBC_LIB_STATICPROFILE_CONDITION_H
 
+#include "Ballot.h"
 #include "rbc/StaticProfile/FlowGraph.h"
 #include "llvm/IR/Instructions.h"
 #include <optional>
@@ -16,6 +17,9 @@ struct Condition {
   /// The successor that is taken when Tested is \p Value.
   unsigned successorIf(bool Value) const { return Value == Negated; }
 
+  /// Whether Tested is always true or always false.
+  std::optional<bool> constantValue() const;
+
   const llvm::Value *Tested;
   bool Negated = false;
   /// The successor that __builtin_expect names.
@@ -25,11 +29,20 @@ struct Condition {
 /// \p V before any casts.
 const llvm::Value *stripCasts(const llvm::Value *V);
 
-/// If \p Branch counts a variable from one constant to another, how often it
+/// What is last stored to \p Slot shortly before \p Before, in its block or the
+/// one block that leads there; or null.
+const llvm::Value *lastStored(const llvm::Value *Slot,
+                              const llvm::Instruction *Before);
+
+/// Adds the votes that follow from the kind of comparison.
+void pollCondition(const Condition &Test, Ballot &Result);
+/// Whether block \p To starts by using the value that was compared.
+bool usesCompared(const Condition &Test, const llvm::BasicBlock &To);
+
+/// If \p Test counts a variable from one constant to another, how often it
 /// takes successor \p Stay before it leaves the loop. This is a guess, not a
 /// proof: other writes to the variable go unseen.
-std::optional<double> constantTrips(const llvm::BranchInst &Branch,
-                                    unsigned Stay,
+std::optional<double> constantTrips(const Condition &Test, unsigned Stay,
                                     const llvm::BasicBlock &Header,
                                     const LoopForest &Loops);
 

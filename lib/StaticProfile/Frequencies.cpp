@@ -22,8 +22,8 @@ Frequencies::Frequencies(const BlockGraph &Graph, std::vector<double> NodeFlow,
   }
 }
 
-Frequencies Frequencies::compute(const Function &F, BranchModel Model) {
-  BlockGraph Graph(F, /*Thread=*/Model != BranchModel::Plain);
+Frequencies Frequencies::compute(const Function &F, const BranchModel &Model) {
+  BlockGraph Graph(F, /*Thread=*/!Model.IsPlain);
   LoopForest Loops(Graph);
   BranchEstimator Estimator(Graph, Loops, Model);
 

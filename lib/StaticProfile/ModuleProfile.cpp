@@ -178,15 +178,17 @@ double ModuleProfile::countCovering(double Share) {
       ->first;
 }
 
-/// Whether clang made \p F up, and so gave it no counters. Constructors,
-/// destructors and thunks are the functions that it marks unnamed_addr.
-static bool mayBeImplicit(const Function &F) {
+/// Clang gives no counters to functions that it makes up, nor to those of
+/// system headers. The IR does not say which those are, but they are inline, or
+/// instances of templates, or have reserved names.
+static bool mayHaveNoCounters(const Function &F) {
   StringRef Name = F.getName();
-  bool IsAssignment = Name.starts_with("_ZN") && Name.contains("aSE");
-  return F.hasGlobalUnnamedAddr() || IsAssignment || Name.contains('.') ||
-         any_of(ArrayRef<StringRef>{"__cxx_", "__clang_", "__tls_", "_GLOBAL__",
-                                    "_ZT"},
-                [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+  return F.isWeakForLinker() || F.hasFnAttribute(Attribute::InlineHint) ||
+         F.hasFnAttribute(Attribute::AlwaysInline) || Name.starts_with("_ZT") ||
+
+         (F.hasLocalLinkage() &&
+          (Name.contains(".omp") ||
+           (Name.starts_with("_") && !Name.starts_with("_ZL"))));
 }
 
 ModuleProfile::Match ModuleProfile::match() const {
@@ -199,7 +201,7 @@ ModuleProfile::Match ModuleProfile::match() const {
     else if (F.hasFnAttribute(Attribute::NoProfile) ||
              F.hasFnAttribute(Attribute::SkipProfile) ||
              F.hasFnAttribute(Attribute::Naked) ||
-             (Kind == ProfileKind::FrontEnd && mayBeImplicit(F)))
+             (Kind == ProfileKind::FrontEnd && mayHaveNoCounters(F)))
       continue;
     ++Result.Total;
   }

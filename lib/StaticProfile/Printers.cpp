@@ -45,7 +45,7 @@ static void printFrequencies(raw_ostream &OS, const Function &F,
 static void printBranches(raw_ostream &OS, const Function &F,
                           const Frequencies &Freq, BranchModel Model) {
   BlockNames Name(*F.getParent());
-  BlockGraph Graph(F, /*Thread=*/Model != BranchModel::Plain);
+  BlockGraph Graph(F, /*Thread=*/!Model.IsPlain);
   LoopForest Loops(Graph);
   BranchEstimator Estimator(Graph, Loops, Model);
   OS << "function " << F.getName() << '\n';

@@ -3,6 +3,7 @@
 #ifndef RBC_STATICPROFILE_FREQUENCIES_H
 #define RBC_STATICPROFILE_FREQUENCIES_H
 
+#include "rbc/StaticProfile/Heuristics.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/PassManager.h"
 #include <vector>
@@ -10,12 +11,6 @@
 namespace rbc {
 
 class BlockGraph;
-
-/// How to estimate a branch that has no weights.
-enum class BranchModel {
-  Heuristics, ///< All of Heuristics.def.
-  Plain,      ///< A back edge has probability 0.88; other edges are even.
-};
 
 /// Runs of blocks and edges per call of their function. Branch weights are used
 /// where a branch has them, and an estimate elsewhere. A frequency is finite,
@@ -26,7 +21,7 @@ public:
   /// Takes weights as mere ratios, so it suits IR at any stage. To read them as
   /// counts, use ModuleProfile::frequencies.
   static Frequencies compute(const llvm::Function &F,
-                             BranchModel Model = BranchModel::Heuristics);
+                             const BranchModel &Model = {});
 
   /// From the flow through the nodes and edges of \p Graph in \p Calls calls.
   /// \p Fallback has the probabilities for the blocks that no flow leaves.

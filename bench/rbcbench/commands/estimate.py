@@ -1,0 +1,71 @@
+"""Holds the static estimate against real counts, and times it, beside LLVM's.
+
+The heuristics are fitted to the programs that are not held out, so judge accuracy
+by --held-out, or by `bench/run fit-heuristics`.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from .. import corpus, estimates, measure
+
+SIZES = (10_000, 100_000)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    corpus.add_program_arguments(parser)
+    parser.add_argument("--form", choices=estimates.FORMS, default=estimates.FORMS[0])
+
+
+def generated(shape: str, blocks: int) -> str:
+    """A function in which each block goes on to the next, or else as `shape` says."""
+    other = {
+        "early exits": lambda i: blocks,
+        "small loops": lambda i: i - 3 if i % 4 == 3 else i - i % 4 + 3,
+        "deep nests": lambda i: i - 2 * (i % 200) + 199 if i % 200 > 99 else i + 1,
+        "irreducible": lambda i: i * 7919 % blocks,
+    }[shape]
+    lines = ["define void @f(i1 %c) {", "br label %b0"]
+    for i in range(blocks):
+        lines.append(f"b{i}: br i1 %c, label %b{i + 1}, label %b{other(i)}")
+    return "\n".join([*lines, f"b{blocks}: ret void", "}"])
+
+
+def print_times(modules: dict[str, Path]) -> None:
+    rows = []
+    for name, module in modules.items():
+        time = estimates.ask(module, "-time")
+        speedups = (time["llvm"], time["llvm"] - time["trees"])
+        rows.append(
+            [name, *(f"{1000 * time[key]:.2f}" for key in ("counts", "rbc", "llvm"))]
+            + [f"{seconds / time['rbc']:.1f}x" for seconds in speedups]
+        )
+    header = ["Program", "Counts, ms", "Estimate, ms", "LLVM, ms", "Faster"]
+    measure.print_table([*header, "Without LLVM's trees"], rows)
+
+
+def print_growth() -> None:
+    rows = []
+    with tempfile.TemporaryDirectory() as scratch:
+        module = Path(scratch, "generated.ll")
+        for shape in ("early exits", "small loops", "deep nests", "irreducible"):
+            seconds = []
+            for blocks in SIZES:
+                module.write_text(generated(shape, blocks))
+                seconds.append(estimates.ask(module, "-time-rbc"))
+            growth = f"{seconds[1] / seconds[0]:.1f}x"
+            rows.append([shape, *(f"{1000 * s:.1f}" for s in seconds), growth])
+    sizes = [f"{blocks:,} blocks, ms" for blocks in SIZES]
+    measure.print_table(["Shape", *sizes, "Growth"], rows)
+
+
+def run(args: argparse.Namespace) -> int:
+    modules = {
+        program.name: estimates.counted_module(program, args.form)
+        for program in corpus.selected_programs(args)
+    }
+    estimates.print_scores({n: estimates.ask(m, "-score") for n, m in modules.items()})
+    print_times(modules)
+    print_growth()
+    return 0

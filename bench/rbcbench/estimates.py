@@ -1,0 +1,58 @@
+"""Runs bench/tools/EstimateBench.cpp on the corpus."""
+
+import functools
+import json
+from pathlib import Path
+from typing import Any
+
+from . import corpus, measure
+from .cache import cached
+from .corpus import Program
+from .toolchain import llvm, plugin
+
+# The estimate has to serve clang's output, and the same once it is in SSA form.
+FORMS = ("unoptimised", "ssa")
+
+
+@functools.cache
+def _tool() -> Path:
+    build = plugin().parents[1]
+    measure.run(["cmake", "--build", build, "--target", "rbc-estimate-bench"])
+    return build / "bin/rbc-estimate-bench"
+
+
+def ask(module: Path, *flags: str) -> Any:
+    return json.loads(measure.run([_tool(), *flags, module]).stdout)
+
+
+def counted_module(program: Program, form: str) -> Path:
+    """The whole program, with the front end's counts of its training run."""
+    module = corpus.linked_bitcode(program, profiled=True)
+    if form == "unoptimised":
+        return module
+
+    def make(folder: Path) -> None:
+        passes = "-passes=sroa<preserve-cfg>"
+        measure.run([llvm("opt"), passes, module, "-o", folder / module.name])
+
+    return cached(f"{program.name}-ssa", module, make) / module.name
+
+
+def print_scores(scores: dict[str, Any]) -> None:
+    """Takes the tool's -score for each program, and adds their mean."""
+    columns = [("miss_rate", who) for who in ("rbc", "llvm", "plain", "best")]
+    columns += [
+        (figure, who)
+        for figure in ("hot_quarter", "hot_quarter_per_function")
+        for who in ("rbc", "llvm")
+    ]
+    rows = {
+        name: [score[who][figure] for figure, who in columns]
+        for name, score in scores.items()
+    }
+    rows["mean"] = [sum(column) / len(scores) for column in zip(*rows.values())]
+    header = ["Program", "Miss rate", "LLVM", "Plain", "Best"]
+    header += ["Hot quarter", "LLVM", "Per function", "LLVM"]
+    measure.print_table(
+        header, [[name, *(f"{x:.1%}" for x in row)] for name, row in rows.items()]
+    )

@@ -1,0 +1,31 @@
+// What does a block do, and where must it lead?
+
+#ifndef RBC_LIB_STATICPROFILE_BLOCKTRAITS_H
+#define RBC_LIB_STATICPROFILE_BLOCKTRAITS_H
+
+#include "BlockGraph.h"
+#include "rbc/StaticProfile/Heuristics.h"
+
+namespace rbc {
+
+/// The heuristics that mark an edge to a block, whichever branch it comes from.
+struct BlockTraits {
+  static constexpr uint64_t bit(Heuristic H) {
+    return uint64_t(1) << llvm::to_underlying(H);
+  }
+  bool has(Heuristic H) const { return Marks & bit(H); }
+  void set(Heuristic H, bool Applies = true) { Marks |= Applies ? bit(H) : 0; }
+
+  uint64_t Marks = 0;
+  /// Whether it has several predecessors. Then it is likely to run whichever
+  /// way a branch goes, and only where it leads tells anything.
+  bool IsJoin = false;
+};
+
+/// Indexed by node.
+std::vector<BlockTraits> findTraits(const BlockGraph &Graph,
+                                    const LoopForest &Loops);
+
+} // namespace rbc
+
+#endif
