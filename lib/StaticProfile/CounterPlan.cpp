@@ -116,7 +116,8 @@ void CounterPlan::planBlocks() {
 
 void CounterPlan::makeArcs() {
   auto Merged = [&](unsigned Node) {
-    return Diverts[Node] || Tail[Node] ? outside() : Node;
+    bool IsEnd = Tail[Node] || Graph.degree(Node) == 0;
+    return Diverts[Node] || IsEnd ? outside() : Node;
   };
   BitVector NeedsArrivals(Graph.size());
   for (const CallSite &Site : Sites)
