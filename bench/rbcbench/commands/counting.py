@@ -58,13 +58,16 @@ def agreement(program: Program, executable: Path, scratch: Path) -> str:
     env = {"LLVM_PROFILE_FILE": str(scratch / "%m.counts")}
     corpus.run(program, executable, "train", env)
     merged = scratch / "merged"
-    measure.run([llvm("llvm-profdata"), "merge", *scratch.glob("*.counts"), "-o", merged])
+    runs = scratch.glob("*.counts")
+    measure.run([llvm("llvm-profdata"), "merge", *runs, "-o", merged])
     ours = entry_counts(f"rbc-profile-use<file={merged}>", corpus.bitcode(program))
     theirs = entry_counts("verify", corpus.bitcode(program, profiled=True))
     return f"{sum(ours.get(key) == theirs[key] for key in theirs)} of {len(theirs)}"
 
 
-def compare(program: Program, repetitions: int, scratch: Path) -> tuple[list[float], str]:
+def compare(
+    program: Program, repetitions: int, scratch: Path
+) -> tuple[list[float], str]:
     """The run times of rbc's, the front end's and IR counters, over stock's."""
     executables = [
         corpus.cached_executable(program, "stock", ["-O2"]),
@@ -92,7 +95,8 @@ def run(args: argparse.Namespace) -> int:
         rows.append([program.name, *(f"{time:.3f}" for time in times), equal])
     means = [measure.geomean(column) for column in zip(*ratios)]
     rows.append(["geomean", *(f"{mean:.3f}" for mean in means), ""])
-    measure.print_table(["Program", "rbc", "Front end", "IR", "Equal entry counts"], rows)
+    header = ["Program", "rbc", "Front end", "IR", "Equal entry counts"]
+    measure.print_table(header, rows)
     share = (means[0] - 1) / (means[1] - 1)
     print(f"rbc's slowdown is {share:.2f} of the front end's")
     return 0 if share <= MAX_SHARE_OF_SLOWDOWN else 1

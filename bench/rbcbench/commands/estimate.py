@@ -6,11 +6,19 @@ by --held-out, or by `bench/run fit-heuristics`.
 
 import argparse
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from .. import corpus, estimates, measure
 
 SIZES = (10_000, 100_000)
+# The second successor of block i, of n.
+SHAPES: dict[str, Callable[[int, int], int]] = {
+    "early exits": lambda i, n: n,
+    "small loops": lambda i, n: i - 3 if i % 4 == 3 else i - i % 4 + 3,
+    "deep nests": lambda i, n: i - 2 * (i % 200) + 199 if i % 200 > 99 else i + 1,
+    "irreducible": lambda i, n: i * 7919 % n,
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,16 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def generated(shape: str, blocks: int) -> str:
-    """A function in which each block goes on to the next, or else as `shape` says."""
-    other = {
-        "early exits": lambda i: blocks,
-        "small loops": lambda i: i - 3 if i % 4 == 3 else i - i % 4 + 3,
-        "deep nests": lambda i: i - 2 * (i % 200) + 199 if i % 200 > 99 else i + 1,
-        "irreducible": lambda i: i * 7919 % blocks,
-    }[shape]
+    """A function whose blocks each lead to the next, and to one more."""
     lines = ["define void @f(i1 %c) {", "br label %b0"]
     for i in range(blocks):
-        lines.append(f"b{i}: br i1 %c, label %b{i + 1}, label %b{other(i)}")
+        other = SHAPES[shape](i, blocks)
+        lines.append(f"b{i}: br i1 %c, label %b{i + 1}, label %b{other}")
     return "\n".join([*lines, f"b{blocks}: ret void", "}"])
 
 
@@ -49,7 +52,7 @@ def print_growth() -> None:
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         module = Path(scratch, "generated.ll")
-        for shape in ("early exits", "small loops", "deep nests", "irreducible"):
+        for shape in SHAPES:
             seconds = []
             for blocks in SIZES:
                 module.write_text(generated(shape, blocks))

@@ -11,7 +11,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from .. import corpus, estimates, measure
+from .. import corpus, estimates
 from ..corpus import Program
 from ..toolchain import ROOT
 
@@ -58,11 +58,12 @@ def merge(into: Outcomes, branch: Branch, weights: list[float]) -> None:
 def outcomes(program: Program) -> Outcomes:
     result: Outcomes = {}
     for form in estimates.FORMS:
-        for ballot in estimates.ask(estimates.counted_module(program, form), "-ballots"):
+        module = estimates.counted_module(program, form)
+        for ballot in estimates.ask(module, "-ballots"):
             scale = sum(count for count, _ in ballot) ** (COUNT_POWER - 1)
             branch = tuple(frozenset(marks) for _, marks in ballot)
             merge(result, branch, [count * scale for count, _ in ballot])
-    total = sum(map(sum, result.values()))
+    total = sum(sum(weights) for weights in result.values())
     return {branch: [w / total for w in weights] for branch, weights in result.items()}
 
 

@@ -183,7 +183,7 @@ def check(args):
     def allowed(count):
         return args.tolerance * count + 1 if args.passes else 0
 
-    wrong = [key for key in claims if abs(claims[key] - truth[key]) > allowed(truth[key])]
+    wrong = [k for k in claims if abs(claims[k] - truth[k]) > allowed(truth[k])]
     for key in wrong:
         print(*key, f"has count {claims[key]:g} but ran {truth[key]} times")
     print(f"{len(claims) - len(wrong)} of {len(claims)} counts are right")
