@@ -36,12 +36,21 @@ if config.sanitizer_runtime:
 
 plugin = shlex.quote(os.path.join(config.rbc_binary_dir, "lib", "libRBC.so"))
 clang_flags = f"-fpass-plugin={plugin} -fverify-intermediate-code"
+python = shlex.quote(sys.executable)
+like_stock = shlex.quote(os.path.join(config.test_source_root, "Inputs/like-stock.py"))
 config.substitutions += [
+    ("%like-stock", f"{python} {like_stock}"),
+    # Profiles the program in the test's own file, run with no arguments.
+    (
+        "%train",
+        "clang -O2 -fprofile-instr-generate=%t.profraw %s -o %t.train && %t.train && "
+        "llvm-profdata merge %t.profraw -o %t.profdata",
+    ),
     ("%opt", f"{host}opt -load-pass-plugin={plugin}"),
     ("%rbc-clangxx", f"{host}clang++ {clang_flags}"),
     ("%rbc-clang", f"{host}clang {clang_flags}"),
     ("%host", host),
     ("%plugin", plugin),
-    ("%python", shlex.quote(sys.executable)),
+    ("%python", python),
     ("%root", shlex.quote(config.rbc_source_dir)),
 ]

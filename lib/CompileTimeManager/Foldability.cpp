@@ -2,7 +2,6 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Utils/GlobalStatus.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -47,7 +46,8 @@ Foldability::Sources Foldability::merge(ArrayRef<Input> Inputs, bool Contents) {
   return {Values, Choices};
 }
 
-Foldability::Sources Foldability::ofParameter(Argument &Parameter, bool Contents) const {
+Foldability::Sources Foldability::ofParameter(Argument &Parameter,
+                                              bool Contents) const {
   Function &F = *Parameter.getParent();
   Group Passed;
   for (Use &U : F.uses())
@@ -67,7 +67,8 @@ Foldability::Sources Foldability::ofLocal(AllocaInst &Local, bool Contents) {
   while (!Addresses.empty()) {
     Value *Address = Addresses.pop_back_val();
     for (User *U : Address->users()) {
-      const BasicBlock *Before = cast<Instruction>(U)->getParent()->getUniquePredecessor();
+      const BasicBlock *Before =
+          cast<Instruction>(U)->getParent()->getUniquePredecessor();
       auto *Store = dyn_cast<StoreInst>(U);
       auto *Fill = dyn_cast<MemIntrinsic>(U);
       auto *Call = dyn_cast<CallBase>(U);
@@ -80,10 +81,13 @@ Foldability::Sources Foldability::ofLocal(AllocaInst &Local, bool Contents) {
       } else if (isa<GetElementPtrInst>(U)) {
         Addresses.push_back(U);
       } else if (Call && !isa<IntrinsicInst>(Call)) {
-        // An inline accessor is taken not to write to it.
+        // An inline method is taken to compute with its arguments alone.
         Function *Callee = Call->getCalledFunction();
-        if (!Callee || !(Callee->hasLinkOnceLinkage() || Callee->hasFnAttribute(Attribute::InlineHint)))
+        if (!Callee || !(Callee->hasLinkOnceLinkage() ||
+                         Callee->hasFnAttribute(Attribute::InlineHint)))
           return opaque();
+        for (Value *Operand : Call->operand_values())
+          Inputs.push_back({Operand, nullptr});
       }
     }
   }
@@ -108,17 +112,14 @@ Foldability::Sources Foldability::ofContents(Value &Pointer) const {
   if (auto *Load = dyn_cast<LoadInst>(&Pointer)) {
     // Clang keeps each parameter in a local that it stores to once.
     auto *Slot = dyn_cast<AllocaInst>(Load->getPointerOperand());
-    return Slot && !Slot->hasNUsesOrMore(MaxPointerUses) ? ofLocal(*Slot, true) : opaque();
+    return Slot && !Slot->hasNUsesOrMore(MaxPointerUses) ? ofLocal(*Slot, true)
+                                                         : opaque();
   }
 
   auto *Global = dyn_cast<GlobalVariable>(&Pointer);
-  if (!Global || !Global->hasDefinitiveInitializer())
-    return opaque();
-  GlobalStatus Status;
-  bool NeverChanges = Global->isConstant() ||
-      (Global->hasLocalLinkage() && !GlobalStatus::analyzeGlobal(Global, Status) &&
-       Status.StoredType <= GlobalStatus::InitializerStored);
-  return NeverChanges ? Sources() : opaque();
+  return Global && Global->isConstant() && Global->hasDefinitiveInitializer()
+             ? Sources()
+             : opaque();
 }
 
 Foldability::Sources Foldability::ofValue(Value &V) const {
@@ -128,7 +129,9 @@ Foldability::Sources Foldability::ofValue(Value &V) const {
     return ofParameter(*Parameter, false);
   if (auto *Load = dyn_cast<LoadInst>(&V)) {
     Value *Address = Load->getPointerOperand();
-    return Load->isVolatile() ? opaque() : allOf({Node(Address, true), Node(Address, false)});
+    return Load->isVolatile()
+               ? opaque()
+               : allOf({Node(Address, true), Node(Address, false)});
   }
 
   if (auto *Phi = dyn_cast<PHINode>(&V)) {
@@ -197,7 +200,7 @@ void Foldability::forEachBoundary(Value *V,
       continue;
     if (auto *Parameter = dyn_cast<Argument>(N.getPointer()))
       Visit(*Parameter->getParent());
-    else if (auto *F = dyn_cast<Function>(N.getPointer()); F && N.getInt())
+    else if (auto *F = dyn_cast<Function>(N.getPointer()))
       Visit(*F);
     for (const Group &Members : sources(N))
       append_range(Work, Members);

@@ -13,12 +13,14 @@
 #include "Foldability.h"
 #include "Needs.h"
 #include "llvm/ADT/BitVector.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Analysis/PostDominators.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Transforms/Utils/GlobalStatus.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -86,7 +88,8 @@ bool rbc::hasUnfoldedCall(const Function &F) {
 static bool isLinkTimeAssertion(const Use &U) {
   auto *Call = dyn_cast<CallBase>(U.getUser());
   return Call && Call->isCallee(&U) && Call->getType()->isVoidTy() &&
-         Call->arg_empty() && !Call->doesNotReturn() && Call == &Call->getParent()->front() &&
+         Call->arg_empty() && !Call->doesNotReturn() &&
+         Call == &Call->getParent()->front() &&
          !Call->getParent()->isEntryBlock() &&
          (Call->isTerminator() || Call->getNextNode()->isTerminator());
 }
@@ -131,13 +134,14 @@ bool FoldingFinder::survivesFolding(const BasicBlock &BB) {
   if (Reached.empty()) {
     Reached.resize(F.getMaxBlockNumber());
     std::optional<PostDominatorTree> Joins;
-SmallVector<const BasicBlock *> Work = {&F.getEntryBlock()};
+    SmallVector<const BasicBlock *> Work = {&F.getEntryBlock()};
     while (!Work.empty()) {
       const BasicBlock *Next = Work.pop_back_val();
       if (Reached[Next->getNumber()])
         continue;
       Reached.set(Next->getNumber());
-      if (Value *Condition = conditionOf(*Next); !Condition || !Guards.mayFold(Condition)) {
+      if (Value *Condition = conditionOf(*Next);
+          !Condition || !Guards.mayFold(Condition)) {
         append_range(Work, successors(Next));
         continue;
       }
@@ -208,11 +212,21 @@ void FoldingFinder::visitCall(CallBase &Call) {
   if (auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand())) {
     for (Value *Operand : unfoldedImmediates(Call))
       foldValue(Constants, Operand, F);
+    // The assembler rejects a second copy of a named label.
+    if (Asm->getAsmString().contains(':') &&
+        Regex("(^|[;\n])[ \t]*[A-Za-z_.][A-Za-z0-9_.]*:")
+            .match(Asm->getAsmString()))
+      Call.setCannotDuplicate();
     // Clang adds three clobbers of flags to all assembly on x86.
     if (Asm->getConstraintString().count(',') >= ManyAsmRegisters + 2)
       Result[&F].raise(GlobalOpt, "its inline assembly takes many registers");
-  } else if (Call.getType()->isX86_AMXTy()) {
-    Result[&F].raise(LoopOpt, "it uses AMX tiles");
+  } else if (Call.getType()->isX86_AMXTy() ||
+             is_contained({Intrinsic::matrix_multiply,
+                           Intrinsic::matrix_transpose,
+                           Intrinsic::matrix_column_major_load,
+                           Intrinsic::matrix_column_major_store},
+                          Call.getIntrinsicID())) {
+    Result[&F].raise(LoopOpt, "the host's passes lower its matrices");
   } else if (Call.getIntrinsicID() == Intrinsic::is_constant) {
     foldValue(Constants, Call.getArgOperand(0), F);
   } else if (Call.getIntrinsicID() == Intrinsic::objectsize) {
@@ -220,7 +234,20 @@ void FoldingFinder::visitCall(CallBase &Call) {
   }
 }
 
+/// The one part of the host's GlobalOpt that folding cannot do without.
+static void markUnwrittenGlobals(Module &M) {
+  for (GlobalVariable &Global : M.globals())
+    if (GlobalStatus Status; !Global.isConstant() && Global.hasLocalLinkage() &&
+                             Global.hasDefinitiveInitializer() &&
+                             !Global.hasSection() &&
+                             !GlobalStatus::analyzeGlobal(&Global, Status) &&
+                             Status.StoredType == GlobalStatus::NotStored &&
+                             Status.Ordering == AtomicOrdering::NotAtomic)
+      Global.setConstant(true);
+}
+
 void FoldingFinder::run(Module &M) {
+  markUnwrittenGlobals(M);
   for (Function &F : M) {
     if (F.hasAvailableExternallyLinkage() && !isLibrarySymbol(F, Library))
       Result[&F].Inlining = true;

@@ -42,7 +42,7 @@ struct Needs {
   /// A caller takes on the needs of the code that it inlines.
   void absorb(const Needs &Callee) {
     if (Callee.Floor > LocalOpt)
-    raise(Callee.Floor, Callee.WhyFloor);
+      raise(Callee.Floor, Callee.WhyFloor);
     fold(Callee.Fold);
     TailCalls |= Callee.TailCalls;
   }
@@ -54,7 +54,8 @@ using NeedsMap = llvm::DenseMap<const llvm::Function *, Needs>;
 bool isLibrarySymbol(const llvm::GlobalValue &Symbol,
                      const llvm::TargetLibraryInfo &Library);
 
-/// Finds code that builds, links or is hardened only once it is folded.
+/// Finds code that builds, links or is hardened only once it is folded. Marks
+/// the globals that are constant and the assembly that must not be copied.
 void findFoldingNeeds(llvm::Module &M, const llvm::TargetLibraryInfo &Library,
                       NeedsMap &Result);
 
@@ -64,8 +65,6 @@ bool hasUnfoldedCall(const llvm::Function &F);
 /// Finds code that may fit its stack only when it is optimised.
 void findStackNeeds(llvm::Module &M, const llvm::TargetLibraryInfo &Library,
                     NeedsMap &Result);
-
-
 
 /// Whether nothing happens between \p Call and the return of its result.
 bool isInTailPosition(const llvm::CallInst &Call);

@@ -343,8 +343,11 @@ Capsule rbc::encapsulate(ArrayRef<BasicBlock *> Blocks, BlockCounts &Counts) {
   if (Parent.hasSection())
     Body->setSection(Parent.getSection());
 
-  Instruction *Leave =
-      cast<CallInst>(Body->user_back())->getParent()->getTerminator();
+  // A debugger finds the rest of the function's variables in the parent's
+  // frame.
+  auto *Call = cast<CallInst>(Body->user_back());
+  Call->setTailCallKind(CallInst::TCK_NoTail);
+  Instruction *Leave = Call->getParent()->getTerminator();
   SmallVector<double> Leaving;
   for (BasicBlock *To : successors(Leave))
     Leaving.push_back(Exits.lookup(To));

@@ -1,0 +1,6 @@
+// RUN: %like-stock --crashes %t %rbc-clang -- -fsanitize=local-bounds -fsanitize-trap=local-bounds %s
+// This check is added from inside the host's function pipeline.
+#include <stdlib.h>
+char *volatile kept;
+__attribute__((noinline)) int rarely(int i) { char *p = malloc(2); kept = p; p[i] = 1; return 0; }
+int main(int argc, char **argv) { return argc > 1 ? rarely(argc) : 0; }

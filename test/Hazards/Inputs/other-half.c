@@ -1,0 +1,2 @@
+long here(long n);
+long there(long n) { return here(n); }

@@ -1,0 +1,59 @@
+"""Checks that a program behaves with rbc as it does with stock clang.
+
+Usage: like-stock.py [--crashes] [--run-with COMMAND] SCRATCH RBC_CLANG... -- FLAGS...
+
+The program trains with no arguments. Each build runs with none and with one, so
+that a test can reach code that its profile calls cold.
+"""
+
+import argparse
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+CUT = "-mllvm -rbc-min-region-size=1"
+UNTRAINED = [f"-mllvm -rbc-level={level}" for level in (0, 1, 6)]
+TRAINED = [CUT, f"{CUT} -mllvm -rbc-budget=40%"]
+
+split = sys.argv.index("--")
+parser = argparse.ArgumentParser()
+parser.add_argument("--crashes", action="store_true", help="with one argument")
+parser.add_argument("--run-with", default="", help="an emulator; skips the profile")
+parser.add_argument("scratch", type=Path)
+parser.add_argument("rbc", nargs=argparse.REMAINDER)
+args = parser.parse_args(sys.argv[1:split])
+flags = ["-O2", "-fuse-ld=lld", *sys.argv[split:][1:]]
+stock = [next(word for word in args.rbc if word.startswith("clang"))]
+args.scratch.mkdir(exist_ok=True)
+program = args.scratch / "program"
+
+
+def build(command):
+    subprocess.run([*command, *flags, "-o", program], check=True)
+
+
+def run(*arguments, env=None):
+    command = [*shlex.split(args.run_with), program, *arguments]
+    done = subprocess.run(command, capture_output=True, env=env, cwd=args.scratch)
+    return done.returncode, done.stdout
+
+
+build(stock)
+expected = [run(), run("other")]
+if expected[0][0] != 0 or args.crashes == (expected[1][0] == 0):
+    sys.exit(f"with stock clang the program gives {expected}")
+
+variants = [variant.split() for variant in UNTRAINED]
+if not args.run_with:
+    raw, merged = args.scratch / "train.profraw", args.scratch / "train.profdata"
+    build([*stock, "-fprofile-instr-generate"])
+    run(env={"LLVM_PROFILE_FILE": str(raw)})
+    subprocess.run(["llvm-profdata", "merge", raw, "-o", merged], check=True)
+    variants += [[f"-fprofile-instr-use={merged}", *v.split()] for v in TRAINED]
+
+for variant in variants:
+    build([*args.rbc, *variant])
+    actual = [run(), run("other")]
+    if actual != expected:
+        sys.exit(f"with {variant}: got {actual}, expected {expected}")
