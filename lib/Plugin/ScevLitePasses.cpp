@@ -27,6 +27,12 @@ static void addPass(FunctionPassManager &PM, OptimizationLevel) {
   PM.addPass(PassT());
 }
 
+/// Runs before LICM, and before IndVarSimplify's widening drops no-wrap flags.
+template <typename PassT>
+static void addAfterInlining(CGSCCPassManager &PM, OptimizationLevel) {
+  PM.addPass(createCGSCCToFunctionPassAdaptor(PassT()));
+}
+
 void rbc::registerScevLitePasses(PassBuilder &PB, const Options &Opts) {
   PB.registerAnalysisRegistrationCallback([](FunctionAnalysisManager &FAM) {
     FAM.registerPass([] { return ScevLiteAnalysis(); });
@@ -38,13 +44,10 @@ void rbc::registerScevLitePasses(PassBuilder &PB, const Options &Opts) {
   if (registerTransform<ExitValuesPass>(PB, "scev-lite-exit-values", Opts))
     PB.registerScalarOptimizerLateEPCallback(addPass<ExitValuesPass>);
   if (registerTransform<FoldComparisonsPass>(PB, "scev-lite-fold", Opts))
-    PB.registerScalarOptimizerLateEPCallback(addPass<FoldComparisonsPass>);
+    PB.registerCGSCCOptimizerLateEPCallback(
+        addAfterInlining<FoldComparisonsPass>);
   if (registerTransform<MarkParallelPass>(PB, "scev-lite-parallel", Opts))
     PB.registerVectorizerStartEPCallback(addPass<MarkParallelPass>);
-  // This point comes after inlining, and before the function's loop passes.
   if (registerTransform<InterchangePass>(PB, "scev-lite-interchange", Opts))
-    PB.registerCGSCCOptimizerLateEPCallback(
-        [](CGSCCPassManager &PM, OptimizationLevel) {
-          PM.addPass(createCGSCCToFunctionPassAdaptor(InterchangePass()));
-        });
+    PB.registerCGSCCOptimizerLateEPCallback(addAfterInlining<InterchangePass>);
 }

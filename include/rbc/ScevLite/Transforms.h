@@ -16,7 +16,7 @@ struct ExitValuesPass : llvm::PassInfoMixin<ExitValuesPass> {
 };
 
 /// `scev-lite-fold`: replaces comparisons that every iteration answers alike.
-/// It leaves the constant branches to SimplifyCFG.
+/// It proves most before IndVarSimplify, and leaves branches to SimplifyCFG.
 struct FoldComparisonsPass : llvm::PassInfoMixin<FoldComparisonsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);
