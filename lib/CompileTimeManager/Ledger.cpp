@@ -40,6 +40,18 @@ double Ledger::remaining() const {
          cost::floor(Module) - Spent - Owed;
 }
 
+Accounts Ledger::close(bool UsesHost) const {
+  Accounts Result;
+  Result.Base = cost::level(NoOpt, Module);
+  Result.Host = cost::host(Module);
+  Result.Total = UsesHost ? Result.Base + Result.Host
+                          : cost::floor(Module) + Spent + Owed;
+  Result.Left = UsesHost || Limit.In == Budget::Auto ? 0 : remaining();
+  Result.Started = Start;
+  Result.Pace = UsesHost ? 1 : pace();
+  return Result;
+}
+
 std::string Ledger::describe(double Seconds) const {
   double Lack = Seconds - remaining();
   if (Limit.In == Budget::Seconds)

@@ -3,8 +3,7 @@
 #ifndef RBC_LIB_COMPILETIMEMANAGER_LEDGER_H
 #define RBC_LIB_COMPILETIMEMANAGER_LEDGER_H
 
-#include "rbc/Plan/CodeSize.h"
-#include "rbc/Plan/Options.h"
+#include "rbc/Plan/Plan.h"
 
 namespace rbc {
 
@@ -16,6 +15,13 @@ double cpuSeconds();
 class Ledger {
 public:
   Ledger(Budget Limit, const CodeSize &Module);
+
+  /// Replaces the budget's amount by this module's share of a larger one.
+  void allot(double Amount) {
+    IsAllotted = std::exchange(Limit.Amount, Amount) != Amount;
+  }
+  bool isAllotted() const { return IsAllotted; }
+  Accounts close(bool UsesHost) const;
 
   /// Whether all of the host's pipeline fits in the budget.
   bool affordsHost() const;
@@ -36,6 +42,7 @@ private:
   double pace() const;
 
   Budget Limit;
+  bool IsAllotted = false;
   CodeSize Module;
   double Start = cpuSeconds();
   double Spent = 0, Owed = 0;

@@ -333,7 +333,7 @@ void Manager::compileUnits() {
     Blocks += U.Stake.Size.Blocks;
   }
   bool IsLimited = !Opts.UniformLevel && Opts.TimeBudget.In != Budget::Auto;
-  if (IsLimited && Account.remaining() < Floor)
+  if (IsLimited && !Account.isAllotted() && Account.remaining() < Floor)
     notice(M, "the budget is below the least that this file needs, about " +
                   Account.describe(Floor));
 
@@ -487,12 +487,17 @@ void Manager::recordHost() {
 }
 
 bool Manager::run(bool HostOnly) {
+  double Amount = Opts.TimeBudget.Amount;
+  for (auto &A : Advice)
+    Amount = A->budget(M, Amount);
+  Account.allot(Amount);
   bool UsesHost = HostOnly || (!Opts.UniformLevel && Account.affordsHost());
   for (auto &A : Advice)
     UsesHost = A->begin(M, UsesHost);
   Record.UsesHost = HostOnly || UsesHost || !compileModule();
   if (Record.UsesHost)
     recordHost();
+  Record.Time = Account.close(Record.UsesHost);
   for (auto &A : Advice)
     A->finish(M, Record);
   return !Record.UsesHost;

@@ -19,6 +19,9 @@ class Advisor {
 public:
   virtual ~Advisor() = default;
 
+  /// The module's budget, in the unit of the budget option.
+  virtual double budget(llvm::Module &, double Proposed) { return Proposed; }
+
   /// Comes before rbc changes the module. Returns whether the host's pipeline
   /// is to run whole, in which case only finish() follows.
   virtual bool begin(llvm::Module &, bool UsesHost) { return UsesHost; }

@@ -34,12 +34,23 @@ struct PlannedRegion {
 /// The steps whose decisions all follow from one price.
 enum PricedStage { InliningStage, SplittingStage, NumPricedStages };
 
+/// What a module's compile costs, in the cost model's seconds.
+struct Accounts {
+  /// A back end at -O0, and what the host's pipeline would add to that.
+  double Base = 0, Host = 0;
+  /// This compile, with its back end, and what that leaves of its budget.
+  double Total = 0, Left = 0;
+  /// Real CPU seconds: before rbc began, and for each modelled second.
+  double Started = 0, Pace = 1;
+};
+
 struct Plan {
   /// Whether the host's pipeline ran whole. Each function is then one region.
   bool UsesHost = false;
   double Prices[NumPricedStages] = {};
   /// As the front end made it, and what of that was put in SSA form.
   CodeSize Size, Cleaned;
+  Accounts Time;
   /// In the order of compilation.
   std::vector<PlannedRegion> Regions;
 };
