@@ -1,3 +1,11 @@
 add_rbc_library(RBCPlan
   CodeSize.cpp
-  Options.cpp)
+  Follower.cpp
+  JSONFile.cpp
+  Options.cpp
+  Output.cpp
+  PlanFile.cpp
+  PlanReader.cpp
+  PlanWriter.cpp
+  ProgramBudget.cpp
+  Recorder.cpp)

@@ -1,6 +1,8 @@
 #include "rbc/Plan/Options.h"
+#include "rbc/Plan/PlanFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
 #include <cmath>
 #include <deque>
 
@@ -88,8 +90,12 @@ struct OptionInfo {
   StringLiteral Values;
   StringLiteral Help;
   bool (*Parse)(StringRef, Options &);
+  /// Whether it steers the manager, so that a plan must record it.
+  enum { InPlan, NotInPlan } Recording = InPlan;
 
   Error apply(StringRef Text, Options &Result) const {
+    if (Recording == InPlan)
+      Result.Given[Name.str()] = Text;
     if (Parse(Text, Result))
       return Error::success();
     return createStringError("invalid " + Name + " '" + Text + "': expected " +
@@ -129,7 +135,8 @@ static constexpr OptionInfo Table[] = {
        return parseChoice(
            V, O.CodeGenerator,
            {{"tiered", BackEnd::Tiered}, {"host", BackEnd::Host}});
-     }},
+     },
+     OptionInfo::NotInPlan},
     {"scope", "global|function", "Where the next region's seed may come from",
      [](StringRef V, Options &O) {
        return parseChoice(
@@ -154,33 +161,70 @@ static constexpr OptionInfo Table[] = {
      [](StringRef V, Options &O) {
        O.Only = V;
        return is_contained(split(Transforms, '|'), V);
-     }},
+     },
+     OptionInfo::NotInPlan},
     {"likely", "0..1", "The probability from which fplicm calls an edge likely",
      [](StringRef V, Options &O) {
        return parseFraction(V, O.LikelyProbability);
-     }},
+     },
+     OptionInfo::NotInPlan},
     {"instrument", "edges|blocks", "Count how often the program's parts run",
      [](StringRef V, Options &O) {
        return parseChoice(
            V, O.Instrument,
            {{"edges", Counting::Edges}, {"blocks", Counting::Blocks}});
-     }},
+     },
+     OptionInfo::NotInPlan},
     {"atomic-counters", "", "Keep counts exact in a program with threads",
-     [](StringRef V, Options &O) { return parseSwitch(V, O.AtomicCounters); }},
+     [](StringRef V, Options &O) { return parseSwitch(V, O.AtomicCounters); },
+     OptionInfo::NotInPlan},
     {"profile-use", "file", "Read the counts of an instrumented program",
-     [](StringRef V, Options &O) { return parsePath(V, O.ProfileUse); }},
+     [](StringRef V, Options &O) { return parsePath(V, O.ProfileUse); },
+     OptionInfo::NotInPlan},
+    {"plan", "file|folder", "Follow a plan",
+     [](StringRef V, Options &O) { return parsePath(V, O.FollowPlan); },
+     OptionInfo::NotInPlan},
+    {"write-plan", "file|folder/", "Write the plan, or one for each source",
+     [](StringRef V, Options &O) { return parsePath(V, O.WritePlan); },
+     OptionInfo::NotInPlan},
+    {"report", "file.json|file.html|file.dot|folder/",
+     "Write a report, or JSON for each source",
+     [](StringRef V, Options &O) {
+       return parsePath(V, O.Report) &&
+              (namesFolder(V) || is_contained({".json", ".html", ".dot"},
+                                              sys::path::extension(V)));
+     },
+     OptionInfo::NotInPlan},
 };
+
+static Expected<const OptionInfo &> findOption(StringRef Name) {
+  for (const OptionInfo &Info : Table)
+    if (Info.Name == Name)
+      return Info;
+  return createStringError("unknown option '" + Name + "'");
+}
 
 Error Options::parse(StringRef Parameters) {
   for (StringRef Parameter : split(Parameters, ';')) {
     if (Parameter.empty())
       continue;
-    StringRef Name, Text;
-    std::tie(Name, Text) = Parameter.split('=');
-    const OptionInfo *Info =
-        find_if(Table, [&](const OptionInfo &I) { return I.Name == Name; });
-    if (Info == std::end(Table))
-      return createStringError("unknown option '" + Name + "'");
+    auto [Name, Text] = Parameter.split('=');
+    Expected<const OptionInfo &> Info = findOption(Name);
+    if (!Info)
+      return Info.takeError();
+    if (Error E = Info->apply(Text, *this))
+      return E;
+  }
+  return Error::success();
+}
+
+Error Options::restore(const Settings &Recorded) {
+  for (const auto &[Name, Text] : Recorded) {
+    Expected<const OptionInfo &> Info = findOption(Name);
+    if (!Info)
+      return Info.takeError();
+    if (Info->Recording != OptionInfo::InPlan)
+      return createStringError("a plan cannot set the option '" + Name + "'");
     if (Error E = Info->apply(Text, *this))
       return E;
   }

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include <map>
 #include <optional>
 #include <string>
 
@@ -71,10 +72,19 @@ struct Options {
   bool AtomicCounters = false;
   std::string ProfileUse;
 
+  /// Files, or folders with a file for each source.
+  std::string FollowPlan, WritePlan, Report;
+
+  /// The options that were given and that a plan records, by name.
+  using Settings = std::map<std::string, std::string>;
+  Settings Given;
+
   /// The defaults, changed by the `-rbc-` flags of this process.
   static const Options &fromFlags();
   /// Applies `NAME=V;NAME=V`.
   llvm::Error parse(llvm::StringRef Parameters);
+  /// Applies the options that a plan recorded.
+  llvm::Error restore(const Settings &Recorded);
 };
 
 llvm::cl::OptionCategory &optionCategory();

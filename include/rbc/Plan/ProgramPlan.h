@@ -1,0 +1,56 @@
+// What a plan file holds: the plans of a program's modules.
+
+#ifndef RBC_PLAN_PROGRAMPLAN_H
+#define RBC_PLAN_PROGRAMPLAN_H
+
+#include "rbc/Plan/Plan.h"
+
+namespace rbc {
+
+/// A block as its region's passes were given it.
+struct RecordedBlock {
+  unsigned Instructions = 0;
+  /// 0 if it is not known.
+  unsigned Line = 0;
+  /// Indices among the region's blocks.
+  std::vector<unsigned> Successors;
+  /// The parts of the same function that it calls.
+  std::vector<unsigned> Parts;
+};
+
+struct RecordedRegion : PlannedRegion {
+  /// `FILE:LINE`, if there is debug information.
+  std::string Location;
+  /// Only for a report. The first is the entry.
+  std::vector<RecordedBlock> Blocks;
+};
+
+/// A hash of each function's structure, by its name.
+using Fingerprints = std::map<std::string, std::string>;
+
+/// The decisions for one module, or only its share of the program's budget.
+struct ModulePlan {
+  /// Never an absolute path.
+  std::string Source;
+  Fingerprints Functions;
+  /// The module's share. With one, it makes its own decisions.
+  std::optional<double> Allotted;
+
+  bool UsesHost = false;
+  std::array<double, NumPricedStages> Prices = {};
+  CodeSize Size, Cleaned;
+  Accounts Time;
+  /// In the order of compilation.
+  std::vector<RecordedRegion> Regions;
+};
+
+struct ProgramPlan {
+  Options::Settings Settings;
+  /// For the modules that a program's budget has no share for.
+  std::optional<double> Price;
+  std::vector<ModulePlan> Modules;
+};
+
+} // namespace rbc
+
+#endif

@@ -1,0 +1,32 @@
+// The keys of the plan format that both its reader and its writer loop over.
+
+#ifndef RBC_LIB_PLAN_FIELDS_H
+#define RBC_LIB_PLAN_FIELDS_H
+
+#include "rbc/Plan/Plan.h"
+
+namespace rbc {
+
+template <typename Owner, typename T> struct Field {
+  llvm::StringLiteral Key;
+  T Owner::*Member;
+};
+
+inline constexpr Field<CodeSize, unsigned> SizeFields[] = {
+    {"functions", &CodeSize::Functions},
+    {"blocks", &CodeSize::Blocks},
+    {"instructions", &CodeSize::Instructions},
+    {"locals", &CodeSize::Locals},
+    {"calls", &CodeSize::Calls}};
+
+inline constexpr Field<Accounts, double> TimeFields[] = {
+    {"base", &Accounts::Base},       {"host", &Accounts::Host},
+    {"total", &Accounts::Total},     {"left", &Accounts::Left},
+    {"started", &Accounts::Started}, {"pace", &Accounts::Pace}};
+
+inline constexpr llvm::StringLiteral StageKeys[NumPricedStages] = {"inlining",
+                                                                   "splitting"};
+
+} // namespace rbc
+
+#endif
