@@ -2,11 +2,28 @@
 #include "Registry.h"
 #include "rbc/CompileTimeManager/BudgetedPipeline.h"
 #include "rbc/CompileTimeManager/TieredBackEnd.h"
+#include "rbc/Plan/Follower.h"
+#include "rbc/Plan/Recorder.h"
 #include "rbc/RegionSelect/Regions.h"
 #include "rbc/RegionSelect/Superblock.h"
+#include "rbc/Report/Report.h"
 
 using namespace llvm;
 using namespace rbc;
+
+namespace {
+
+struct ErrorPass : PassInfoMixin<ErrorPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    M.getContext().emitError("rbc: " + Message);
+    return PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+
+  std::string Message;
+};
+
+} // namespace
 
 static void registerRegionPasses(PassBuilder &PB, const Options &Opts) {
   registerPass<ModulePassManager>(
@@ -21,8 +38,22 @@ static void registerRegionPasses(PassBuilder &PB, const Options &Opts) {
       [](FunctionPassManager &FPM) { FPM.addPass(SuperblockPass()); });
 }
 
-void rbc::registerPasses(PassBuilder &PB, Activation When) {
-  const Options &Opts = Options::fromFlags();
+/// Adds the advisors that \p Opts ask for, and applies a plan's own options.
+static Expected<Advisors> gatherAdvisors(Options &Opts, Advisors Advice) {
+  if (!Opts.FollowPlan.empty()) {
+    Expected<std::shared_ptr<Advisor>> Follower = followPlan(Opts);
+    if (!Follower)
+      return Follower.takeError();
+    Advice.insert(Advice.begin(), std::move(*Follower));
+  }
+  if (!Opts.WritePlan.empty() || !Opts.Report.empty())
+    Advice.push_back(recordPlan(
+        Opts, [Opts](const ProgramPlan &P) { return publish(P, Opts); }));
+  return Advice;
+}
+
+void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Opts,
+                         const Advisors &Advice) {
   registerScevLitePasses(PB, Opts);
   registerStaticProfilePasses(PB, Opts);
   registerRegionPasses(PB, Opts);
@@ -31,15 +62,31 @@ void rbc::registerPasses(PassBuilder &PB, Activation When) {
   BudgetedPipeline Pipeline(PB);
   registerPassWithParameters<ModulePassManager>(
       PB, "rbc",
-      [Pipeline, &Opts](ModulePassManager &MPM, StringRef Parameters) {
+      [Pipeline, &Opts, Advice](ModulePassManager &MPM,
+                                StringRef Parameters) -> Error {
         Options Local = Opts;
-        Error E = Local.parse(Parameters);
-        if (!E)
-          Pipeline.addTo(MPM, Local);
-        return E;
+        if (Error E = Local.parse(Parameters))
+          return E;
+        Expected<Advisors> All = gatherAdvisors(Local, Advice);
+        if (!All)
+          return All.takeError();
+        Pipeline.addTo(MPM, Local, std::move(*All));
+        return Error::success();
       });
-  if (When == Activation::Always && Opts.Only.empty())
-    Pipeline.takeOverHost(Opts);
+  if (When == Activation::ByName || !Opts.Only.empty())
+    return;
+
+  Options Local = Opts;
+  Expected<Advisors> All = gatherAdvisors(Local, Advice);
+  if (All)
+    return Pipeline.takeOverHost(Local, std::move(*All));
+  // Only a pass has a context to report to, and clang takes any other error for
+  // a crash.
+  PB.registerPipelineStartEPCallback(
+      [Message = toString(All.takeError())](ModulePassManager &MPM,
+                                            OptimizationLevel) {
+        MPM.addPass(ErrorPass{{}, Message});
+      });
 }
 
 bool rbc::generateCode(Module &M, TargetMachine &TM, CodeGenFileType FileType,

@@ -3,6 +3,7 @@
 #ifndef RBC_PLUGIN_PLUGIN_H
 #define RBC_PLUGIN_PLUGIN_H
 
+#include "rbc/Plan/Advisor.h"
 #include "llvm/Support/CodeGen.h"
 
 namespace llvm {
@@ -19,8 +20,11 @@ enum class Activation {
   ByName, ///< No pipeline changes until one of rbc's passes is named.
 };
 
-/// Makes rbc's passes and analyses known to \p PB.
-void registerPasses(llvm::PassBuilder &PB, Activation When);
+/// Makes rbc's passes and analyses known to \p PB, which \p Opts must outlive.
+/// \p Advice comes after the plan that the options name, if any.
+void registerPasses(llvm::PassBuilder &PB, Activation When,
+                    const Options &Opts = Options::fromFlags(),
+                    const Advisors &Advice = {});
 
 /// Runs rbc's back end. Returns false if the host's must run instead.
 bool generateCode(llvm::Module &M, llvm::TargetMachine &TM,
