@@ -1,5 +1,5 @@
 #include "Driver.h"
-#include "rbc/Plan/Options.h"
+#include "rbc/Plan/Output.h"
 #include "rbc/Plugin/Plugin.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -14,6 +14,7 @@
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/TargetParser/Host.h"
+#include <csignal>
 
 using namespace llvm;
 using namespace rbc;
@@ -44,6 +45,8 @@ void rbc::startTool(int Argc, const char *const *Argv, StringRef Overview,
   InitializeAllAsmPrinters();
   InitializeAllAsmParsers();
   install_fatal_error_handler(onFatalError);
+  // A write past the limit on file size then fails as on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   cl::HideUnrelatedOptions({&Own, &optionCategory()});
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << "rbc " RBC_VERSION ", LLVM " LLVM_VERSION_STRING "\n";
@@ -63,7 +66,11 @@ struct ErrorsAreFatal : DiagnosticHandler {
     raw_string_ostream OS(Text);
     DiagnosticPrinterRawOStream Printer(OS);
     Info.print(Printer);
-    reportFatalUsageError(Twine(Text));
+    // rbc's own errors name their file already.
+    StringRef Cause = Text;
+    if (Cause.consume_front("rbc: "))
+      CurrentFile.clear();
+    reportFatalUsageError(Cause);
   }
 };
 
@@ -127,7 +134,8 @@ Expected<std::unique_ptr<TargetMachine>> rbc::createTargetMachine(Module &M) {
   return TM;
 }
 
-Error rbc::optimise(Module &M, TargetMachine &TM, StringRef Passes) {
+Error rbc::optimise(Module &M, TargetMachine &TM, StringRef Passes,
+                    const Options &Opts, const Advisors &Advice) {
   LoopAnalysisManager LAM;
   FunctionAnalysisManager FAM;
   CGSCCAnalysisManager CGAM;
@@ -139,7 +147,7 @@ Error rbc::optimise(Module &M, TargetMachine &TM, StringRef Passes) {
   PipelineTuningOptions Tuning;
   Tuning.SLPVectorization = true;
   PassBuilder PB(&TM, Tuning, std::nullopt, &Callbacks);
-  registerPasses(PB, Activation::ByName);
+  registerPasses(PB, Activation::ByName, Opts, Advice);
   PB.registerModuleAnalyses(MAM);
   PB.registerCGSCCAnalyses(CGAM);
   PB.registerFunctionAnalyses(FAM);
@@ -179,9 +187,5 @@ Error rbc::writeModule(Module &M, TargetMachine &TM, OutputKind Kind,
                               OS))
     return createFileError(Path, std::move(E));
 
-  CurrentFile = Path;
-  return writeToOutput(Path, [&](raw_ostream &File) {
-    File << Bytes;
-    return Error::success();
-  });
+  return writeWhole(Path, [&](raw_ostream &File) { File << Bytes; });
 }

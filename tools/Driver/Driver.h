@@ -3,6 +3,7 @@
 #ifndef RBC_TOOLS_DRIVER_H
 #define RBC_TOOLS_DRIVER_H
 
+#include "rbc/Plan/Advisor.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Target/TargetMachine.h"
@@ -28,7 +29,9 @@ createTargetMachine(llvm::Module &M);
 
 /// Runs \p Passes, as `opt -passes=` spells them, with rbc's among them.
 llvm::Error optimise(llvm::Module &M, llvm::TargetMachine &TM,
-                     llvm::StringRef Passes = "rbc");
+                     llvm::StringRef Passes = "rbc",
+                     const Options &Opts = Options::fromFlags(),
+                     const Advisors &Advice = {});
 
 enum class OutputKind { IR, Bitcode, Assembly, Object };
 

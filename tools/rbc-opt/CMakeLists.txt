@@ -1,2 +1,6 @@
-add_executable(rbc-opt rbc-opt.cpp)
+add_executable(rbc-opt
+  CompileCommands.cpp
+  Program.cpp
+  Workers.cpp
+  rbc-opt.cpp)
 target_link_libraries(rbc-opt PRIVATE RBCDriver RBCObjects)
