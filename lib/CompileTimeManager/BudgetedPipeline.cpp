@@ -97,7 +97,8 @@ public:
   void atEarlySimplification(ModulePassManager &MPM,
                              OptimizationLevel HostLevel,
                              ThinOrFullLTOPhase Phase);
-  void atScalarOptimizerLate(FunctionPassManager &FPM);
+  void atInlinerEnd(CGSCCPassManager &CGPM);
+  void atVectorizerStart(FunctionPassManager &FPM);
   void atOptimizerEarly(ModulePassManager &MPM);
   void atVectorizerEnd(FunctionPassManager &FPM);
   void atOptimizerLast(ModulePassManager &MPM);
@@ -160,7 +161,10 @@ void Session::atEarlySimplification(ModulePassManager &MPM,
       PB.buildModuleSimplificationPipeline(HostLevel, Phase);
   RunsLate = holds(Probe, "PGOInstrumentation");
   WaitsForProfile = RunsLate || holds(MPM, "SampleProfile");
+  // This sanitizer sees only the bounds that the optimiser has worked out.
+  HostOnly |= holds(Probe, "BoundsCheckingPass");
   Passes->setPhase(Phase);
+  Passes->setPresimplified(WaitsForProfile);
   if (BeginsAtOnce)
     begin();
   MPM.addPass(StepPass<Module>([this](Module &M, ModuleAnalysisManager &MAM) {
@@ -168,9 +172,13 @@ void Session::atEarlySimplification(ModulePassManager &MPM,
   }));
 }
 
-void Session::atScalarOptimizerLate(FunctionPassManager &FPM) {
-  if (StringRef Own = levelInfo(LoopOpt).Passes; !Own.empty())
-    cantFail(PB.parsePassPipeline(FPM, Own));
+void Session::atInlinerEnd(CGSCCPassManager &CGPM) {
+  cantFail(PB.parsePassPipeline(
+      CGPM, ("function(" + Twine(LoopNestPasses) + ")").str()));
+}
+
+void Session::atVectorizerStart(FunctionPassManager &FPM) {
+  cantFail(PB.parsePassPipeline(FPM, levelInfo(LoopOpt).Passes));
 }
 
 void Session::atOptimizerEarly(ModulePassManager &MPM) {
@@ -213,6 +221,9 @@ bool Session::shouldRun(StringRef Pass, const Any &IR) {
       return isCoroutine(IR);
     Now = Stage::Vetoing;
   }
+  // This one only adds metadata, which no profile depends on.
+  if (Now == Stage::BeforeProfile)
+    return Pass != "CalledValuePropagationPass";
   if (Now != Stage::Vetoing)
     return true;
   if (Pass == "ModuleInlinerWrapperPass" && !Managed &&
@@ -282,10 +293,15 @@ BudgetedPipeline::BudgetedPipeline(PassBuilder &PB)
         if (Session *S = Building())
           S->atEarlySimplification(MPM, Level, Phase);
       });
-  PB.registerScalarOptimizerLateEPCallback(
+  PB.registerCGSCCOptimizerLateEPCallback(
+      [=](CGSCCPassManager &CGPM, OptimizationLevel) {
+        if (Session *S = Building())
+          S->atInlinerEnd(CGPM);
+      });
+  PB.registerVectorizerStartEPCallback(
       [=](FunctionPassManager &FPM, OptimizationLevel) {
         if (Session *S = Building())
-          S->atScalarOptimizerLate(FPM);
+          S->atVectorizerStart(FPM);
       });
   PB.registerOptimizerEarlyEPCallback(
       [=](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase) {

@@ -26,8 +26,19 @@ Candidate &Candidate::operator+=(const Candidate &Other) {
   Weight += Other.Weight;
   UntrainedWeight += Other.UntrainedWeight;
   CountedLoopWeight += Other.CountedLoopWeight;
+  InlineCallWeight += Other.InlineCallWeight;
   MayHaveRun |= Other.MayHaveRun;
   return *this;
+}
+
+/// Calls \p Visit with each function that \p BB calls directly.
+static void forEachCallee(const BasicBlock &BB,
+                          function_ref<void(const Function &)> Visit) {
+  for (const Instruction &I : BB)
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      if (const Function *Callee = Call->getCalledFunction();
+          Callee && !Callee->isDeclaration())
+        Visit(*Callee);
 }
 
 static bool holds(const BitVector &Blocks, const BasicBlock &BB) {
@@ -51,6 +62,12 @@ Candidate FunctionHeat::describe(const BasicBlock &BB) const {
   C.Weight = trained(BB) * C.Size.Instructions;
   C.UntrainedWeight = untrained(BB) * C.Size.Instructions;
   C.CountedLoopWeight = holds(InCountedLoop, BB) ? C.Weight : 0;
+  if (C.Size.Calls)
+    forEachCallee(BB, [&](const Function &Callee) {
+      if (Callee.hasLinkOnceLinkage() ||
+          Callee.hasFnAttribute(Attribute::InlineHint))
+        C.InlineCallWeight += total(BB);
+    });
   C.MayHaveRun = !IsCounted || (Counts && Counts->block(BB) >= 0.5);
   return C;
 }
@@ -124,28 +141,21 @@ Heat::Heat(Module &M) : Profile(M) {
     Evidence Source = Profile.evidence(F);
     S.EntryCount = Profile.entryCount(F);
     if (AverageCount > 0 && Source != Evidence::Estimated) {
-      
-      S.NeverRan = Source == Evidence::Derived ? S.EntryCount == 0 : Profile.neverRan(F);
+
+      S.NeverRan =
+          Source == Evidence::Derived ? S.EntryCount == 0 : Profile.neverRan(F);
       S.HeatPerCount = 1 / AverageCount;
-S.Source = Source;
+      S.Source = Source;
       continue;
     }
     // An estimate of calls is too weak to rank functions by.
-    
+
     S.EntryCount = 1;
     S.HeatPerCount = F.hasFnAttribute(Attribute::Cold) || F.doesNotReturn()
                          ? UntrainedHeat
                          : EstimatedHeat;
   }
   allowForLoops(M);
-}
-
-/// Calls \p Visit with each function that \p BB calls directly.
-static void forEachCallee(const BasicBlock &BB, function_ref<void(const Function &)> Visit) {
-  for (const Instruction &I : BB)
-    if (auto *Call = dyn_cast<CallBase>(&I))
-      if (const Function *Callee = Call->getCalledFunction(); Callee && !Callee->isDeclaration())
-        Visit(*Callee);
 }
 
 void Heat::allowForLoops(const Module &M) {
@@ -170,7 +180,9 @@ void Heat::allowForLoops(const Module &M) {
             Repeat(Callee);
         });
     if (LoopsUncounted && InCycle.any())
-      States[&F].EntryCount = std::max(Calls, std::min(Calls, 1.0) * EstimatedHeat * AverageCount / LoopFactor);
+      States[&F].EntryCount =
+          std::max(Calls, std::min(Calls, 1.0) * EstimatedHeat * AverageCount /
+                              LoopFactor);
   }
   // Clang counts nothing in system headers, so one call of std::sort may be the
   // whole run. What such a loop repeats is as hot as code without a profile.
@@ -179,7 +191,8 @@ void Heat::allowForLoops(const Module &M) {
     for (const BasicBlock &BB : F)
       forEachCallee(BB, Repeat);
     double &Calls = States[&F].EntryCount;
-    Calls = std::max(Calls, std::min(Profile.entryCount(F), 1.0) * EstimatedHeat * AverageCount);
+    Calls = std::max(Calls, std::min(Profile.entryCount(F), 1.0) *
+                                EstimatedHeat * AverageCount);
   }
 }
 

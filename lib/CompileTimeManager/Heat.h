@@ -18,6 +18,8 @@ struct Candidate {
   double Weight = 0, UntrainedWeight = 0;
   /// The part of Weight that is in counted loops without calls.
   double CountedLoopWeight = 0;
+  /// Calls of inline functions times their heat. Level 0 really makes them.
+  double InlineCallWeight = 0;
   /// Whether any of it ran in training, or has no counts.
   bool MayHaveRun = false;
   /// Whether it is in SSA form already.
@@ -68,8 +70,10 @@ public:
   /// Whether \p F's branch weights are counts.
   bool hasBranchCounts(const llvm::Function &F) const;
   /// Whether \p F's counts are only those of its callers in this module.
-bool isDerived(const llvm::Function &F) const { return States.lookup(&F).Source == Evidence::Derived; }
-/// Why the profile is of little use, or an empty string.
+  bool isDerived(const llvm::Function &F) const {
+    return States.lookup(&F).Source == Evidence::Derived;
+  }
+  /// Why the profile is of little use, or an empty string.
   std::string complaint() const;
 
   double entryHeat(const llvm::Function &F) const;
@@ -93,10 +97,14 @@ private:
     /// How often the function would be called on input that does call it.
     double Exposure = 1;
     Evidence Source = Evidence::Estimated;
-bool NeverRan = false, Changed = false;
+    bool NeverRan = false, Changed = false;
 
-bool isCounted() const { return Source == Evidence::Counted || Source == Evidence::Derived; }
-bool hasRecord() const { return Source == Evidence::Counted || Source == Evidence::Sampled; }
+    bool isCounted() const {
+      return Source == Evidence::Counted || Source == Evidence::Derived;
+    }
+    bool hasRecord() const {
+      return Source == Evidence::Counted || Source == Evidence::Sampled;
+    }
   };
 
   void allowForLoops(const llvm::Module &M);

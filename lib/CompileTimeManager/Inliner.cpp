@@ -6,7 +6,7 @@
 //     sites = calls whose callee is small enough for their heat
 //     prepare(each callee)
 //     inline the sites that LLVM's cost analysis accepts
-//     clean up F, and start again if that made an indirect call direct
+//     clean up F, and start again if a call became direct or now takes a local
 
 #include "Inliner.h"
 #include "CostModel.h"
@@ -66,9 +66,16 @@ unsigned Inliner::sizeOf(const Function &F) {
   return It->second;
 }
 
+/// The object in its caller's frame that \p Passed points to, if any.
+static const AllocaInst *lentObject(const Value *Passed) {
+  auto *Local = dyn_cast<AllocaInst>(Passed->stripInBoundsConstantOffsets());
+  return Local && !Local->getAllocatedType()->isArrayTy() ? Local : nullptr;
+}
+
 std::vector<Inliner::Site> Inliner::findSites(Function &F, Level L) {
   std::vector<Site> Sites;
   std::optional<FunctionHeat> Heated;
+  DenseMap<const AllocaInst *, double> LocalHeats;
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);
     if (!Call || thresholdFor(*Call, 0, L) == Never)
@@ -76,6 +83,21 @@ std::vector<Inliner::Site> Inliner::findSites(Function &F, Level L) {
     if (!Heated)
       Heated = Heats.of(F);
     int Threshold = thresholdFor(*Call, Heated->total(*I.getParent()), L);
+    // Even a cold call keeps an object in memory, however hot its other uses
+    // are.
+    for (const AllocaInst *Local :
+         make_filter_range(map_range(Call->args(), lentObject), identity())) {
+      auto [It, IsNew] = LocalHeats.try_emplace(Local, 0);
+      if (IsNew)
+        for (const User *U : Local->users())
+          It->second = std::max(
+              It->second, Heated->trained(*cast<Instruction>(U)->getParent()));
+      if (It->second > TUNE("I_LEND", 8) * Heated->trained(F.getEntryBlock()) ||
+          It->second > TUNE("I_LENDH", 5))
+        Threshold =
+            std::max(Threshold, std::min(thresholdFor(*Call, It->second, L),
+                                         HintThreshold));
+    }
     // Cleaning up and constant arguments seldom shrink a callee further.
     const Function &Callee = *Call->getCalledFunction();
     if (Threshold == Always || Required.lookup(&Callee).Inlining ||
@@ -117,13 +139,13 @@ static void dropExpectations(Function &F) {
       }
 }
 
-/// Returns whether a call may have become direct.
+/// Returns whether another round may find more to inline.
 bool Inliner::finish(Visit &V) {
   Function &F = *V.F;
   if (V.At == NoOpt && V.Sites.empty())
     return false;
   Heats.willChange(F);
-  if (V.At != NoOpt && V.Round == 0) {
+  if (V.At != NoOpt && V.Round == 0 && !Presimplified) {
     if (Heats.hasBranchCounts(F))
       dropExpectations(F);
     else
@@ -133,7 +155,7 @@ bool Inliner::finish(Visit &V) {
   auto GetAssumptions = [&](Function &Of) -> AssumptionCache & {
     return FAM.getResult<AssumptionAnalysis>(Of);
   };
-  bool Revealed = false;
+  bool Inlined = false, Revealed = false;
   for (Site &S : V.Sites) {
     auto *Call = cast_or_null<CallBase>(S.Call);
     if (!Call || !isWorthwhile(*Call, S.Threshold))
@@ -152,14 +174,24 @@ bool Inliner::finish(Visit &V) {
     Heats.inlined(Callee, S.Heat);
     Needs Inherited = Required.lookup(&Callee);
     Required[&F].absorb(Inherited);
-    Revealed |= PassesFunction;
+    Inlined = true;
+    Revealed |= PassesFunction ||
+                (V.At != NoOpt &&
+                 any_of(Info.InlinedCallSites, [](const CallBase *Inner) {
+                   const Function *Target = Inner->getCalledFunction();
+                   return Target && !Target->isDeclaration() &&
+                          any_of(Inner->args(), lentObject);
+                 }));
   }
   PreservedAnalyses Kept;
   Kept.preserve<AssumptionAnalysis>();
   FAM.invalidate(F, Kept);
   Sizes.erase(&F);
-  if (V.At == NoOpt)
+  if (V.At == NoOpt || (!Inlined && (V.Round > 0 || Presimplified))) {
+    if (V.At != NoOpt)
+      Clean.insert(&F);
     return Revealed;
+  }
 
   SmallVector<WeakVH> Indirect;
   for (Instruction &I : instructions(F))

@@ -14,7 +14,7 @@ public:
   Inliner(Heat &Heats, NeedsMap &Required, Pipelines &Passes,
           llvm::FunctionAnalysisManager &FAM, double Price)
       : Heats(Heats), Required(Required), Passes(Passes), FAM(FAM),
-        Price(Price) {}
+        Price(Price), Presimplified(Passes.isPresimplified()) {}
 
   /// Inlines into \p F and cleans it up, after the same for its callees. At
   /// level 0 it inlines only what it must, and does not clean up.
@@ -55,6 +55,7 @@ private:
   Pipelines &Passes;
   llvm::FunctionAnalysisManager &FAM;
   double Price;
+  bool Presimplified;
   llvm::DenseSet<const llvm::Function *> Clean, Open;
   llvm::DenseMap<const llvm::Function *, unsigned> Sizes;
   CodeSize Cleaned;

@@ -9,6 +9,7 @@ using namespace rbc;
 
 const char *const rbc::CleanupPasses =
     tunes("P_CLEAN", "sroa,early-cse,simplifycfg");
+const char *const rbc::LoopNestPasses = "scev-lite-interchange";
 const char *const rbc::FoldingPasses =
     "sroa,early-cse,lower-constant-intrinsics,sccp,simplifycfg";
 
@@ -19,11 +20,13 @@ const LevelInfo &rbc::levelInfo(Level L) {
       {"global", tunes("P2", "tailcallelim"), Tier(tune("T2", 2)),
        tune("S2", 1.08), 1.35},
       {"jump",
-       tunes("P3", "instcombine<no-verify-fixpoint>,jump-threading,"
-                   "loop-mssa(loop-rotate,licm),simplifycfg<switch-to-lookup>,"
+       tunes("P3", "instcombine<no-verify-fixpoint>,aggressive-instcombine,"
+                   "jump-threading,"
+                   "loop-mssa(loop-rotate,licm),fplicm-late,simplifycfg<switch-"
+                   "to-lookup>,"
                    "tailcallelim"),
        Tier(tune("T3", 2)), tune("S3", 1.04), tune("SL3", 1.2)},
-      {"loop", "", Tier::Host, 1.0, 1.0},
+      {"loop", "fplicm-before-vectoriser", Tier::Host, 1.0, 1.0},
       {"tail duplication", "rbc-tail-duplicate,early-cse,simplifycfg",
        Tier::Host, 0.9999, 0.9999},
       {"superblock",

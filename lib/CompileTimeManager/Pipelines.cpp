@@ -39,7 +39,7 @@ void Pipelines::runVectorPasses(Function &F, FunctionAnalysisManager &FAM) {
 }
 
 /// Clang and other plugins add passes to the host's function pipelines that are
-/// not optional, such as -fsanitize=local-bounds. They run at -O0 too.
+/// not optional, such as -fsanitize=kcfi. They run at -O0 too.
 void Pipelines::runExtensions(Function &F, FunctionAnalysisManager &FAM) {
   if (!Extensions) {
     SaveAndRestore Guard(Collecting, true);
@@ -61,6 +61,7 @@ void Pipelines::runExtensions(Function &F, FunctionAnalysisManager &FAM) {
 
 void Pipelines::runLevel(Level L, Function &F, FunctionAnalysisManager &FAM) {
   if (L >= LoopOpt) {
+    run(LoopNestPasses, F, FAM);
     runSimplification(F, FAM);
     // Before a ThinLTO link the host stops here.
     if (!VectorPasses)

@@ -15,6 +15,9 @@ public:
       : PB(PB), HostLevel(HostLevel) {}
 
   bool optimisesForSize() const { return HostLevel.isOptimizingForSize(); }
+  /// Whether the host has simplified every function, for a profile's sake.
+  bool isPresimplified() const { return Presimplified; }
+  void setPresimplified(bool Value) { Presimplified = Value; }
   void setPhase(llvm::ThinOrFullLTOPhase Current) { Phase = Current; }
   /// Takes over the host's function passes from after inlining up to the end of
   /// vectorisation, which level 4 runs.
@@ -47,7 +50,7 @@ private:
   llvm::StringMap<llvm::FunctionPassManager> Parsed;
   std::optional<llvm::FunctionPassManager> Simplification, VectorPasses,
       Extensions;
-  bool Collecting = false;
+  bool Collecting = false, Presimplified = false;
 };
 
 } // namespace rbc

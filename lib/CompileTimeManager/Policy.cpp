@@ -18,13 +18,14 @@ double rbc::costOf(const Candidate &C, Level L) {
 double rbc::runTimeOf(const Candidate &C, Level L) {
   const LevelInfo &Info = levelInfo(L);
   return (C.Weight + C.UntrainedWeight - C.CountedLoopWeight) * Info.Slowdown +
-         C.CountedLoopWeight * Info.CountedLoopSlowdown;
+         C.CountedLoopWeight * Info.CountedLoopSlowdown +
+         (L == NoOpt ? TUNE("W_CALL", 25) * C.InlineCallWeight : 0);
 }
 
 double rbc::elbowPrice() {
   // A step must save this share of the run time for each whole share of the
   // host's compile time that it costs.
-  double Exchange = TUNE("KAPPA", 0.4);
+  double Exchange = TUNE("KAPPA", 0.3);
   return Exchange / 90e-6;
 }
 

@@ -95,10 +95,18 @@ void rbc::registerFrequentPathLICMPasses(PassBuilder &PB, const Options &Opts) {
         return Failure;
       });
 
+  // As the levels run it, when inlining is over and what is plainly invariant
+  // has been hoisted.
+  registerPass<FunctionPassManager>(
+      PB, "fplicm-late",
+      [Defaults](FunctionPassManager &PM) { PM.addPass(StockPass(Defaults)); });
+  Defaults.BeforeVectorizer = true;
+  registerPass<FunctionPassManager>(
+      PB, "fplicm-before-vectoriser",
+      [Defaults](FunctionPassManager &PM) { PM.addPass(StockPass(Defaults)); });
+
   if (Opts.Only != FrequentPathLICMPass::Name)
     return;
-  // By here inlining is over, and what is plainly invariant has been hoisted.
-  Defaults.BeforeVectorizer = true;
   PB.registerVectorizerStartEPCallback(
       [Defaults](FunctionPassManager &PM, OptimizationLevel Level) {
         if (Level != OptimizationLevel::O0)

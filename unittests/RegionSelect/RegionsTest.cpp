@@ -77,8 +77,7 @@ TEST(Encapsulate, KeepsCountsTrueWithSeveralEntriesAndExits) {
     auto M = randomFunction(Context, Seed);
     Function &F = *M->begin();
     BlockCounts Before(F, 1e6);
-    SmallVector<BasicBlock *> Blocks =
-        selectRegions(F, Before, narrowRegions()).front().Blocks;
+    auto Blocks = selectRegions(F, Before, narrowRegions()).front().Blocks;
     erase_if(Blocks, [](BasicBlock *BB) { return !canMove(*BB); });
     if (Blocks.empty())
       continue;

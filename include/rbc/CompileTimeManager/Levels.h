@@ -35,6 +35,9 @@ const LevelInfo &levelInfo(Level L);
 
 /// Puts a function in SSA form, before it is inlined or after it has inlined.
 extern const char *const CleanupPasses;
+/// From level 4, these precede the host's function simplification. Level 4's
+/// own passes precede its vectoriser.
+extern const char *const LoopNestPasses;
 /// For code that is right only when its constants are folded.
 extern const char *const FoldingPasses;
 
