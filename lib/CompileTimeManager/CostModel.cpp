@@ -1,15 +1,20 @@
 #include "CostModel.h"
+#include "rbc/CompileTimeManager/Levels.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Module.h"
 
+using namespace llvm;
 using namespace rbc;
 
 namespace {
 
-/// Microseconds for each of CodeSize's measures.
+/// Microseconds once, and for each of CodeSize's measures.
 struct Rates {
-  double Function, Block, Instruction, Local, Call;
+  double Once, Function, Block, Instruction, Local, Call;
 
   double operator()(const CodeSize &Size) const {
-    return 1e-6 * (Function * Size.Functions + Block * Size.Blocks +
+    return 1e-6 * (Once + Function * Size.Functions + Block * Size.Blocks +
                    Instruction * Size.Instructions + Local * Size.Locals +
                    Call * Size.Calls);
   }
@@ -17,18 +22,48 @@ struct Rates {
 
 } // namespace
 
-static constexpr Rates Host = {500, 0, 90, 0, 0};
-static constexpr Rates Floor = {10, 0, 2, 0, 0};
-static constexpr Rates Cleanup = {20, 0, 3, 1, 0};
-static constexpr Rates Passes[NumLevels] = {{0,0,0,0,0},{0,0,0,0,0},{5,0,1,0,0},{30,0,7,0,0},{200,0,50,0,0},{200,0,54,0,0},{200,0,58,0,0}};
-static constexpr Rates BackEnds[NumLevels] = {{60,0,3,2,0},{150,0,14,2,0},{300,0,33,2,0},{300,0,33,2,0},{400,0,45,2,0},{400,0,45,2,0},{400,0,45,2,0}};
+#include "CostRates.inc"
+
+/// Deeper always_inline calls are counted as calls.
+static constexpr unsigned MaxInlineDepth = 32;
+
+static CodeSize expandedSize(const Function &F, unsigned Depth,
+                             DenseMap<const Function *, CodeSize> &Known) {
+  if (auto [It, IsNew] = Known.try_emplace(&F); !IsNew)
+    return It->second;
+  CodeSize Size = CodeSize::of(F);
+  if (Size.Calls && Depth < MaxInlineDepth)
+    for (const Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        if (const Function *Callee = Call->getCalledFunction();
+            Callee && !Callee->isDeclaration() &&
+            Callee->hasFnAttribute(Attribute::AlwaysInline)) {
+          Size += expandedSize(*Callee, Depth + 1, Known);
+          --Size.Calls;
+        }
+  Size.Functions = 1;
+  return Known[&F] = Size;
+}
+
+CodeSize cost::sizeAtO0(const Module &M) {
+  DenseMap<const Function *, CodeSize> Known;
+  CodeSize Size;
+  for (const Function &F : M)
+    if (!F.isDeclarationForLinker() &&
+        !(F.hasFnAttribute(Attribute::AlwaysInline) &&
+          F.isDiscardableIfUnused()))
+      Size += expandedSize(F, 0, Known);
+  return Size;
+}
 
 double cost::host(const CodeSize &Module) { return Host(Module); }
 double cost::floor(const CodeSize &Module) { return Floor(Module); }
 double cost::cleanup(const CodeSize &Size) { return Cleanup(Size); }
 double cost::backEnd(Level L, const CodeSize &Size) {
-  return BackEnds[L](Size);
+  return BackEnds[unsigned(levelInfo(L).BackEnd)](Size);
 }
 double cost::level(Level L, const CodeSize &Size) {
-  return Passes[L](Size) + backEnd(L, Size);
+  // Levels 5 and 6 each add a clean-up to level 4.
+  double Extra = L > LoopOpt ? (L - LoopOpt) * cleanup(Size) : 0;
+  return Passes[std::min(L, LoopOpt)](Size) + Extra + backEnd(L, Size);
 }

@@ -6,9 +6,17 @@
 #include "rbc/Plan/CodeSize.h"
 #include "rbc/Plan/Options.h"
 
+namespace llvm {
+class Module;
+} // namespace llvm
+
 namespace rbc::cost {
 
-// For a whole module, by its size as the front end made it.
+/// The code that the host would generate at -O0, with always_inline carried
+/// out.
+CodeSize sizeAtO0(const llvm::Module &M);
+
+// For a whole module, by that size.
 
 /// What the host's optimiser and back end would add to a build at -O0.
 double host(const CodeSize &Module);

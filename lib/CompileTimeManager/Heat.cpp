@@ -249,13 +249,13 @@ void Heat::willChange(Function &F) {
   // Branch weights undercount a loop that is left by exit() or longjmp(), and
   // they are all that a change keeps.
   double Counted = 0, PerCall = 0;
-  const Frequencies &Solved = Profile.frequencies(F);
+  Profile.writeInferredWeights(F);
+  Frequencies Solved = Frequencies::compute(F);
   for (const BasicBlock &BB : F) {
     Counted += Profile.count(BB);
     PerCall += Solved.block(BB);
   }
   S.EntryCount = std::max(S.EntryCount, Counted / PerCall);
-  Profile.writeInferredWeights(F);
 }
 
 void Heat::inlined(Function &Callee, double SiteHeat) {

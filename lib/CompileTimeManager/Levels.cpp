@@ -9,7 +9,8 @@ using namespace rbc;
 
 const char *const rbc::CleanupPasses =
     tunes("P_CLEAN", "sroa,early-cse,simplifycfg");
-const char *const rbc::LoopNestPasses = "scev-lite-interchange";
+const char *const rbc::LoopNestPasses =
+    "scev-lite-interchange,scev-lite-fold,scev-lite-exit-values";
 const char *const rbc::FoldingPasses =
     "sroa,early-cse,lower-constant-intrinsics,sccp,simplifycfg";
 
@@ -26,7 +27,8 @@ const LevelInfo &rbc::levelInfo(Level L) {
                    "to-lookup>,"
                    "tailcallelim"),
        Tier(tune("T3", 2)), tune("S3", 1.04), tune("SL3", 1.2)},
-      {"loop", "fplicm-before-vectoriser", Tier::Host, 1.0, 1.0},
+      {"loop", "fplicm-before-vectoriser,scev-lite-parallel", Tier::Host, 1.0,
+       1.0},
       {"tail duplication", "rbc-tail-duplicate,early-cse,simplifycfg",
        Tier::Host, 0.9999, 0.9999},
       {"superblock",

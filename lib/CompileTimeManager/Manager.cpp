@@ -47,20 +47,12 @@ static void remark(Function &F, const PlannedRegion &Entry) {
   });
 }
 
-static CodeSize sizeOf(const Module &M) {
-  CodeSize Size;
-  for (const Function &F : M)
-    if (!F.hasAvailableExternallyLinkage())
-      Size += CodeSize::of(F);
-  return Size;
-}
-
 static bool isEmitted(const Function &F) { return !F.isDeclarationForLinker(); }
 
 Manager::Manager(Module &M, ModuleAnalysisManager &MAM, Pipelines &Passes,
                  const Options &Opts, const Advisors &Advice)
     : M(M), MAM(MAM), Passes(Passes), Opts(Opts), Advice(Advice),
-      Account(Opts.TimeBudget, Record.Size = sizeOf(M)), Heats(M) {}
+      Account(Opts.TimeBudget, Record.Size = cost::sizeAtO0(M)), Heats(M) {}
 
 FunctionAnalysisManager &Manager::analyses() {
   return MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();

@@ -19,14 +19,19 @@ double rbc::runTimeOf(const Candidate &C, Level L) {
   const LevelInfo &Info = levelInfo(L);
   return (C.Weight + C.UntrainedWeight - C.CountedLoopWeight) * Info.Slowdown +
          C.CountedLoopWeight * Info.CountedLoopSlowdown +
-         (L == NoOpt ? TUNE("W_CALL", 25) * C.InlineCallWeight : 0);
+         (L == NoOpt ? TUNE("W_CALL", 25) * C.InlineCallWeight +
+                           (C.IsClean ? TUNE("W_SSA", 0.7) *
+                                            (C.Weight + C.UntrainedWeight)
+                                      : 0)
+                     : 0);
 }
 
 double rbc::elbowPrice() {
   // A step must save this share of the run time for each whole share of the
   // host's compile time that it costs.
   double Exchange = TUNE("KAPPA", 0.3);
-  return Exchange / 90e-6;
+  CodeSize Typical = {1, 20, 100, 0, 12};
+return Exchange * Typical.Instructions / cost::level(LoopOpt, Typical);
 }
 
 namespace {

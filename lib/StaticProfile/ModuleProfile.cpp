@@ -149,35 +149,6 @@ double ModuleProfile::count(const BasicBlock &BB) {
   return callsToScaleBy(F) * frequencies(F).block(BB);
 }
 
-double ModuleProfile::countCovering(double Share) {
-  if (Summary && !IsBlank && !Summary->getDetailedSummary().empty()) {
-    const SummaryEntryVector &Entries = Summary->getDetailedSummary();
-    auto Enough = partition_point(Entries, [&](const ProfileSummaryEntry &E) {
-      return E.Cutoff < std::round(Share * ProfileSummary::Scale);
-    });
-    // The last cutoff falls just short of the whole run.
-    return Enough == Entries.end() ? 1 : std::max<double>(Enough->MinCount, 1);
-  }
-
-  if (Ranking.empty()) {
-    for (const Function &F : M)
-      for (const BasicBlock &BB : F)
-        if (double Count = count(BB))
-          Ranking.emplace_back(Count, 0);
-    sort(Ranking, std::greater<>());
-    double Total = 0;
-    for (auto &[Count, RunningTotal] : Ranking)
-      RunningTotal = Total += Count;
-  }
-  if (Ranking.empty())
-    return 1;
-  if (Share >= 1)
-    return Ranking.back().first;
-  double Wanted = Share * Ranking.back().second;
-  return partition_point(Ranking, [&](auto &R) { return R.second < Wanted; })
-      ->first;
-}
-
 /// Clang gives no counters to functions that it makes up, nor to those of
 /// system headers. The IR does not say which those are, but they are inline, or
 /// instances of templates, or have reserved names.
@@ -208,12 +179,38 @@ ModuleProfile::Match ModuleProfile::match() const {
   return Result;
 }
 
+/// Clang has no counters for the arms of a `?:` that is itself a condition. It
+/// guesses their weights, and can give 0 to an edge whose target shows, by its
+/// own weights, that it ran millions of times.
+static bool repairGuessedWeights(BasicBlock &BB) {
+  Instruction &Terminator = *BB.getTerminator();
+  double Weights[2];
+  if (succ_size(&BB) != 2 || !hasMeasuredWeights(Terminator) ||
+      !readWeights(Terminator, Weights))
+    return false;
+  for (unsigned I : {0, 1}) {
+    const BasicBlock *Target = Terminator.getSuccessor(I);
+    double Runs = Target->getSinglePredecessor()
+                      ? measuredWeight(*Target) - succ_size(Target)
+                      : 0;
+    if (Runs <= 2 * Weights[I])
+      continue;
+    Weights[1 - I] = std::max(Weights[0] + Weights[1] - Runs - 1, 1.0);
+    Weights[I] = Runs + 1;
+    writeCounts(Terminator, Weights);
+    return true;
+  }
+  return false;
+}
+
 bool ModuleProfile::writeInferredWeights(Function &F) {
   if (!recordedCalls(F) || Kind == ProfileKind::Sampled || neverRan(F))
     return false;
   const Solved &Solution = solved(F);
   bool Changed = false;
-  for (BasicBlock &BB : F) {
+  for (BasicBlock &BB : reverse(F)) {
+    if (Kind == ProfileKind::FrontEnd)
+      Changed |= repairGuessedWeights(BB);
     Instruction &Terminator = *BB.getTerminator();
     // LLVM takes an exception to be rare without being told.
     if (!canHaveWeights(Terminator) || isa<InvokeInst>(Terminator) ||

@@ -103,25 +103,26 @@ TEST_F(ModuleProfileTest, SamplesInTheBodyOutweighFewAtTheEntry) {
   EXPECT_NEAR(count("body"), 900, 1e-9);
 }
 
-TEST_F(ModuleProfileTest, CutoffComesFromTheSummary) {
-  load(loop("1", "i32 500, i32 0"), 500);
-  EXPECT_EQ(Profile->countCovering(0.9), 500);
-  EXPECT_EQ(Profile->countCovering(0.95), 20);
-  EXPECT_EQ(Profile->countCovering(1), 1);
-}
-
-TEST_F(ModuleProfileTest, CutoffComesFromTheEstimateIfThereIsNoProfile) {
-  M = parseIR(Context, R"(
-    define void @f(i1 %c) {
-      br label %loop
-    loop:
-      br i1 %c, label %loop, label %end
+TEST_F(ModuleProfileTest, RepairsAnEdgeThatItsTargetContradicts) {
+  load(R"(
+    define void @f(i1 %c) !prof !0 {
+    guessed:
+      br i1 %c, label %counted, label %end, !prof !1
+    counted:
+      br i1 %c, label %then, label %end, !prof !2
+    then:
+      br label %end
     end:
       ret void
-    })");
-  Profile.emplace(*M);
-  EXPECT_NEAR(Profile->countCovering(0.8), 1 / 0.12, 1e-9);
-  EXPECT_NEAR(Profile->countCovering(0.9), 1, 1e-9);
+    }
+    !0 = !{!"function_entry_count", i64 100}
+    !1 = !{!"branch_weights", i32 1, i32 101}
+    !2 = !{!"branch_weights", i32 61, i32 31})",
+       100);
+  EXPECT_TRUE(Profile->writeInferredWeights(*F));
+  SmallVector<uint32_t> Weights;
+  extractBranchWeights(*block("guessed").getTerminator(), Weights);
+  EXPECT_EQ(Weights, SmallVector<uint32_t>({91, 11}));
 }
 
 TEST_F(ModuleProfileTest, WritesWeightsOnAComputedGoto) {

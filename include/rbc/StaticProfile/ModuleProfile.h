@@ -43,11 +43,6 @@ public:
   /// Whether counts show that no block of \p F ran. Solves nothing.
   bool neverRan(const llvm::Function &F) const;
 
-  /// Blocks with at least this count make up \p Share (0 to 1) of the whole
-  /// program's run: by the profile's summary, or else by this module's
-  /// estimate.
-  double countCovering(double Share);
-
   /// How much of the module the profile describes. Functions that a profile
   /// cannot describe, such as implicit constructors, count in neither.
   struct Match {
@@ -58,7 +53,8 @@ public:
 
   /// Writes the inferred counts on those branches of a counted function that
   /// ran but have no weights, such as the `indirectbr` of a computed goto.
-  /// Returns whether there were any.
+  /// Also repairs the weights that clang guessed wrong. Returns whether any
+  /// changed.
   bool writeInferredWeights(llvm::Function &F);
 
 private:
@@ -87,8 +83,6 @@ private:
   mutable llvm::DenseMap<const llvm::Function *, std::unique_ptr<Solved>>
       Solutions;
   mutable llvm::DenseMap<const llvm::Function *, Derivation> Derivations;
-  /// Each block's count and the running total, hottest first.
-  std::vector<std::pair<double, double>> Ranking;
 };
 
 } // namespace rbc
