@@ -20,8 +20,10 @@ using namespace llvm;
 using namespace rbc;
 
 int rbc::fail(Error E) {
-  WithColor::error(errs(), "rbc")
-      << StringRef(toString(std::move(E))).split('\n').first << '\n';
+  std::string Message = StringRef(toString(std::move(E))).trim().str();
+  if (!Message.empty())
+    WithColor::error(errs(), "rbc")
+        << StringRef(Message).split('\n').first << '\n';
   return 1;
 }
 
@@ -30,7 +32,11 @@ int rbc::fail(Error E) {
 static thread_local std::string CurrentFile;
 
 static void onFatalError(void *, const char *Reason, bool) {
-  Error E = createStringError(Reason);
+  // The rbc pass's own errors say what they concern.
+  StringRef Cause = Reason;
+  if (Cause.consume_front("rbc: "))
+    CurrentFile.clear();
+  Error E = createStringError(Cause);
   int Status =
       fail(CurrentFile.empty() ? std::move(E)
                                : createFileError(CurrentFile, std::move(E)));
@@ -66,11 +72,7 @@ struct ErrorsAreFatal : DiagnosticHandler {
     raw_string_ostream OS(Text);
     DiagnosticPrinterRawOStream Printer(OS);
     Info.print(Printer);
-    // rbc's own errors name their file already.
-    StringRef Cause = Text;
-    if (Cause.consume_front("rbc: "))
-      CurrentFile.clear();
-    reportFatalUsageError(Cause);
+    reportFatalUsageError(Twine(Text));
   }
 };
 

@@ -15,7 +15,8 @@ namespace rbc {
 void startTool(int Argc, const char *const *Argv, llvm::StringRef Overview,
                llvm::cl::OptionCategory &Own);
 
-/// Prints one line and returns the tool's exit status.
+/// Prints one line, unless \p E has no text, and returns the tool's exit
+/// status.
 int fail(llvm::Error E);
 
 /// Reads and verifies IR or bitcode that is still to be optimised. `-` is the

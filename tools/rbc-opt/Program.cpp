@@ -174,14 +174,16 @@ Error rbc::compileProgram(std::vector<Compilation> Modules, const Options &Opts,
   stable_sort(Modules, [](const Compilation &A, const Compilation &B) {
     return memoryFor(A) > memoryFor(B);
   });
-  // A plan that is followed may change the options that are to be recorded.
+  // A plan is read once, for all workers.
   Options Used = Opts;
+  Advisors Advice;
   if (!Used.FollowPlan.empty())
-    if (Error E = followPlan(Used).takeError())
+    if (Error E = followPlan(Used).moveInto(Advice.emplace_back()))
       return E;
+  Used.FollowPlan.clear();
   std::vector<double> Amounts;
-  if (hasBudgetToShare(Used))
-    if (Error E = allot(Modules, Used, Limits).moveInto(Amounts))
+  if (hasBudgetToShare(Opts))
+    if (Error E = allot(Modules, Opts, Limits).moveInto(Amounts))
       return E;
 
   bool Records = !Used.WritePlan.empty() || !Used.Report.empty();
@@ -191,7 +193,6 @@ Error rbc::compileProgram(std::vector<Compilation> Modules, const Options &Opts,
   std::vector<Job> Jobs;
   for (size_t I : seq(Modules.size())) {
     auto Compile = [&, I] {
-      Advisors Advice;
       if (!Amounts.empty())
         Advice.push_back(std::make_shared<FixedBudget>(Amounts[I]));
       return compileAndRecord(Modules[I], Used, Advice, Records);

@@ -108,8 +108,9 @@ Error Pool::awaitOne() {
         J->Name, createStringError(Twine(strsignal(WTERMSIG(Status)))));
   if (WEXITSTATUS(Status) == ReturnedError)
     return createStringError((*Result)->getBuffer());
+  // Any other status follows a fatal error, which the worker has printed.
   if (WEXITSTATUS(Status))
-    return createFileError(J->Name, createStringError("it was not compiled"));
+    return createStringError("");
   return J->DidFinish((*Result)->getBuffer(), secondsOf(Usage));
 }
 

@@ -1,0 +1,7 @@
+say(`${text("#position")}, few elements: ${all("*").length < 1000}`);
+click("#sort-weight");
+say(`heaviest: ${text("#rows td")}`);
+click("#next");
+say(`${text("#position")}: ${text("#rows td")}`);
+filter("f1234");
+say(text("#position"));
