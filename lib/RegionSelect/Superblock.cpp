@@ -9,6 +9,10 @@
 //      |/               | |       side entrance of the next block.
 //      B                B B'
 //
+// A superblock that ends by going back to its head is then unrolled, with all
+// of its side exits. SSA form renames each copy's values, and each copy of an
+// induction variable is computed from the first, so the copies can overlap.
+//
 // Usage: opt -load-pass-plugin=libRBC.so -passes=rbc-superblock
 
 #include "rbc/RegionSelect/Superblock.h"
@@ -18,6 +22,7 @@
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
@@ -28,14 +33,18 @@ using namespace rbc;
 static constexpr char RemarkName[] = "rbc-superblock";
 
 /// A trace follows an edge that takes this share of both of its ends' runs.
-static constexpr double MinTraceProbability = 0.7;
+static constexpr double MinTraceProbability = 0.55;
 /// Traces start only at blocks with this share of the hottest block's runs.
-static constexpr double MinSeedShare = 0.05;
+static constexpr double MinSeedShare = 0.005;
 /// A function may grow by this share of its size, within these bounds.
 static constexpr double GrowthShare = 0.25;
 static constexpr unsigned MinGrowth = 32, MaxGrowth = 2000;
 /// Copying a wider switch costs more edges than it can win.
 static constexpr unsigned MaxSuccessors = 8;
+/// An unrolled loop has at most this many copies and instructions, and a
+/// function grows by at most this much through unrolling.
+static constexpr unsigned MaxCopies = 8, MaxUnrolledSize = 160;
+static constexpr unsigned MaxUnrollGrowth = 640;
 
 /// Returns why \p BB must stay the only copy of itself, or null.
 static const char *whyNotCopied(const BasicBlock &BB) {
@@ -62,27 +71,44 @@ static const char *whyNotCopied(const BasicBlock &BB) {
   return nullptr;
 }
 
-/// Lets the uses of \p BB's values that lie beyond it see \p Copy's as well.
-static void mergeDefinitions(BasicBlock &BB, BasicBlock &Copy,
-                             ValueToValueMapTy &Copies) {
+/// Lets the uses of the values of \p Blocks that lie beyond them see their
+/// \p Copies as well. Only the first of the blocks is entered from elsewhere.
+static void mergeDefinitions(ArrayRef<BasicBlock *> Blocks,
+                             MutableArrayRef<ValueToValueMapTy> Copies) {
   SSAUpdater Updater;
-  for (Instruction &I : BB) {
-    SmallVector<Use *> Beyond;
-    for (Use &U : I.uses()) {
-      auto *User = cast<Instruction>(U.getUser());
-      auto *Phi = dyn_cast<PHINode>(User);
-      if ((Phi ? Phi->getIncomingBlock(U) : User->getParent()) != &BB)
-        Beyond.push_back(&U);
+  for (BasicBlock *BB : Blocks)
+    for (Instruction &I : *BB) {
+      SmallVector<Use *> Beyond;
+      for (Use &U : I.uses()) {
+        auto *User = cast<Instruction>(U.getUser());
+        auto *Phi = dyn_cast<PHINode>(User);
+        if (!is_contained(Blocks,
+                          Phi ? Phi->getIncomingBlock(U) : User->getParent()))
+          Beyond.push_back(&U);
+      }
+      if (Beyond.empty() && !I.isUsedByMetadata())
+        continue;
+      Updater.Initialize(I.getType(), I.getName());
+      Updater.AddAvailableValue(BB, &I);
+      for (ValueToValueMapTy &Copy : Copies)
+        Updater.AddAvailableValue(cast<BasicBlock>(Copy[BB]), Copy[&I]);
+      for (Use *U : Beyond)
+        Updater.RewriteUse(*U);
+      Updater.UpdateDebugValues(&I);
     }
-    if (Beyond.empty() && !I.isUsedByMetadata())
-      continue;
-    Updater.Initialize(I.getType(), I.getName());
-    Updater.AddAvailableValue(&BB, &I);
-    Updater.AddAvailableValue(&Copy, Copies[&I]);
-    for (Use *U : Beyond)
-      Updater.RewriteUse(*U);
-    Updater.UpdateDebugValues(&I);
-  }
+}
+
+static Value *copyOf(Value *V, const ValueToValueMapTy &Copies) {
+  Value *Copied = Copies.lookup(V);
+  return Copied ? Copied : V;
+}
+
+/// Gives the phis of \p Next an entry for the copy of its predecessor \p BB.
+static void addCopyToPhis(BasicBlock &BB, BasicBlock &Next,
+                          ValueToValueMapTy &Copies) {
+  for (PHINode &Phi : Next.phis())
+    Phi.addIncoming(copyOf(Phi.getIncomingValueForBlock(&BB), Copies),
+                    cast<BasicBlock>(Copies[&BB]));
 }
 
 /// Gives \p Sides, which are some of \p BB's predecessors, their own \p BB.
@@ -91,6 +117,7 @@ static void copyFor(BasicBlock &BB, ArrayRef<BasicBlock *> Sides) {
   ValueToValueMapTy Copies;
   BasicBlock *Copy = CloneBasicBlock(&BB, Copies, ".dup", BB.getParent());
   remapInstructionsInBlocks(Copy, Copies);
+  Copies[&BB] = Copy;
   Side->getTerminator()->setSuccessor(0, Copy);
   for (PHINode &Phi : BB.phis()) {
     auto *PhiCopy = cast<PHINode>(Copies[&Phi]);
@@ -98,12 +125,71 @@ static void copyFor(BasicBlock &BB, ArrayRef<BasicBlock *> Sides) {
     PhiCopy->addIncoming(Phi.removeIncomingValue(Side, false), Side);
   }
   for (BasicBlock *Next : successors(&BB))
-    for (PHINode &Phi : Next->phis()) {
-      Value *Incoming = Phi.getIncomingValueForBlock(&BB);
-      Value *Copied = Copies.lookup(Incoming);
-      Phi.addIncoming(Copied ? Copied : Incoming, Copy);
+    addCopyToPhis(BB, *Next, Copies);
+  mergeDefinitions(&BB, Copies);
+}
+
+/// Turns `(i + 1) + 1` into `i + 2`, which need not wait for the other sum.
+static void expandInduction(BasicBlock &BB) {
+  using namespace PatternMatch;
+  for (Instruction &I : BB) {
+    Value *Start;
+    const APInt *First, *Second;
+    if (!match(&I,
+               m_Add(m_Add(m_Value(Start), m_APInt(First)), m_APInt(Second))))
+      continue;
+    auto *Earlier = cast<OverflowingBinaryOperator>(I.getOperand(0));
+    bool Signed, Unsigned;
+    APInt Sum = First->sadd_ov(*Second, Signed);
+    (void)First->uadd_ov(*Second, Unsigned);
+    I.setHasNoSignedWrap(I.hasNoSignedWrap() && Earlier->hasNoSignedWrap() &&
+                         !Signed);
+    I.setHasNoUnsignedWrap(I.hasNoUnsignedWrap() &&
+                           Earlier->hasNoUnsignedWrap() && !Unsigned);
+    I.setOperand(0, Start);
+    I.setOperand(1, ConstantInt::get(I.getType(), Sum));
+  }
+}
+
+/// Puts \p Extra more copies of the superblock \p Loop on its last back edge.
+static void unroll(ArrayRef<BasicBlock *> Loop, unsigned Extra) {
+  BasicBlock *Head = Loop.front(), *Latch = Loop.back();
+  SmallVector<MDNode *> Scopes;
+  identifyNoAliasScopesToClone(Loop, Scopes);
+  std::vector<ValueToValueMapTy> Copies(Extra);
+  SmallVector<BasicBlock *> Added;
+  for (ValueToValueMapTy &Copy : Copies) {
+    for (BasicBlock *BB : Loop)
+      Copy[BB] = Added.emplace_back(
+          CloneBasicBlock(BB, Copy, ".unrolled", Head->getParent()));
+    ArrayRef<BasicBlock *> Own = ArrayRef(Added).take_back(Loop.size());
+    remapInstructionsInBlocks(Own, Copy);
+    cloneAndAdaptNoAliasScopes(Scopes, Own, Head->getContext(), "unrolled");
+    for (auto [Position, BB] : enumerate(Loop)) {
+      Own[Position]->getTerminator()->replaceSuccessorWith(Own.front(), Head);
+      for (BasicBlock *Next : successors(BB))
+        if (Next == Head || !is_contained(Loop, Next))
+          addCopyToPhis(*BB, *Next, Copy);
     }
-  mergeDefinitions(BB, *Copy, Copies);
+  }
+
+  // Each copy takes over the back edge of the one before it.
+  for (ValueToValueMapTy &Copy : Copies) {
+    for (PHINode &Phi : Head->phis()) {
+      auto *PhiCopy = cast<PHINode>(Copy[&Phi]);
+      PhiCopy->removeIncomingValueIf([](unsigned) { return true; }, false);
+      PhiCopy->addIncoming(Phi.removeIncomingValue(Latch, false), Latch);
+    }
+    Latch->getTerminator()->replaceSuccessorWith(Head,
+                                                 cast<BasicBlock>(Copy[Head]));
+    Latch->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+    Latch = cast<BasicBlock>(Copy[Loop.back()]);
+  }
+  mergeDefinitions(Loop, Copies);
+  for (BasicBlock *BB : Added) {
+    FoldSingleEntryPHINodes(BB);
+    expandInduction(*BB);
+  }
 }
 
 namespace {
@@ -127,6 +213,9 @@ public:
   bool removeSideEntrances(BasicBlock &BB,
                            function_ref<bool(const BasicBlock *)> IsMain);
 
+  /// Unrolls \p Loop, a superblock that runs \p Trips times in a row.
+  void unrollLoop(ArrayRef<BasicBlock *> Loop, double Trips);
+
   PreservedAnalyses preserved() const {
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
@@ -134,7 +223,7 @@ public:
 private:
   OptimizationRemarkEmitter &Remarks;
   SmallPtrSet<const BasicBlock *, 8> Headers;
-  size_t Room;
+  size_t Room, UnrollRoom = MaxUnrollGrowth;
   bool Changed = false;
 };
 
@@ -170,6 +259,32 @@ bool TailDuplicator::removeSideEntrances(
   return true;
 }
 
+void TailDuplicator::unrollLoop(ArrayRef<BasicBlock *> Loop, double Trips) {
+  size_t Size = 0;
+  for (BasicBlock *BB : Loop) {
+    // Nothing moves across a call, so its copies would gain nothing.
+    if (whyNotCopied(*BB) || any_of(*BB, [](const Instruction &I) {
+          return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
+        }))
+      return;
+    Size += BB->size();
+  }
+  unsigned Copies = std::min<double>(
+      Trips, std::min<size_t>(
+                 {MaxCopies, MaxUnrolledSize / Size, UnrollRoom / Size + 1}));
+  if (Copies < 2)
+    return;
+  Remarks.emit([&] {
+    return OptimizationRemark(RemarkName, "Unrolled",
+                              Loop.back()->getTerminator())
+           << "unrolled a superblock of " << ore::NV("Size", Size)
+           << " instructions " << ore::NV("Copies", Copies) << " times";
+  });
+  unroll(Loop, Copies - 1);
+  UnrollRoom -= (Copies - 1) * Size;
+  Changed = true;
+}
+
 PreservedAnalyses TailDuplicatePass::run(Function &F,
                                          FunctionAnalysisManager &FAM) {
   std::vector<Region> Regions = selectRegions(F, BlockCounts(F, 1), Opts);
@@ -195,11 +310,35 @@ PreservedAnalyses TailDuplicatePass::run(Function &F,
 
 using Trace = SmallVector<BasicBlock *, 8>;
 
+/// The chance of the one edge from \p From to \p To; 0 without just one.
+static double chanceOfEdge(const BasicBlock &From, const BasicBlock *To,
+                           const BlockCounts &Counts) {
+  return count(successors(&From), To) == 1
+             ? Counts.probability(From, GetSuccessorNumber(&From, To))
+             : 0;
+}
+
+/// The start of \p Blocks that is a loop with one entry, and the chance of
+/// going round it once more.
+static std::pair<ArrayRef<BasicBlock *>, double>
+loopIn(ArrayRef<BasicBlock *> Blocks, const BlockCounts &Counts) {
+  double Reach = 1;
+  for (auto [Position, BB] : enumerate(Blocks)) {
+    if (Position) {
+      if (BB->getSinglePredecessor() != Blocks[Position - 1])
+        break;
+      Reach *= chanceOfEdge(*Blocks[Position - 1], BB, Counts);
+    }
+    if (double Back = chanceOfEdge(*BB, Blocks.front(), Counts); Back > 0.5)
+      return {Blocks.take_front(Position + 1), Reach * Back};
+  }
+  return {};
+}
+
 /// Chains the blocks that are each other's likeliest neighbours. Returns the
 /// hot chains, hottest first.
-static std::vector<Trace> selectTraces(Function &F,
+static std::vector<Trace> selectTraces(Function &F, const BlockCounts &Counts,
                                        const TailDuplicator &Duplicator) {
-  BlockCounts Counts(F, 1);
   DenseMap<BasicBlock *, BasicBlock *> Next;
   DenseSet<BasicBlock *> Followers;
   for (BasicBlock &BB : F)
@@ -214,7 +353,7 @@ static std::vector<Trace> selectTraces(Function &F,
   double Hottest = 0;
   for (BasicBlock &Head : F) {
     Hottest = std::max(Hottest, Counts.block(Head));
-    if (Followers.contains(&Head) || !Next.contains(&Head))
+    if (Followers.contains(&Head))
       continue;
     Trace &Blocks = Traces.emplace_back();
     for (BasicBlock *BB = &Head; BB; BB = Next.lookup(BB))
@@ -231,12 +370,20 @@ static std::vector<Trace> selectTraces(Function &F,
 
 PreservedAnalyses SuperblockPass::run(Function &F,
                                       FunctionAnalysisManager &FAM) {
+  if (F.getEntryCount() && !F.getEntryCount()->getCount())
+    return PreservedAnalyses::all();
   TailDuplicator Duplicator(F, FAM);
-  for (const Trace &Blocks : selectTraces(F, Duplicator))
+  BlockCounts Counts(F, 1);
+  std::vector<Trace> Traces = selectTraces(F, Counts, Duplicator);
+  for (const Trace &Blocks : Traces)
     for (size_t I = 1; I < Blocks.size(); ++I)
       if (!Duplicator.removeSideEntrances(
               *Blocks[I],
               [&](const BasicBlock *From) { return From == Blocks[I - 1]; }))
         break;
+  // The traces' own blocks still branch as they did.
+  for (const Trace &Blocks : Traces)
+    if (auto [Loop, Again] = loopIn(Blocks, Counts); !Loop.empty())
+      Duplicator.unrollLoop(Loop, Again < 1 ? 1 / (1 - Again) : MaxCopies);
   return Duplicator.preserved();
 }
