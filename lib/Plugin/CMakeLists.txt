@@ -1,5 +1,6 @@
 add_rbc_library(RBCPlugin
   FrequentPathLICMPasses.cpp
+  MachinePasses.cpp
   Plugin.cpp
   ScevLitePasses.cpp
   StaticProfilePasses.cpp)

@@ -58,6 +58,7 @@ void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Opts,
   registerStaticProfilePasses(PB, Opts);
   registerRegionPasses(PB, Opts);
   registerFrequentPathLICMPasses(PB, Opts);
+  registerMachinePasses(PB, Opts);
 
   BudgetedPipeline Pipeline(PB);
   registerPassWithParameters<ModulePassManager>(

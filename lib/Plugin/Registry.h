@@ -45,6 +45,7 @@ void registerPassWithParameters(llvm::PassBuilder &PB, llvm::StringLiteral Name,
 void registerScevLitePasses(llvm::PassBuilder &PB, const Options &Opts);
 void registerStaticProfilePasses(llvm::PassBuilder &PB, const Options &Opts);
 void registerFrequentPathLICMPasses(llvm::PassBuilder &PB, const Options &Opts);
+void registerMachinePasses(llvm::PassBuilder &PB, const Options &Opts);
 
 } // namespace rbc
 

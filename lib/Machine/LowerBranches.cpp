@@ -1,0 +1,230 @@
+// Lowers phis, branches and switches.
+//
+// A phi gets a second register, its input. Each predecessor copies to the
+// input, and the phi's block copies from it. Nothing else reads the input, so
+// copies may come in any order, and before a branch that is then not taken.
+
+#include "Lowering.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace llvm;
+using namespace rbc::machine;
+
+/// A table needs this many cases, which fill this share of its entries.
+static constexpr unsigned MinTableCases = 4, MaxEntriesPerCase = 10;
+
+static double share(double Piece, double Whole) {
+  return Whole > 0 ? std::min(1.0, Piece / Whole) : 0;
+}
+
+static double chanceOf(ArrayRef<SwitchCase> Cases) {
+  return sum_of(map_range(Cases, [](const SwitchCase &C) { return C.Chance; }));
+}
+
+const Operands &Lowering::inputsOf(const PHINode &Phi) {
+  auto [Entry, IsNew] = PhiInputs.try_emplace(&Phi);
+  if (IsNew) {
+    Entry->second = newRegisters(Phi.getType());
+    define(Phi, newRegisters(Phi.getType()));
+  }
+  return Entry->second;
+}
+
+static bool needsCopies(const BasicBlock &BB) {
+  return isa<PHINode>(BB.front()) && !BB.getUniquePredecessor();
+}
+
+void Lowering::visitPHINode(PHINode &Phi) {
+  if (!needsCopies(*Phi.getParent()))
+    return define(Phi, operandsOf(Phi.getIncomingValue(0)));
+  Operands Inputs = inputsOf(Phi);
+  for (auto [To, From] : zip_equal(operandsOf(&Phi), Inputs))
+    emit(Instr::move(To.reg(), From));
+}
+
+void Lowering::feedPhis(const BasicBlock &To) {
+  if (!needsCopies(To))
+    return;
+  for (const PHINode &Phi : To.phis()) {
+    Operands Inputs = inputsOf(Phi);
+    for (auto [Input, Own, From] :
+         zip(Inputs, operandsOf(&Phi),
+             operandsOf(Phi.getIncomingValueForBlock(CurrentSource))))
+      emit(Instr::move(Input.reg(), From)).Feeds = Own.reg();
+  }
+}
+
+void Lowering::goTo(const BasicBlock &To) {
+  feedPhis(To);
+  R.Blocks[Current].Next = BlockOf[To.getNumber()];
+}
+
+/// The block to branch to for \p To: one that feeds its phis, if it has any.
+unsigned Lowering::edgeTo(const BasicBlock &To, double Frequency) {
+  if (!needsCopies(To))
+    return BlockOf[To.getNumber()];
+  unsigned From = std::exchange(Current, newBlock(Frequency));
+  goTo(To);
+  return std::exchange(Current, From);
+}
+
+Instr Lowering::comparison(Opcode Op, CmpInst::Predicate Predicate, Operand A,
+                           Operand B, unsigned Width) {
+  B = legal(B, Width);
+  A = B.isReg() ? legal(A, Width) : inRegister(A);
+  Instr I(Op, {}, {A, B});
+  I.Predicate = Predicate;
+  I.Width = Width;
+  return I;
+}
+
+Instr Lowering::branchIf(const Value *Condition) {
+  if (auto *Compare = dyn_cast<ICmpInst>(Condition))
+    if (unsigned Width = scalarWidth(Compare->getOperand(0)->getType()))
+      return comparison(Opcode::Branch, Compare->getPredicate(),
+                        operandOf(Compare->getOperand(0)),
+                        operandOf(Compare->getOperand(1)), Width);
+  return comparison(Opcode::Branch, CmpInst::ICMP_NE, operandOf(Condition), {},
+                    64);
+}
+
+void Lowering::sideExit(Instr Branch, unsigned Target, double Probability) {
+  Branch.Target = Target;
+  Branch.Probability = Probability;
+  emit(std::move(Branch));
+  continueInNewBlock(frequency() * (1 - Probability));
+}
+
+void Lowering::sideExit(Instr Branch, const BasicBlock &To,
+                        double Probability) {
+  sideExit(std::move(Branch), edgeTo(To, frequency() * Probability),
+           Probability);
+}
+
+void Lowering::visitBranchInst(BranchInst &I) {
+  if (I.isUnconditional() || I.getSuccessor(0) == I.getSuccessor(1))
+    return goTo(*I.getSuccessor(0));
+  unsigned Targets[2];
+  for (unsigned Side : {0, 1}) {
+    const BasicBlock &To = *I.getSuccessor(Side);
+    double Probability = Freq.probability(*CurrentSource, Side);
+    // On a likely edge, copies before the branch save a jump after it.
+    if (Probability > 0.5)
+      feedPhis(To);
+    Targets[Side] = Probability > 0.5 ? BlockOf[To.getNumber()]
+                                      : edgeTo(To, frequency() * Probability);
+  }
+  Instr &Branch = emit(branchIf(I.getCondition()));
+  Branch.Target = Targets[0];
+  Branch.Probability = Freq.probability(*CurrentSource, 0);
+  R.Blocks[Current].Next = Targets[1];
+}
+
+void Lowering::jumpThroughTable(const SwitchInst &I, ArrayRef<SwitchCase> Cases,
+                                double DefaultChance) {
+  uint64_t Lowest = Cases.front().Value, Last = Cases.back().Value - Lowest;
+  Operand Index = operandOf(I.getCondition());
+  if (Lowest)
+    Index = binary(Instruction::Sub, Index, Operand::immediate(Lowest));
+  if (!I.defaultDestUnreachable())
+    sideExit(comparison(Opcode::Branch, CmpInst::ICMP_UGT, Index,
+                        Operand::immediate(Last), 64),
+             *I.getDefaultDest(),
+             share(DefaultChance, DefaultChance + chanceOf(Cases)));
+
+  // A label is a position in this map.
+  MapVector<const BasicBlock *, double> Targets;
+  Targets[I.getDefaultDest()] = 0;
+  std::vector<uint32_t> Labels(Last + 1, 0);
+  for (const SwitchCase &C : Cases) {
+    Targets[C.To] += C.Chance;
+    Labels[C.Value - Lowest] = Targets.find(C.To) - Targets.begin();
+  }
+  Operand Table =
+      Operand::symbol(ConstantDataArray::get(F.getContext(), Labels));
+  Address Entry = MD.Scaled ? Address{Table, inRegister(Index), 2}
+                            : Address{addScaled(Table, Index, 4)};
+  Operand Label = Operand::reg(R.newReg(IntegerFile));
+  access(Opcode::Load, Entry, {IntegerFile, 32, 0}, Label);
+  emit({Opcode::JumpIndirect, {}, Label});
+  double Total = chanceOf(Cases);
+  for (auto [Position, Target] : enumerate(Targets)) {
+    unsigned To =
+        edgeTo(*Target.first, frequency() * share(Target.second, Total));
+    R.Blocks[Current].Cases.push_back({Position, To});
+  }
+}
+
+/// Searches the sorted \p Cases by halves, down to a table or a few tests.
+void Lowering::searchCases(const SwitchInst &I, ArrayRef<SwitchCase> Cases,
+                           double DefaultChance) {
+  Operand Key = operandOf(I.getCondition());
+  unsigned Width = scalarWidth(I.getCondition()->getType());
+  double Total = DefaultChance + chanceOf(Cases);
+  auto Test = [&](CmpInst::Predicate Predicate, const SwitchCase &C) {
+    return comparison(Opcode::Branch, Predicate, Key,
+                      Operand::immediate(C.Value), Width);
+  };
+  if (Cases.size() < MinTableCases) {
+    SmallVector<SwitchCase> Likeliest(Cases);
+    stable_sort(Likeliest,
+                [](auto &A, auto &B) { return A.Chance > B.Chance; });
+    for (const SwitchCase &C : Likeliest) {
+      sideExit(Test(CmpInst::ICMP_EQ, C), *C.To, share(C.Chance, Total));
+      Total -= C.Chance;
+    }
+    return goTo(*I.getDefaultDest());
+  }
+  if ((Cases.back().Value - Cases.front().Value) / MaxEntriesPerCase <
+      Cases.size())
+    return jumpThroughTable(I, Cases, DefaultChance);
+
+  ArrayRef<SwitchCase> High = Cases.drop_front(Cases.size() / 2);
+  double HighShare = share(chanceOf(High) + DefaultChance / 2, Total);
+  unsigned HighBlock = newBlock(frequency() * HighShare);
+  sideExit(Test(CmpInst::ICMP_UGE, High.front()), HighBlock, HighShare);
+  searchCases(I, Cases.drop_back(High.size()), DefaultChance / 2);
+  Current = HighBlock;
+  searchCases(I, High, DefaultChance / 2);
+}
+
+void Lowering::visitSwitchInst(SwitchInst &I) {
+  unsigned Width = scalarWidth(I.getCondition()->getType());
+  if (!Width)
+    return refuse("a switch on more than 64 bits");
+  std::vector<SwitchCase> Cases;
+  for (auto Case : I.cases())
+    Cases.push_back(
+        {Case.getCaseValue()->getZExtValue(), Case.getCaseSuccessor(),
+         Freq.probability(*CurrentSource, Case.getSuccessorIndex())});
+  sort(Cases, [](auto &A, auto &B) { return A.Value < B.Value; });
+
+  // A case that is taken more often than not gets a test of its own.
+  auto Usual = find_if(Cases, [](auto &C) { return C.Chance > 0.5; });
+  if (Usual != Cases.end()) {
+    sideExit(comparison(Opcode::Branch, CmpInst::ICMP_EQ,
+                        operandOf(I.getCondition()),
+                        Operand::immediate(Usual->Value), Width),
+             *Usual->To, Usual->Chance);
+    Cases.erase(Usual);
+  }
+  searchCases(I, Cases, Freq.probability(*CurrentSource, 0));
+}
+
+void Lowering::visitIndirectBrInst(IndirectBrInst &I) {
+  if (!I.getNumSuccessors())
+    return void(emit({Opcode::Trap, {}, {}}));
+  emit({Opcode::JumpIndirect, {}, inRegister(operandOf(I.getAddress()))});
+  SmallPtrSet<const BasicBlock *, 16> Seen;
+  for (unsigned Side = 0; Side != I.getNumSuccessors(); ++Side) {
+    const BasicBlock &To = *I.getSuccessor(Side);
+    if (!Seen.insert(&To).second)
+      continue;
+    unsigned Target = edgeTo(To, Freq.edge(*CurrentSource, Side));
+    R.Blocks[Current].Cases.push_back({labelOf(To), Target});
+  }
+}
+
+void Lowering::visitUnreachableInst(UnreachableInst &) {
+  emit({Opcode::Trap, {}, {}});
+}

@@ -1,0 +1,42 @@
+// The names of the passes in lib/Schedule.
+
+#include "Registry.h"
+#include "rbc/CompileTimeManager/Levels.h"
+#include "rbc/Schedule/Compile.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace rbc;
+using namespace rbc::machine;
+
+/// Reads `mdes=M;level=N;FIELD=V`.
+static Error addSchedulePrinter(FunctionPassManager &PM, StringRef Parameters,
+                                Options Opts) {
+  StringRef Machine = DefaultMachine;
+  std::vector<std::string> Overrides;
+  for (StringRef Parameter : split(Parameters, ';')) {
+    if (Parameter.consume_front("mdes="))
+      Machine = Parameter;
+    else if (!Parameter.starts_with("level=") && !Parameter.empty())
+      Overrides.emplace_back(Parameter);
+    else if (Error E = Opts.parse(Parameter))
+      return E;
+  }
+  Expected<Description> MD = Description::load(Machine, Overrides);
+  if (!MD)
+    return MD.takeError();
+  auto LevelOf = [Level = Opts.UniformLevel](const Function &F) {
+    return Level.value_or(recordedLevel(F).value_or(SuperblockOpt));
+  };
+  PM.addPass(
+      SchedulePrinterPass(errs(), std::move(*MD), {LevelOf, /*Verify=*/true}));
+  return Error::success();
+}
+
+void rbc::registerMachinePasses(PassBuilder &PB, const Options &Opts) {
+  registerPassWithParameters<FunctionPassManager>(
+      PB, "print<rbc-schedule>",
+      [&](FunctionPassManager &PM, StringRef Parameters) {
+        return addSchedulePrinter(PM, Parameters, Opts);
+      });
+}

@@ -1,0 +1,12 @@
+add_rbc_library(RBCSchedule
+  Allocator.cpp
+  CheckAllocation.cpp
+  CheckSchedule.cpp
+  Compile.cpp
+  DependenceGraph.cpp
+  Frame.cpp
+  Interference.cpp
+  Layout.cpp
+  ListScheduler.cpp
+  Liveness.cpp
+  MemoryOracle.cpp)

@@ -1,0 +1,107 @@
+// Usage: opt -load-pass-plugin=libRBC.so -disable-output
+//            -passes='rbc-superblock,print<rbc-schedule><mdes=impact-4>'
+
+#include "rbc/Schedule/Compile.h"
+#include "Layout.h"
+#include "rbc/Machine/Listing.h"
+#include "rbc/Machine/Lower.h"
+#include "rbc/Machine/Pipeline.h"
+#include "rbc/Schedule/Allocator.h"
+#include "rbc/Schedule/Checkers.h"
+
+using namespace llvm;
+using namespace rbc;
+using namespace rbc::machine;
+
+namespace {
+
+class BackEndRun {
+public:
+  BackEndRun(Function &F, FunctionAnalysisManager &FAM, const Description &MD,
+             const CompileOptions &Opts)
+      : F(F), MD(MD), Effort(Opts.LevelOf(F)), Verify(Opts.Verify),
+        Memory(F, FAM) {}
+  Error run();
+
+  Routine R;
+
+private:
+  /// A copy for a checker to compare with, if there will be one.
+  std::optional<Routine> snapshot();
+  Error schedule();
+  Error allocate();
+
+  const Function &F;
+  const Description &MD;
+  Level Effort;
+  bool Verify;
+  MemoryOracle Memory;
+};
+
+} // namespace
+
+std::optional<Routine> BackEndRun::snapshot() {
+  if (!Verify)
+    return std::nullopt;
+  numberInstructions(R);
+  return R;
+}
+
+Error BackEndRun::schedule() {
+  std::optional<Routine> Before = snapshot();
+  Liveness Live(R);
+  SchedulingContext Context{MD, Live, Memory, Effort >= TailDupOpt};
+  for (unsigned Number = 0; Number != R.Blocks.size(); ++Number)
+    scheduleBlock(R, Number, Context);
+  return Before ? checkSchedule(*Before, R, Context) : Error::success();
+}
+
+Error BackEndRun::allocate() {
+  std::optional<Routine> Before = snapshot();
+  if (Error E = allocateRegisters(R, MD))
+    return E;
+  return Before ? checkAllocation(*Before, R, MD) : Error::success();
+}
+
+Error BackEndRun::run() {
+  if (Error E = lower(F, MD).moveInto(R))
+    return E;
+  joinBlocks(R);
+  if (Effort >= LoopOpt)
+    if (Error E = schedule())
+      return E;
+  if (Error E = allocate())
+    return E;
+  buildFrame(R, MD);
+  if (std::optional<Function::ProfileCount> Calls = F.getEntryCount();
+      Effort >= SuperblockOpt && (!Calls || Calls->getCount()))
+    expandTargets(R);
+  layOut(R);
+  if (Effort >= LocalOpt)
+    return schedule();
+  for (Block &B : R.Blocks) {
+    Pipeline Interlocks(MD);
+    for (Instr &I : B.Code)
+      I.Cycle = Interlocks.issue(I).Cycle;
+  }
+  return Error::success();
+}
+
+Expected<Routine> machine::compile(Function &F, FunctionAnalysisManager &FAM,
+                                   const Description &MD,
+                                   const CompileOptions &Opts) {
+  BackEndRun Run(F, FAM, MD, Opts);
+  if (Error E = Run.run())
+    return createStringError("function '" + F.getName() +
+                             "': " + toString(std::move(E)));
+  return std::move(Run.R);
+}
+
+PreservedAnalyses SchedulePrinterPass::run(Function &F,
+                                           FunctionAnalysisManager &FAM) {
+  if (Expected<Routine> R = compile(F, FAM, MD, Opts))
+    printListing(OS, *R);
+  else
+    F.getContext().emitError(toString(R.takeError()));
+  return PreservedAnalyses::all();
+}

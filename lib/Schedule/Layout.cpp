@@ -1,0 +1,211 @@
+#include "Layout.h"
+#include <numeric>
+
+using namespace llvm;
+using namespace rbc::machine;
+
+/// Chains that run less often than this per call go to the end of the routine.
+static constexpr double ColdFrequency = 0.02;
+/// Target expansion copies blocks up to the first length onto those up to the
+/// second, until the routine has grown by half and a bit.
+static constexpr size_t MaxTargetLength = 40, MaxExpandedLength = 80;
+static constexpr size_t ExtraGrowth = 64;
+/// How many empty blocks a branch skips. They may form a circle.
+static constexpr unsigned MaxSkipped = 8;
+
+/// Makes \p B's last branch go where \p B fell through, and the other way
+/// round.
+static void invertBranch(Block &B) {
+  Instr &Branch = B.Code.back();
+  Branch.Predicate = CmpInst::getInversePredicate(Branch.Predicate);
+  Branch.Probability = 1 - Branch.Probability;
+  std::swap(Branch.Target, B.Next);
+}
+
+static std::vector<unsigned> reachableBlocks(const Routine &R) {
+  std::vector<bool> Seen(R.Blocks.size());
+  std::vector<unsigned> Found = {0};
+  for (size_t Done = 0; Done != Found.size(); ++Done)
+    Block::forEachSuccessor(R.Blocks[Found[Done]], [&](unsigned To) {
+      if (!Seen[To])
+        Found.push_back(To);
+      Seen[To] = true;
+    });
+  sort(Found);
+  return Found;
+}
+
+/// Keeps only the blocks in \p Order.
+static void reorder(Routine &R, ArrayRef<unsigned> Order) {
+  std::vector<unsigned> NewNumber(R.Blocks.size());
+  std::vector<Block> Blocks;
+  for (unsigned Old : Order) {
+    NewNumber[Old] = Blocks.size();
+    Blocks.push_back(std::move(R.Blocks[Old]));
+  }
+  for (Block &B : Blocks)
+    Block::forEachSuccessor(B, [&](unsigned &To) { To = NewNumber[To]; });
+  R.Blocks = std::move(Blocks);
+}
+
+void rbc::machine::joinBlocks(Routine &R) {
+  reorder(R, reachableBlocks(R));
+  std::vector<unsigned> Entrances(R.Blocks.size());
+  for (const Block &B : R.Blocks)
+    Block::forEachSuccessor(B, [&](unsigned To) { ++Entrances[To]; });
+
+  for (Block &B : R.Blocks)
+    while (B.Next != NoBlock && !B.endsWith(Opcode::Call)) {
+      if (B.endsWith(Opcode::Branch) && B.Code.back().Probability > 0.5)
+        invertBranch(B);
+      Block &Tail = R.Blocks[B.Next];
+      if (Entrances[B.Next] != 1 ||
+          B.Code.size() + Tail.Code.size() > MaxBlockLength)
+        break;
+      Block Taken = std::exchange(Tail, {});
+      append_range(B.Code, Taken.Code);
+      B.Next = Taken.Next;
+      B.Cases = std::move(Taken.Cases);
+    }
+  reorder(R, reachableBlocks(R));
+}
+
+static void skipEmptyBlocks(Routine &R) {
+  for (Block &B : R.Blocks)
+    Block::forEachSuccessor(B, [&](unsigned &To) {
+      for (unsigned N = 0; N != MaxSkipped && R.Blocks[To].Code.empty(); ++N)
+        To = R.Blocks[To].Next;
+    });
+}
+
+/// Runs of \p B, per call, that get to its end.
+static double flowThrough(const Block &B) {
+  double Flow = B.Frequency;
+  for (const Instr &I : B.Code)
+    Flow *= 1 - I.Probability;
+  return Flow;
+}
+
+/// Appends a copy of \p B's likely successor, if that fits in \p Room.
+static bool expandTarget(Routine &R, Block &B, size_t &Room) {
+  if (B.Next == NoBlock || B.Code.empty() || B.endsWith(Opcode::Call))
+    return false;
+  if (B.endsWith(Opcode::Branch) && B.Code.back().Probability > 0.5)
+    invertBranch(B);
+  Block &Target = R.Blocks[B.Next];
+  bool IsLoop = false;
+  Block::forEachSuccessor(Target, [&](unsigned To) { IsLoop |= To == B.Next; });
+  size_t Cost = Target.Code.size() + Target.Cases.size() / 8;
+  double Flow = flowThrough(B);
+  // A copied call would need a jump to where the original returns.
+  if (IsLoop || Target.Code.empty() || Target.endsWith(Opcode::Call) ||
+      Flow < ColdFrequency || Target.Code.size() > MaxTargetLength ||
+      B.Code.size() > MaxExpandedLength || Cost > Room)
+    return false;
+  Room -= Cost;
+  unsigned NextLap = B.Code.back().Lap + 1;
+  for (const Instr &I : Target.Code)
+    B.Code.emplace_back(I).Lap += NextLap;
+  B.Cases = Target.Cases;
+  B.Next = Target.Next;
+  Target.Frequency = std::max(0.0, Target.Frequency - Flow);
+  return true;
+}
+
+void rbc::machine::expandTargets(Routine &R) {
+  skipEmptyBlocks(R);
+  reorder(R, reachableBlocks(R));
+  size_t Size = 0;
+  std::vector<std::pair<double, unsigned>> Hottest;
+  for (auto [Number, B] : enumerate(R.Blocks)) {
+    Size += B.Code.size();
+    Hottest.emplace_back(-flowThrough(B), Number);
+  }
+  sort(Hottest);
+  size_t Room = Size / 2 + ExtraGrowth;
+  for (unsigned Number : make_second_range(Hottest))
+    while (expandTarget(R, R.Blocks[Number], Room))
+      ;
+}
+
+/// For each block, the one to put after it: the heaviest edges are taken first.
+static std::vector<unsigned> chooseFollowers(const Routine &R) {
+  struct Edge {
+    double Weight;
+    unsigned From, To;
+  };
+  std::vector<Edge> Edges;
+  for (unsigned From = 0; From != R.Blocks.size(); ++From) {
+    const Block &B = R.Blocks[From];
+    double Weight = B.Frequency, Taken = 0;
+    for (const Instr &I : B.Code) {
+      Taken = Weight * I.Probability;
+      Weight -= Taken;
+    }
+    if (B.Next != NoBlock)
+      Edges.push_back({Weight, From, B.Next});
+    if (B.endsWith(Opcode::Branch))
+      Edges.push_back({Taken, From, B.Code.back().Target});
+  }
+  stable_sort(Edges, [](auto &A, auto &B) { return A.Weight > B.Weight; });
+
+  std::vector<unsigned> Follower(R.Blocks.size(), NoBlock);
+  std::vector<bool> Follows(R.Blocks.size());
+  // Each end of a chain knows the other.
+  std::vector<unsigned> OtherEnd(R.Blocks.size());
+  std::iota(OtherEnd.begin(), OtherEnd.end(), 0);
+  for (auto [Weight, From, To] : Edges) {
+    if (Follower[From] != NoBlock || Follows[To] || OtherEnd[From] == To)
+      continue;
+    Follower[From] = To;
+    Follows[To] = true;
+    unsigned Head = OtherEnd[From], Tail = OtherEnd[To];
+    OtherEnd[Head] = Tail;
+    OtherEnd[Tail] = Head;
+  }
+  return Follower;
+}
+
+/// Ends a chain at block \p Number, with a jump to where it would fall through.
+static void endChain(Routine &R, unsigned Number,
+                     std::vector<unsigned> &Order) {
+  Block &B = R.Blocks[Number];
+  if (B.Next == NoBlock)
+    return;
+  if (B.endsWith(Opcode::Branch) && B.Code.back().Probability < 0.5)
+    invertBranch(B);
+  Instr Jump(Opcode::Jump, {}, {});
+  Jump.Target = std::exchange(B.Next, NoBlock);
+  if (!B.endsWith(Opcode::Call))
+    return B.Code.push_back(Jump);
+  Order.push_back(B.Next = R.Blocks.size());
+  R.Blocks.push_back({{Jump}, NoBlock, {}, B.Frequency, B.Origin});
+}
+
+void rbc::machine::layOut(Routine &R) {
+  skipEmptyBlocks(R);
+  reorder(R, reachableBlocks(R));
+  std::vector<unsigned> Follower = chooseFollowers(R);
+
+  std::vector<unsigned> Heads(R.Blocks.size());
+  std::iota(Heads.begin(), Heads.end(), 0);
+  for (unsigned To : Follower)
+    if (To != NoBlock)
+      Heads[To] = NoBlock;
+  erase(Heads, NoBlock);
+  std::stable_partition(Heads.begin() + 1, Heads.end(), [&](unsigned Head) {
+    return R.Blocks[Head].Frequency >= ColdFrequency;
+  });
+
+  std::vector<unsigned> Order;
+  for (unsigned Number : Heads) {
+    Order.push_back(Number);
+    while (Follower[Number] != NoBlock) {
+      if (Follower[Number] != R.Blocks[Number].Next)
+        invertBranch(R.Blocks[Number]);
+      Order.push_back(Number = Follower[Number]);
+    }
+    endChain(R, Number, Order);
+  }
+  reorder(R, Order);
+}

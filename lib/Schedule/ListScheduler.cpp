@@ -1,0 +1,240 @@
+// List scheduling of a superblock.
+//
+//   for each cycle:
+//     while a ready instruction fits: issue the one of highest priority
+//
+// An instruction's priority is summed over the exits that wait for it: the
+// chance of leaving there, times how urgent the instruction is for that exit.
+
+#include "DependenceGraph.h"
+#include "rbc/Machine/ReservationTable.h"
+
+using namespace llvm;
+using namespace rbc::machine;
+
+/// A speculated instruction must be needed at least this often. Otherwise its
+/// cache misses and its register cost more than it saves.
+static constexpr double MinYield = 0.2;
+/// A block that runs less often than this per call stays within the registers
+/// that need no saving.
+static constexpr double MinFrequencyToSave = 4;
+
+namespace {
+
+/// Counts the live virtual registers as a block's instructions are issued.
+class Pressure {
+public:
+  Pressure(const Routine &R, unsigned Number, const SchedulingContext &Context);
+
+  /// Whether \p I needs one more register where there is none to spare.
+  bool overflows(const Instr &I) const;
+  void issue(const Instr &I);
+
+private:
+  template <typename VisitT> void forEachRead(const Instr &I, VisitT Visit) {
+    for (Operand O : I.Uses)
+      if (O.isReg() && isVirtual(O.reg()))
+        Visit(O.reg());
+    for (Reg X : Live.into(I.Target))
+      if (isVirtual(X))
+        Visit(X);
+  }
+
+  const Liveness &Live;
+  SmallDenseMap<Reg, unsigned, 32> ReadsLeft;
+  int Spare[NumFiles];
+};
+
+class ListScheduler {
+public:
+  ListScheduler(Routine &R, unsigned Number, const SchedulingContext &Context)
+      : Code(R.Blocks[Number].Code), MD(Context.MD),
+        Graph(R.Blocks[Number], Context), Registers(R, Number, Context),
+        Table(MD), Nodes(Code.size()) {}
+  void run();
+
+private:
+  struct Node {
+    double Priority = 0;
+    /// The chance of getting to its place in the original order.
+    double Reach = 1;
+    unsigned Waiting = 0, Earliest = 0;
+    bool Issued = false;
+  };
+
+  void prioritise();
+  void creditExit(unsigned Last, bool IsEnd, double Chance, int Span);
+  void makeReady(unsigned N);
+  bool tryIssue(unsigned N);
+  void sinkFeedingCopies();
+
+  std::vector<Instr> &Code;
+  const Description &MD;
+  DependenceGraph Graph;
+  Pressure Registers;
+  ReservationTable Table;
+  std::vector<Node> Nodes;
+  /// Highest priority first.
+  std::vector<unsigned> Ready;
+  std::vector<unsigned> Order;
+  unsigned Cycle = 0;
+  /// The first instruction, and the first exit, that have not issued.
+  unsigned Oldest = 0, NextExit = 0;
+};
+
+} // namespace
+
+Pressure::Pressure(const Routine &R, unsigned Number,
+                   const SchedulingContext &Context)
+    : Live(Context.Live) {
+  const Block &B = R.Blocks[Number];
+  for (RegFile File : {IntegerFile, FloatFile})
+    Spare[File] = Convention(Context.MD).numAllocatable(File) /
+                      (B.Frequency < MinFrequencyToSave ? 2 : 1) -
+                  2;
+  for (Reg X : Live.into(Number))
+    Spare[fileOf(X)] -= isVirtual(X);
+  for (const Instr &I : B.Code)
+    forEachRead(I, [&](Reg X) { ++ReadsLeft[X]; });
+  for (Reg X : Live.atEnd(B))
+    ++ReadsLeft[X];
+}
+
+bool Pressure::overflows(const Instr &I) const {
+  return any_of(I.Defs,
+                [&](Reg X) { return isVirtual(X) && Spare[fileOf(X)] <= 0; }) &&
+         none_of(I.Uses, [&](Operand O) {
+           return O.isReg() && ReadsLeft.lookup(O.reg()) == 1;
+         });
+}
+
+void Pressure::issue(const Instr &I) {
+  forEachRead(I, [&](Reg X) { Spare[fileOf(X)] += --ReadsLeft[X] == 0; });
+  for (Reg X : I.Defs)
+    Spare[fileOf(X)] -= isVirtual(X) && ReadsLeft.lookup(X);
+}
+
+/// Raises the priority of what the exit at \p Last waits for. The end of the
+/// block waits for everything.
+void ListScheduler::creditExit(unsigned Last, bool IsEnd, double Chance,
+                               int Span) {
+  SmallVector<int, 64> Height(Last + 1, -1);
+  int Highest = 0;
+  for (unsigned N = Last + 1; N--;) {
+    if (IsEnd || N == Last)
+      Height[N] = MD.operation(Code[N].Class).Latency - 1;
+    for (DependenceGraph::Edge E : Graph.successors(N))
+      if (E.To <= Last && Height[E.To] >= 0)
+        Height[N] = std::max<int>(Height[N], Height[E.To] + E.Latency);
+    Highest = std::max(Highest, Height[N]);
+  }
+  for (unsigned N = 0; N <= Last; ++N)
+    if (Height[N] >= 0)
+      Nodes[N].Priority += Chance * (Span + 1 - Highest + Height[N]);
+}
+
+void ListScheduler::prioritise() {
+  SmallVector<int, 64> Depth(Code.size(), 0);
+  int Span = 0;
+  for (auto [N, I] : enumerate(Code)) {
+    Span = std::max<int>(Span, Depth[N] + MD.operation(I.Class).Latency);
+    for (DependenceGraph::Edge E : Graph.successors(N)) {
+      Depth[E.To] = std::max<int>(Depth[E.To], Depth[N] + E.Latency);
+      ++Nodes[E.To].Waiting;
+    }
+  }
+  double Reach = 1;
+  for (auto [N, I] : enumerate(Code)) {
+    Nodes[N].Reach = Reach;
+    if (I.Op != Opcode::Branch)
+      continue;
+    if (I.Probability > 0)
+      creditExit(N, /*IsEnd=*/false, Reach * I.Probability, Span);
+    Reach *= 1 - I.Probability;
+  }
+  creditExit(Code.size() - 1, /*IsEnd=*/true, Reach, Span);
+}
+
+void ListScheduler::makeReady(unsigned N) {
+  auto Rank = [&](unsigned X) {
+    return std::tuple(!Code[X].isFree(), -Nodes[X].Priority, X);
+  };
+  Ready.insert(
+      lower_bound(Ready, N,
+                  [&](unsigned A, unsigned B) { return Rank(A) < Rank(B); }),
+      N);
+}
+
+bool ListScheduler::tryIssue(unsigned N) {
+  Instr &I = Code[N];
+  while (NextExit < Code.size() &&
+         (Nodes[NextExit].Issued || !Code[NextExit].isExit()))
+    ++NextExit;
+  bool IsSpeculative = N > NextExit;
+  if (Nodes[N].Earliest > Cycle ||
+      (IsSpeculative && Nodes[N].Reach < MinYield * Nodes[NextExit].Reach) ||
+      (N != Oldest && Registers.overflows(I)) ||
+      (!I.isFree() && !Table.reserve(I.Class, Cycle)))
+    return false;
+
+  I.Cycle = Cycle;
+  I.Silent |= IsSpeculative && I.MayFault;
+  Registers.issue(I);
+  Order.push_back(N);
+  Nodes[N].Issued = true;
+  while (Oldest < Code.size() && Nodes[Oldest].Issued)
+    ++Oldest;
+  Ready.erase(find(Ready, N));
+  for (DependenceGraph::Edge E : Graph.successors(N)) {
+    Node &Next = Nodes[E.To];
+    Next.Earliest = std::max(Next.Earliest, Cycle + E.Latency);
+    if (--Next.Waiting == 0)
+      makeReady(E.To);
+  }
+  return true;
+}
+
+/// An early copy to a phi's input or an argument register would overlap that
+/// register's old value, and so could not be removed.
+void ListScheduler::sinkFeedingCopies() {
+  for (auto At = Order.end(); At != Order.begin();) {
+    unsigned N = *--At;
+    if (!Code[N].Feeds || !Code[N].isFree())
+      continue;
+    auto Stop = std::find_if(At + 1, Order.end(), [&](unsigned Later) {
+      return any_of(Graph.successors(N),
+                    [&](DependenceGraph::Edge E) { return E.To == Later; });
+    });
+    Code[N].Cycle = Code[Stop[-1]].Cycle;
+    std::rotate(At, At + 1, Stop);
+  }
+}
+
+void ListScheduler::run() {
+  prioritise();
+  for (unsigned N = 0; N != Code.size(); ++N)
+    if (!Nodes[N].Waiting)
+      makeReady(N);
+  // Issuing changes Ready, so each search starts afresh.
+  auto IssueOne = [&] {
+    for (size_t Rank = 0; Rank != Ready.size(); ++Rank)
+      if (tryIssue(Ready[Rank]))
+        return true;
+    return false;
+  };
+  while (!Ready.empty())
+    Cycle += !IssueOne();
+  sinkFeedingCopies();
+
+  std::vector<Instr> Scheduled;
+  Scheduled.reserve(Code.size());
+  for (unsigned N : Order)
+    Scheduled.push_back(std::move(Code[N]));
+  Code = std::move(Scheduled);
+}
+
+void rbc::machine::scheduleBlock(Routine &R, unsigned Number,
+                                 const SchedulingContext &Context) {
+  if (!R.Blocks[Number].Code.empty())
+    ListScheduler(R, Number, Context).run();
+}

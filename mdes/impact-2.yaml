@@ -1,0 +1,4 @@
+version: 1
+extends: impact-1
+issue-width: 2
+units: {alu: 2, memory: 1, float: 1, branch: 1}

@@ -1,0 +1,4 @@
+version: 1
+extends: impact-1
+issue-width: 4
+units: {alu: 4, memory: 2, float: 2, branch: 2}

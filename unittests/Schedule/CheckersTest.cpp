@@ -1,0 +1,169 @@
+// Each checker accepts its pass's output, and notices each kind of fault in it.
+
+#include "rbc/Schedule/Checkers.h"
+#include "ParseIR.h"
+#include "rbc/Machine/Lower.h"
+#include "rbc/Schedule/Allocator.h"
+#include "llvm/Passes/PassBuilder.h"
+#include <gtest/gtest.h>
+
+using namespace llvm;
+using namespace rbc;
+using namespace rbc::machine;
+
+namespace {
+
+class CheckersTest : public testing::Test {
+protected:
+  CheckersTest() {
+    PB.registerFunctionAnalyses(FAM);
+    PB.registerModuleAnalyses(MAM);
+    FAM.registerPass([&] { return ModuleAnalysisManagerFunctionProxy(MAM); });
+    numberInstructions(Before);
+    After = Before;
+  }
+
+  /// Makes the entry a superblock, with its last branch as a side exit.
+  void schedule() {
+    Block &Entry = Before.Blocks[0];
+    Block &Tail = Before.Blocks[Entry.Next];
+    append_range(Entry.Code, std::exchange(Tail.Code, {}));
+    Entry.Next = std::exchange(Tail.Next, NoBlock);
+    numberInstructions(Before);
+    After = Before;
+    withContext([&](const SchedulingContext &Scheduling) {
+      for (unsigned Number = 0; Number != After.Blocks.size(); ++Number)
+        scheduleBlock(After, Number, Scheduling);
+    });
+    ASSERT_EQ(scheduleFault(), "");
+  }
+  void allocate() {
+    cantFail(allocateRegisters(After, MD));
+    ASSERT_EQ(allocationFault(), "");
+  }
+
+  void withContext(function_ref<void(const SchedulingContext &)> Use) {
+    Liveness Live(Before);
+    MemoryOracle Memory(F, FAM);
+    Use({MD, Live, Memory, /*AcrossExits=*/true});
+  }
+  std::string scheduleFault() {
+    std::string Fault;
+    withContext([&](const SchedulingContext &Scheduling) {
+      Fault = toString(checkSchedule(Before, After, Scheduling));
+    });
+    return Fault;
+  }
+  std::string allocationFault() {
+    return toString(checkAllocation(Before, After, MD));
+  }
+
+  /// The instruction that was lowered from the IR value \p Name.
+  Instr &named(StringRef Name) {
+    return find([&](const Instr &I) {
+      return I.Origin && I.Origin->getName() == Name && !I.isCopy();
+    });
+  }
+  Instr &find(function_ref<bool(const Instr &)> Test) {
+    for (Block &B : After.Blocks)
+      if (auto Found = find_if(B.Code, Test); Found != B.Code.end())
+        return *Found;
+    llvm_unreachable("the test's function has it");
+  }
+  Instr &first(Opcode Op) {
+    return find([&](const Instr &I) { return I.Op == Op; });
+  }
+  static void moveBefore(Instr &Later, Instr &Earlier) {
+    Later.Cycle = Earlier.Cycle;
+    std::rotate(&Earlier, &Later, &Later + 1);
+  }
+
+  LLVMContext Context;
+  std::unique_ptr<Module> M = parseIR(Context, R"(
+    declare void @other()
+    define i64 @f(ptr %p, ptr %q, i64 %x) {
+    entry:
+      %flag = load i64, ptr %p
+      %stop = icmp eq i64 %flag, 0
+      br i1 %stop, label %rare, label %usual, !prof !{!"branch_weights", i32 1, i32 99}
+    usual:
+      %early = load i64, ptr %q
+      store i64 %x, ptr %p
+      %late = load i64, ptr %q
+      %sum = add i64 %early, %late
+      call void @other()
+      ret i64 %sum
+    rare:
+      ret i64 %x
+    })");
+  Function &F = *M->getFunction("f");
+  Description MD = cantFail(Description::load("impact-8"));
+  PassBuilder PB;
+  FunctionAnalysisManager FAM;
+  ModuleAnalysisManager MAM;
+  Routine Before = cantFail(lower(F, MD)), After;
+};
+
+#define EXPECT_FAULT(Fault, Text)                                              \
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, Text, Fault)
+
+TEST_F(CheckersTest, UseBeforeDefinition) {
+  schedule();
+  moveBefore(named("sum"), named("late"));
+  EXPECT_FAULT(scheduleFault(), "sees another value");
+}
+
+TEST_F(CheckersTest, Latency) {
+  schedule();
+  --named("sum").Cycle;
+  EXPECT_FAULT(scheduleFault(), "before its operand is ready");
+}
+
+TEST_F(CheckersTest, LoadAboveAliasingStore) {
+  schedule();
+  moveBefore(named("late"), first(Opcode::Store));
+  EXPECT_FAULT(scheduleFault(), "may depend on");
+}
+
+TEST_F(CheckersTest, StoreAboveExit) {
+  schedule();
+  moveBefore(first(Opcode::Store), first(Opcode::Branch));
+  EXPECT_FAULT(scheduleFault(), "changes places");
+}
+
+TEST_F(CheckersTest, SpeculatedLoadMustBeSilent) {
+  schedule();
+  named("early").Silent = false;
+  EXPECT_FAULT(scheduleFault(), "may fault");
+}
+
+TEST_F(CheckersTest, Resources) {
+  schedule();
+  for (Unit &U : MD.Units)
+    U.Count = 1;
+  EXPECT_FAULT(scheduleFault(), "no free unit");
+  MD.IssueWidth = 1;
+  EXPECT_FAULT(scheduleFault(), "issue width");
+}
+
+TEST_F(CheckersTest, SharedRegister) {
+  allocate();
+  named("sum").Uses[1] = named("sum").Uses[0];
+  named("late").Defs = named("early").Defs;
+  EXPECT_FAULT(allocationFault(), "does not find its operand");
+}
+
+TEST_F(CheckersTest, ValueLostInCall) {
+  allocate();
+  for (Block &B : After.Blocks)
+    erase_if(B.Code, [](const Instr &I) { return !I.Id; });
+  EXPECT_FAULT(allocationFault(), "does not find its operand");
+}
+
+TEST_F(CheckersTest, LostInstruction) {
+  allocate();
+  first(Opcode::Store) = Instr::move(0, Operand::reg(2));
+  EXPECT_NE(allocationFault(), "");
+}
+
+} // namespace
