@@ -1,2 +1,3 @@
 add_subdirectory(Driver)
 add_subdirectory(rbc-opt)
+add_subdirectory(rbc-sim)

@@ -70,7 +70,7 @@ def _build_and_run(
     return DIFFERS if differs else None, transcript, result.stdout
 
 
-def _train(trial: Trial, folder: Path) -> tuple[str, list[str]]:
+def train(trial: Trial, folder: Path) -> tuple[str, list[str]]:
     """The program's right output, and the flags to use the trial's profile."""
     kind = trial.profile
     instrument = [] if kind == "none" else [corpus.INSTRUMENT_FLAG[kind]]
@@ -87,7 +87,7 @@ def _train(trial: Trial, folder: Path) -> tuple[str, list[str]]:
 
 
 def check(trial: Trial, rbc: Rbc, folder: Path) -> Failure | None:
-    expected, profile = _train(trial, folder)
+    expected, profile = train(trial, folder)
     link = _link_command()
     for configuration in trial.configurations:
         clang = rbc.clang(*configuration, *profile)

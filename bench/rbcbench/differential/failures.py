@@ -14,7 +14,7 @@ from pathlib import Path
 from .. import measure
 from ..measure import BenchError, Command
 from ..toolchain import ROOT, Rbc
-from . import csmith, stress
+from . import csmith, machine, stress
 from .configurations import Trial
 from .verdict import DIFFERS, Failure, Unusable
 
@@ -31,6 +31,7 @@ class Generator:
 GENERATORS = {
     "csmith": Generator(csmith.SOURCE, csmith.generate, csmith.check, csmith.reducer),
     "stress": Generator(stress.SOURCE, stress.generate, stress.check, stress.reducer),
+    "machine": Generator(csmith.SOURCE, csmith.generate, machine.check, csmith.reducer),
 }
 
 

@@ -1,0 +1,58 @@
+"""Counts the corpus's cycles on the shipped machines, and checks its output.
+
+    bench/run machine-cycles            # what width and superblocks gain
+    bench/run machine-cycles --all      # every machine at levels 0, 4 and 6
+"""
+
+import argparse
+import itertools
+import tempfile
+from pathlib import Path
+
+from .. import corpus, measure
+from ..machines import WIDTHS, Simulator
+
+BEST = (8, 6)
+# How many times fewer cycles BEST should take than each (width, level).
+TARGETS = {(1, 4): 2.0, (8, 4): 1.25}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--all", action="store_true", help="take all machines, at levels 0, 4 and 6")
+    add("--runs", type=measure.positive, metavar="N", help="only a workload's first N")
+    add("--verify", action="store_true", help="run the checkers too")
+    add("--set", action="append", default=[], metavar="FIELD=VALUE")
+    corpus.add_program_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    every = list(itertools.product(WIDTHS, (0, 4, 6)))
+    setups = every if args.all else [*TARGETS, BEST]
+    flags = [f"-mdes-set={field}" for field in args.set] + ["-verify"] * args.verify
+    rows, gains = [], []
+    for program in corpus.selected_programs(args):
+        with tempfile.TemporaryDirectory(prefix="rbc-sim-") as scratch:
+            simulator = Simulator(program, Path(scratch), args.runs)
+            runs = {setup: simulator.run(*setup, flags) for setup in setups}
+        gains.append(
+            [runs[setup].cycles / runs[BEST].cycles for setup in TARGETS]
+            + [runs[setup].core_cycles / runs[BEST].core_cycles for setup in TARGETS]
+        )
+        cycles = [f"{runs[setup].cycles / 1e6:.0f}" for setup in setups]
+        rows.append([program.name, *cycles, *(f"{gain:.2f}" for gain in gains[-1])])
+
+    means = [measure.geomean(column) for column in zip(*gains)]
+    rows.append(["geometric mean", *[""] * len(setups), *(f"{m:.2f}" for m in means)])
+    print(
+        "Millions of cycles by issue width and level, and the gain of 8, L6.\n"
+        "Core cycles leave out cache misses and library calls.\n"
+    )
+    names = [f"{width}, L{level}" for width, level in TARGETS]
+    header = ["program", *(f"{width}, L{level}" for width, level in setups)]
+    header += [f"{kind} {name}" for kind in ("over", "core, over") for name in names]
+    measure.print_table(header, rows)
+    for name, target, mean in zip(names, TARGETS.values(), means):
+        verdict = "met" if mean >= target else "MISSED"
+        print(f"Target over {name}: {target:.2f}, {verdict}")
+    return 0

@@ -1,0 +1,12 @@
+# Not among RBCObjects: every compile loads the plugin, and none needs a JIT.
+add_library(RBCSimulator OBJECT
+  AddressSpace.cpp
+  Heap.cpp
+  Image.cpp
+  Process.cpp
+  Simulator.cpp
+  Summary.cpp
+  Timing.cpp
+  Translator.cpp)
+target_link_libraries(RBCSimulator PRIVATE RBCFlags)
+target_precompile_headers(RBCSimulator REUSE_FROM RBCPrecompiled)

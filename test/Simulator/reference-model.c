@@ -1,0 +1,35 @@
+// Cycles and stalls equal those of a cycle-by-cycle model, on random machines.
+// RUN: %bitcode %s -o %t.bc
+// RUN: %python %S/Inputs/reference.py %t.bc %t 16
+#include <stdlib.h>
+#include <string.h>
+
+struct Node { struct Node *next; int key; double weight; };
+static int compare(const void *a, const void *b) { return *(int *)a - *(int *)b; }
+static int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
+int (*volatile steps[])(int) = {fib, abs};
+volatile double sink;
+
+int main(int argc, char **argv) {
+  int keys[40];
+  struct Node *list = NULL;
+  for (int i = 0; i < 40 * argc; i++) {
+    struct Node *node = malloc(sizeof *node);
+    keys[i] = (i * 7919 + 13) % 101;
+    *node = (struct Node){list, keys[i], 1.0 / (i + 1)};
+    list = node;
+  }
+  qsort(keys, 40, sizeof *keys, compare);
+  double sum = strlen(argv[0]) > 0;
+  for (struct Node *node = list; node; node = node->next)
+    switch (node->key % 7) {
+    case 0: sum += node->weight; break;
+    case 1: sum *= 1.5; break;
+    case 2: sum -= keys[node->key % 40] / (node->key + 1); break;
+    case 3: sum += steps[node->key & 1](node->key % 9); break;
+    case 4: sum += (long double)sum * 3; break;
+    default: sum /= 2;
+    }
+  sink = sum;
+  return 0;
+}
