@@ -58,6 +58,10 @@ CodeSize cost::sizeAtO0(const Module &M) {
 
 double cost::host(const CodeSize &Module) { return Host(Module); }
 double cost::floor(const CodeSize &Module) { return Floor(Module); }
+double cost::bulk(unsigned Instructions) {
+  double Ratio = Instructions / 16000.0;
+  return 1 + Ratio * Ratio * Ratio;
+}
 double cost::cleanup(const CodeSize &Size) { return Cleanup(Size); }
 double cost::backEnd(Level L, const CodeSize &Size) {
   return BackEnds[unsigned(levelInfo(L).BackEnd)](Size);

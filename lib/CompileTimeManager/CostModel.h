@@ -25,6 +25,9 @@ double floor(const CodeSize &Module);
 
 // For one function or region.
 
+/// The factor by which optimising costs more in a function of this many
+/// instructions, since many of LLVM's passes are not linear.
+double bulk(unsigned Instructions);
 /// Inlining into it and cleaning up, by its size after inlining.
 double cleanup(const CodeSize &Size);
 /// The level's passes and its back end, by the size that they are given.

@@ -18,8 +18,10 @@ using namespace rbc;
 #define UntrainedHeat TUNE("H_UN", 0.002)
 #define LoopFactor TUNE("H_LOOP", 10)
 #define CallFactor TUNE("H_CALL", 3)
-/// The loop passes do little for a loop with more blocks or fewer trips.
+/// The loop passes do little for a loop with more blocks.
 static constexpr unsigned MaxCountedLoopBlocks = 8;
+/// Compile time grows steeply past these, which only machine-made code reaches.
+static constexpr unsigned MaxLoopDepth = 20, MaxBlockSize = 20000;
 
 Candidate &Candidate::operator+=(const Candidate &Other) {
   Size += Other.Size;
@@ -28,6 +30,7 @@ Candidate &Candidate::operator+=(const Candidate &Other) {
   CountedLoopWeight += Other.CountedLoopWeight;
   InlineCallWeight += Other.InlineCallWeight;
   MayHaveRun |= Other.MayHaveRun;
+  Ceiling = std::min(Ceiling, Other.Ceiling);
   return *this;
 }
 
@@ -68,6 +71,9 @@ Candidate FunctionHeat::describe(const BasicBlock &BB) const {
           Callee.hasFnAttribute(Attribute::InlineHint))
         C.InlineCallWeight += total(BB);
     });
+  C.Ceiling = C.Size.Instructions > MaxBlockSize ? NoOpt
+              : IsNestedTooDeep                  ? LocalOpt
+                                                 : SuperblockOpt;
   C.MayHaveRun = !IsCounted || (Counts && Counts->block(BB) >= 0.5);
   return C;
 }
@@ -117,15 +123,18 @@ static bool isCountedLoop(const Loop &L) {
   });
 }
 
-static BitVector findCountedLoops(Function &F) {
-  BitVector Result(F.getMaxBlockNumber());
+void FunctionHeat::examineLoops(Function &F) {
+  InCountedLoop.resize(F.getMaxBlockNumber());
   DominatorTree DT(F);
   LoopInfo Loops(DT);
-  for (const Loop *L : Loops.getLoopsInPreorder())
-    if (L->isInnermost() && isCountedLoop(*L))
+  for (const Loop *L : Loops.getLoopsInPreorder()) {
+    if (!L->isInnermost())
+      continue;
+    IsNestedTooDeep |= L->getLoopDepth() > MaxLoopDepth;
+    if (isCountedLoop(*L))
       for (const BasicBlock *BB : L->blocks())
-        Result.set(BB->getNumber());
-  return Result;
+        InCountedLoop.set(BB->getNumber());
+  }
 }
 
 Heat::Heat(Module &M) : Profile(M) {
@@ -211,7 +220,7 @@ FunctionHeat Heat::of(Function &F) {
   }
   Result.Counts.emplace(F, S.EntryCount);
   if (S.Changed && Result.InCycle.any())
-    Result.InCountedLoop = findCountedLoops(F);
+    Result.examineLoops(F);
   return Result;
 }
 

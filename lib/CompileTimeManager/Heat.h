@@ -24,7 +24,9 @@ struct Candidate {
   bool MayHaveRun = false;
   /// Whether it is in SSA form already.
   bool IsClean = false;
-  Level Floor = NoOpt;
+  /// The instructions in the hotter regions of its function.
+  unsigned HotterSize = 0;
+  Level Floor = NoOpt, Ceiling = SuperblockOpt;
 
   double heat() const {
     return (Weight + UntrainedWeight) / std::max(Size.Instructions, 1U);
@@ -52,10 +54,11 @@ public:
 private:
   friend class Heat;
   double untrained(const llvm::BasicBlock &BB) const;
+  void examineLoops(llvm::Function &F);
 
   std::optional<BlockCounts> Counts;
   double HeatPerCount = 0, Exposure = 0;
-  bool IsCounted = false;
+  bool IsCounted = false, IsNestedTooDeep = false;
   // By block number.
   llvm::BitVector InCycle, InCountedLoop;
 };

@@ -29,9 +29,9 @@ static constexpr int Always = INT_MAX, Never = -1;
 #define TinyThreshold int(TUNE("I_TINY", 25))
 /// The host's for a function declared inline, and for a hot call.
 static constexpr int HintThreshold = 325;
-#define HotThreshold int(TUNE("I_HOT", 3000))
+#define HotThreshold int(TUNE("I_HOT", 8000))
 /// The threshold that a call of average heat gets at the elbow.
-#define AverageThreshold TUNE("I_AVG", 300)
+#define AverageThreshold TUNE("I_AVG", 400)
 static constexpr unsigned MaxRounds = 4;
 
 int Inliner::thresholdFor(const CallBase &Call, double SiteHeat,

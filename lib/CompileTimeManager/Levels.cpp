@@ -30,11 +30,11 @@ const LevelInfo &rbc::levelInfo(Level L) {
       {"loop", "fplicm-before-vectoriser,scev-lite-parallel", Tier::Host, 1.0,
        1.0},
       {"tail duplication", "rbc-tail-duplicate,early-cse,simplifycfg",
-       Tier::Host, 0.9999, 0.9999},
+       Tier::Host, 1.0, 1.0},
       {"superblock",
        "rbc-superblock,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
        "simplifycfg",
-       Tier::Host, 0.9998, 0.9998},
+       Tier::Host, 1.0, 1.0},
   };
   return Table[L];
 }

@@ -25,6 +25,9 @@ using namespace rbc;
 
 /// The instructions that a call to a cut-out part runs, with its spills.
 static constexpr double CallOverhead = 30;
+/// Beyond this factor, a function too large to be handwritten is not optimised
+/// on a mere guess.
+static constexpr double MaxGuessedBulk = 5;
 
 /// Not a diagnostic, since -Werror would turn that into a failure.
 static void notice(const Module &M, const Twine &Text) {
@@ -69,7 +72,8 @@ Needs Manager::floorOf(const Function &F, const Candidate &C) const {
     if (Opts.TimeBudget.In == Budget::Auto) {
       if (F.hasFnAttribute(Attribute::Hot))
         Floor.raise(LoopOpt, "it is marked hot");
-      if (!Heats.isCounted(F))
+      if (!Heats.isCounted(F) &&
+          cost::bulk(C.HotterSize + C.Size.Instructions) < MaxGuessedBulk)
         Floor.raise(LocalOpt, "no counts show it to be cold");
       if (Passes.optimisesForSize())
         Floor.raise(GlobalOpt, "the build is optimised for size");
@@ -108,8 +112,10 @@ Manager::Survey Manager::survey(Function &F) {
     return {&F, {}, {Whole}, {}};
 
   Survey S{&F, selectRegions(F, Heated.counts(), Opts), {}, {}};
+  unsigned HotterSize = 0;
   for (const Region &R : S.Regions) {
     Candidate &C = S.Candidates.emplace_back();
+    C.HotterSize = std::exchange(HotterSize, HotterSize + R.Size.Instructions);
     for (const BasicBlock *BB : R.Blocks)
       C += Heated.describe(*BB);
     C.IsClean = Whole.IsClean;
@@ -173,7 +179,8 @@ SmallVector<Function *> Manager::split(const Survey &S, bool Early) {
 
   SmallVector<Function *> Made =
       cut(*S.F, SplitterOf(*S.F).findHotParts(Early));
-  if (!Early)
+  // A function that was not worth cleaning up is not worth a back end either.
+  if (!Early && Calls->isClean(*S.F))
     for (Function *F : to_vector(concat<Function *const>(ArrayRef(S.F), Made)))
       append_range(Made, cut(*F, SplitterOf(*F).findColdParts()));
   return Made;
@@ -196,8 +203,17 @@ void Manager::inlineHotCalls(std::vector<Survey> &Surveys) {
     Level Highest = *max_element(S.Levels);
     for (Function *Loop : Loops)
       Roots.emplace_back(Loop, Highest);
-    Roots.emplace_back(S.F,
-                       Loops.empty() ? Highest : S.Candidates.front().Floor);
+    // A hot region that could not leave a huge function must pay for all of it.
+    Candidate Whole;
+    for (const Candidate &C : S.Candidates)
+      Whole += C;
+    Whole.Floor = floorOf(*S.F, Whole).Floor;
+    if (!Loops.empty())
+      Highest = Whole.Floor;
+    else if (Whole.Size.Instructions > Opts.MaxRegionSize && !Opts.UniformLevel)
+      Highest =
+          allocateAtPrice(Whole, Record.Prices[InliningStage]).Levels.front();
+    Roots.emplace_back(S.F, Highest);
   }
   // A callee is prepared only for a caller that stays, or if it stays itself.
   for (auto [F, L] : Roots)
@@ -308,6 +324,10 @@ void Manager::compile(Unit &U) {
 
   double Predicted = cost::level(U.At, Size),
          BackEnd = cost::backEnd(U.At, Size);
+  if (U.At != NoOpt) {
+    Predicted *= cost::bulk(Size.Instructions);
+    BackEnd *= cost::bulk(Size.Instructions);
+  }
   Account.charge(Predicted - BackEnd, BackEnd);
 
   Entry.Size = Size;

@@ -8,11 +8,14 @@ using namespace llvm;
 using namespace rbc;
 
 double rbc::costOf(const Candidate &C, Level L) {
-  if (L == NoOpt || C.IsClean)
+  if (L == NoOpt)
     return cost::level(L, C.Size);
+  double Bulk = cost::bulk(C.HotterSize + C.Size.Instructions);
+  if (C.IsClean)
+    return Bulk * cost::level(L, C.Size);
   CodeSize Cleaned = C.Size;
   Cleaned.Locals = 0;
-  return cost::cleanup(C.Size) + cost::level(L, Cleaned);
+  return Bulk * (cost::cleanup(C.Size) + cost::level(L, Cleaned));
 }
 
 double rbc::runTimeOf(const Candidate &C, Level L) {
@@ -29,9 +32,9 @@ double rbc::runTimeOf(const Candidate &C, Level L) {
 double rbc::elbowPrice() {
   // A step must save this share of the run time for each whole share of the
   // host's compile time that it costs.
-  double Exchange = TUNE("KAPPA", 0.3);
+  double Exchange = TUNE("KAPPA", 0.4);
   CodeSize Typical = {1, 20, 100, 0, 12};
-return Exchange * Typical.Instructions / cost::level(LoopOpt, Typical);
+  return Exchange * Typical.Instructions / cost::level(LoopOpt, Typical);
 }
 
 namespace {
@@ -55,15 +58,15 @@ static std::vector<Step> listSteps(ArrayRef<Candidate> Candidates,
       Costs[L] = costOf(C, Level(L));
       RunTimes[L] = runTimeOf(C, Level(L));
     }
-    for (Level From = C.Floor; From != SuperblockOpt; From = Steps.back().To) {
+    for (Level From = C.Floor; From < C.Ceiling; From = Steps.back().To) {
       Step Best{unsigned(Index), From, From, 0, -1};
-      for (unsigned To = From + 1; To < NumLevels; ++To) {
+      for (unsigned To = From + 1; To <= C.Ceiling; ++To) {
         double Cost = Costs[To] - Costs[From];
         double Ratio = (RunTimes[From] - RunTimes[To]) / std::max(Cost, 1e-9);
         if (Ratio > Best.GainPerCost)
           Best = {unsigned(Index), From, Level(To), Cost, Ratio};
       }
-      if (Best.GainPerCost < Price)
+      if (Best.GainPerCost <= 0 || Best.GainPerCost < Price)
         break;
       Steps.push_back(Best);
     }

@@ -152,7 +152,7 @@ std::vector<Part> Splitter::findHotParts(bool Early) {
       return {};
     (Moves[BB.getNumber()] ? Moved : Left) += Sizes[BB.getNumber()];
   }
-  if (Parts.size() > MaxHotParts || Left < TUNE("X_RATIO", 3) * Moved ||
+  if (Parts.size() > MaxHotParts || Left < TUNE("X_RATIO", 8) * Moved ||
       Left < TUNE("X_HOT", 4) * Opts.MinRegionSize * Parts.size() ||
       (Early && (Left < EarlyRatio * (Moved + Opts.MinRegionSize) ||
                  any_of(Parts, usesAnObject))))

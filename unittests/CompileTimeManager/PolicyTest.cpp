@@ -25,7 +25,7 @@ TEST(Predictive, SpendsNearlyAllAndNeverMore) {
   for (unsigned I : seq(100U))
     Regions.push_back(region(50 + I * 37 % 400, 1000.0 / (1 + I * I)));
   double Floor = total(Regions, std::vector(100, NoOpt));
-  double Ceiling = total(Regions, std::vector(100, SuperblockOpt));
+  double Ceiling = total(Regions, std::vector(100, LoopOpt));
   for (double Share : {0.1, 0.3, 0.6, 0.9}) {
     double Seconds = Floor + Share * (Ceiling - Floor);
     double Spent = total(Regions, allocateWithin(Regions, Seconds).Levels);
