@@ -112,7 +112,7 @@ ProgramPlan rbc::planProgram(ArrayRef<ModulePlan> Summaries,
   for (auto [Summary, Share] : zip_equal(Summaries, Shares.Amounts)) {
     ModulePlan &M = P.Modules.emplace_back();
     M.Source = Summary.Source;
-    M.Allotted = Share;
+    M.Allotted = std::round(Share * 1e6) / 1e6;
     // Every job reads this plan, so it holds no more than it must.
     if (Namesakes[sys::path::filename(M.Source)] > 1)
       M.Functions = Summary.Functions;

@@ -18,7 +18,7 @@ using namespace llvm;
 using namespace rbc;
 
 /// A worker's peak memory, from the size of its bitcode.
-static constexpr uint64_t BytesPerWorker = 64 << 20, BytesPerInputByte = 40;
+static constexpr uint64_t BytesPerWorker = 80 << 20, BytesPerInputByte = 40;
 
 static uint64_t memoryFor(const Compilation &C) {
   uint64_t Size = 0;

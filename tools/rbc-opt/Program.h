@@ -30,7 +30,7 @@ Job planningJob(std::string Name,
                 ModulePlan &Result);
 
 /// As shareBudget, with a note if the budget cannot be met. \p Used is the part
-/// of a budget in seconds that is gone.
+/// of a budget in seconds that no module can have.
 ProgramBudget shareOrWarn(llvm::ArrayRef<ModulePlan> Summaries, Budget Limit,
                           double Used = 0);
 

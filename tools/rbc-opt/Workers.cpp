@@ -29,9 +29,11 @@ double rbc::totalCPUSeconds() {
   return secondsOf(Own) + secondsOf(Children);
 }
 
-[[noreturn]] static void work(const Job &J, int ResultFile) {
-  // An interrupt may reach only the tool.
+[[noreturn]] static void work(const Job &J, int ResultFile, pid_t Tool) {
+  // An interrupt may reach only the tool, and may have done so already.
   prctl(PR_SET_PDEATHSIG, SIGTERM);
+  if (getppid() != Tool)
+    _exit(1);
   std::string Result;
   raw_string_ostream OS(Result);
   Error E = J.Work(OS);
@@ -74,11 +76,11 @@ Error Pool::start(const Job &J) {
   if (J.WillStart)
     J.WillStart();
   int ResultFile = memfd_create("result", MFD_CLOEXEC);
-  pid_t Child = ResultFile < 0 ? -1 : fork();
+  pid_t Tool = getpid(), Child = ResultFile < 0 ? -1 : fork();
   if (Child < 0)
     return createFileError(J.Name, errnoAsErrorCode());
   if (Child == 0)
-    work(J, ResultFile);
+    work(J, ResultFile, Tool);
   Running[Child] = {&J, ResultFile};
   Bytes += J.Bytes;
   return Error::success();

@@ -48,6 +48,9 @@ static cl::opt<std::string>
             cl::desc("Weigh the functions in earlier plans by this profile"),
             cl::cat(Own));
 
+/// What a clang job takes after its own clock has stopped, mostly to exit.
+static constexpr double UnseenSecondsPerJob = 0.01;
+
 /// In the order of OutputKind.
 static constexpr StringLiteral Extensions[] = {".ll", ".bc", ".s", ".o"};
 
@@ -90,7 +93,7 @@ static Error compileIntoFolder(const Options &Opts) {
 }
 
 static bool holdsPlans(StringRef Path) {
-  return Path.ends_with(".json") || namesFolder(Path);
+  return Path.ends_with_insensitive(".json") || namesFolder(Path);
 }
 
 /// Merges plans, or with a budget makes one for the program that they describe.
@@ -124,8 +127,10 @@ static Error combinePlans(Options Opts) {
   if (!Profile.empty())
     if (Error E = reweigh(P->Modules, Profile))
       return E;
-  ProgramPlan Whole =
-      planProgram(P->Modules, shareOrWarn(P->Modules, Opts.TimeBudget), Opts);
+  bool IsClocked = Opts.TimeBudget.In == Budget::Seconds;
+  double Unseen = IsClocked ? UnseenSecondsPerJob * P->Modules.size() : 0;
+  ProgramPlan Whole = planProgram(
+      P->Modules, shareOrWarn(P->Modules, Opts.TimeBudget, Unseen), Opts);
   if (Error E =
           writePlan(Whole, Detail::Plan, std::exchange(Opts.WritePlan, "")))
     return E;

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 
-tool = subprocess.Popen(sys.argv[2:], stdout=subprocess.PIPE)
+tool = subprocess.Popen(sys.argv[2:], stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
 with open(sys.argv[1], "w"):
     tool.terminate()
     # The output closes when the last process that inherited it has ended.
