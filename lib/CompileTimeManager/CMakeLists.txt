@@ -1,6 +1,7 @@
 add_rbc_library(RBCCompileTimeManager
   BudgetedPipeline.cpp
   CostModel.cpp
+  Drafting.cpp
   Foldability.cpp
   FoldingNeeds.cpp
   Heat.cpp

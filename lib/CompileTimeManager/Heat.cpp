@@ -1,5 +1,4 @@
 #include "Heat.h"
-#include "Tune.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -11,13 +10,12 @@
 using namespace llvm;
 using namespace rbc;
 
-/// The heat of a function's entry if nothing is known of its calls.
-#define EstimatedHeat TUNE("H_EST", 1)
+/// The heat of a function's entry if nothing is known of its calls, and the
+/// most that an estimate can claim for a block.
+static constexpr double EstimatedHeat = 1, MaxEstimatedHeat = 4;
 /// The heat that code is granted in case other input runs it, and how a loop
 /// around it or around its call multiplies that.
-#define UntrainedHeat TUNE("H_UN", 0.002)
-#define LoopFactor TUNE("H_LOOP", 10)
-#define CallFactor TUNE("H_CALL", 3)
+static constexpr double UntrainedHeat = 0.002, LoopFactor = 10, CallFactor = 3;
 /// The loop passes do little for a loop with more blocks.
 static constexpr unsigned MaxCountedLoopBlocks = 8;
 /// Compile time grows steeply past these, which only machine-made code reaches.
@@ -74,7 +72,8 @@ Candidate FunctionHeat::describe(const BasicBlock &BB) const {
   C.Ceiling = C.Size.Instructions > MaxBlockSize ? NoOpt
               : IsNestedTooDeep                  ? LocalOpt
                                                  : SuperblockOpt;
-  C.MayHaveRun = !IsCounted || (Counts && Counts->block(BB) >= 0.5);
+  C.MayHaveRun = !IsCounted || (Counts && (Counts->block(BB) >= LeastRun ||
+                                           (BB.isEntryBlock() && !IsPart)));
   return C;
 }
 
@@ -210,6 +209,13 @@ FunctionHeat Heat::of(Function &F) {
   FunctionHeat Result;
   Result.HeatPerCount = S.HeatPerCount;
   Result.Exposure = S.Exposure;
+  Result.MaxHeat =
+      S.Source == Evidence::Estimated ? MaxEstimatedHeat : HUGE_VAL;
+  // Read as ratios, the front end's weights give an edge that never ran one
+  // run.
+  Result.LeastRun =
+      S.Changed && Profile.kind() == ProfileKind::FrontEnd ? 1.5 : 0.5;
+  Result.IsPart = S.IsPart;
   Result.IsCounted = S.isCounted();
   Result.InCycle = findCycles(F);
   if (S.NeverRan)
@@ -283,6 +289,7 @@ void Heat::adopt(Function &Body, const Function &Parent, double EntryCount,
   State S = States.lookup(&Parent);
   S.EntryCount = EntryCount;
   S.Exposure = Exposure;
+  S.IsPart = true;
   S.Changed = true;
   States[&Body] = S;
   if (S.isCounted() && Parent.hasProfileData())

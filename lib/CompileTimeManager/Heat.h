@@ -40,7 +40,7 @@ public:
   BlockCounts &counts() { return *Counts; }
   /// Without the allowance for other input.
   double trained(const llvm::BasicBlock &BB) const {
-    return Counts ? Counts->block(BB) * HeatPerCount : 0;
+    return Counts ? std::min(Counts->block(BB) * HeatPerCount, MaxHeat) : 0;
   }
   double total(const llvm::BasicBlock &BB) const {
     return trained(BB) + untrained(BB);
@@ -57,8 +57,8 @@ private:
   void examineLoops(llvm::Function &F);
 
   std::optional<BlockCounts> Counts;
-  double HeatPerCount = 0, Exposure = 0;
-  bool IsCounted = false, IsNestedTooDeep = false;
+  double HeatPerCount = 0, MaxHeat = 0, Exposure = 0, LeastRun = 0;
+  bool IsCounted = false, IsPart = false, IsNestedTooDeep = false;
   // By block number.
   llvm::BitVector InCycle, InCountedLoop;
 };
@@ -100,7 +100,7 @@ private:
     /// How often the function would be called on input that does call it.
     double Exposure = 1;
     Evidence Source = Evidence::Estimated;
-    bool NeverRan = false, Changed = false;
+    bool NeverRan = false, Changed = false, IsPart = false;
 
     bool isCounted() const {
       return Source == Evidence::Counted || Source == Evidence::Derived;

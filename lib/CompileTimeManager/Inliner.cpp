@@ -11,7 +11,6 @@
 #include "Inliner.h"
 #include "CostModel.h"
 #include "Policy.h"
-#include "Tune.h"
 #include "rbc/CompileTimeManager/Levels.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -26,12 +25,19 @@ using namespace rbc;
 
 static constexpr int Always = INT_MAX, Never = -1;
 /// For a callee that is about as small as its call.
-#define TinyThreshold int(TUNE("I_TINY", 25))
-/// The host's for a function declared inline, and for a hot call.
-static constexpr int HintThreshold = 325;
-#define HotThreshold int(TUNE("I_HOT", 8000))
-/// The threshold that a call of average heat gets at the elbow.
-#define AverageThreshold TUNE("I_AVG", 400)
+static constexpr int TinyThreshold = 25;
+/// The host's for any call, and for a function declared inline.
+static constexpr int HostThreshold = 225, HintThreshold = 325;
+/// What a call of average heat gets at the elbow, and what the hottest get. The
+/// host gives those 3000, but to a callee that it has simplified further.
+static constexpr int AverageThreshold = 400, HotThreshold = 8000;
+/// A callee is not even cleaned up unless its instructions are within this
+/// share of the threshold, plus a few. That is twice what would fit as it
+/// stands.
+static constexpr double SizePerThreshold = 0.4, SizeAllowance = 15;
+/// An object is worth freeing from memory if its uses are this much hotter than
+/// the function's entry, or this hot.
+static constexpr double HotObjectRatio = 8, HotObjectHeat = 5;
 static constexpr unsigned MaxRounds = 4;
 
 int Inliner::thresholdFor(const CallBase &Call, double SiteHeat,
@@ -50,7 +56,7 @@ int Inliner::thresholdFor(const CallBase &Call, double SiteHeat,
     // Only counts can justify more than the host's threshold for any call.
     int Cap = Heats.isCounted(*Call.getCaller()) && SiteHeat >= 0.1
                   ? HotThreshold
-                  : int(TUNE("I_EST", 225));
+                  : HostThreshold;
     double Earned =
         AverageThreshold * SiteHeat * elbowPrice() / std::max(Price, 1e-9);
     Threshold = std::clamp<double>(Earned, TinyThreshold, Cap);
@@ -92,16 +98,15 @@ std::vector<Inliner::Site> Inliner::findSites(Function &F, Level L) {
         for (const User *U : Local->users())
           It->second = std::max(
               It->second, Heated->trained(*cast<Instruction>(U)->getParent()));
-      if (It->second > TUNE("I_LEND", 8) * Heated->trained(F.getEntryBlock()) ||
-          It->second > TUNE("I_LENDH", 5))
+      if (It->second > HotObjectRatio * Heated->trained(F.getEntryBlock()) ||
+          It->second > HotObjectHeat)
         Threshold =
             std::max(Threshold, std::min(thresholdFor(*Call, It->second, L),
                                          HintThreshold));
     }
-    // Cleaning up and constant arguments seldom shrink a callee further.
     const Function &Callee = *Call->getCalledFunction();
     if (Threshold == Always || Required.lookup(&Callee).Inlining ||
-        sizeOf(Callee) <= TUNE("I_SLACK", 0.4) * Threshold + TUNE("I_BASE", 15))
+        sizeOf(Callee) <= SizePerThreshold * Threshold + SizeAllowance)
       Sites.push_back({Call, Heated->trained(*I.getParent()), Threshold});
   }
   return Sites;

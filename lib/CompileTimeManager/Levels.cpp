@@ -1,43 +1,38 @@
 #include "rbc/CompileTimeManager/Levels.h"
 #include "Overlay.h"
-#include "Tune.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Function.h"
 
 using namespace llvm;
 using namespace rbc;
 
-const char *const rbc::CleanupPasses =
-    tunes("P_CLEAN", "sroa,early-cse,simplifycfg");
+const char *const rbc::CleanupPasses = "sroa,early-cse,simplifycfg";
 const char *const rbc::LoopNestPasses =
     "scev-lite-interchange,scev-lite-fold,scev-lite-exit-values";
 const char *const rbc::FoldingPasses =
     "sroa,early-cse,lower-constant-intrinsics,sccp,simplifycfg";
 
-const LevelInfo &rbc::levelInfo(Level L) {
-  static const LevelInfo Table[NumLevels] = {
-      {"none", "", Tier::Fast, tune("S0", 2.1), 3.5},
-      {"local", tunes("P1", ""), Tier(tune("T1", 1)), tune("S1", 1.3), 1.7},
-      {"global", tunes("P2", "tailcallelim"), Tier(tune("T2", 2)),
-       tune("S2", 1.08), 1.35},
-      {"jump",
-       tunes("P3", "instcombine<no-verify-fixpoint>,aggressive-instcombine,"
-                   "jump-threading,"
-                   "loop-mssa(loop-rotate,licm),fplicm-late,simplifycfg<switch-"
-                   "to-lookup>,"
-                   "tailcallelim"),
-       Tier(tune("T3", 2)), tune("S3", 1.04), tune("SL3", 1.2)},
-      {"loop", "fplicm-before-vectoriser,scev-lite-parallel", Tier::Host, 1.0,
-       1.0},
-      {"tail duplication", "rbc-tail-duplicate,early-cse,simplifycfg",
-       Tier::Host, 1.0, 1.0},
-      {"superblock",
-       "rbc-superblock,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
-       "simplifycfg",
-       Tier::Host, 1.0, 1.0},
-  };
-  return Table[L];
-}
+static constexpr LevelInfo Table[NumLevels] = {
+    {"none", "", Tier::Fast, 2.1, 3.5},
+    {"local", "", Tier::Middle, 1.3, 1.7},
+    {"global", "tailcallelim", Tier::Lean, 1.08, 1.35},
+    {"jump",
+     "instcombine<no-verify-fixpoint>,aggressive-instcombine,jump-threading,"
+     "loop-mssa(loop-rotate,licm),fplicm-late,simplifycfg<switch-to-lookup>,"
+     "tailcallelim",
+     Tier::Lean, 1.04, 1.2},
+    {"loop", "fplicm-before-vectoriser,scev-lite-parallel", Tier::Host, 1, 1},
+    // These pay on an in-order machine, so the predictive policy passes them
+    // by.
+    {"tail duplication", "rbc-tail-duplicate,early-cse,simplifycfg", Tier::Host,
+     1, 1},
+    {"superblock",
+     "rbc-superblock,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+     "simplifycfg",
+     Tier::Host, 1, 1},
+};
+
+const LevelInfo &rbc::levelInfo(Level L) { return Table[L]; }
 
 static constexpr StringLiteral LevelAttribute = "rbc-level";
 

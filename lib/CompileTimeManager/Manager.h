@@ -38,6 +38,9 @@ private:
     Level At = NoOpt;
   };
 
+  static bool isEmitted(const llvm::Function &F) {
+    return !F.isDeclarationForLinker();
+  }
   llvm::FunctionAnalysisManager &analyses();
   Needs floorOf(const llvm::Function &F, const Candidate &C) const;
   Candidate describe(llvm::Function &F, FunctionHeat &Heated);

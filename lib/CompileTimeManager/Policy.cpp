@@ -1,11 +1,18 @@
 #include "Policy.h"
 #include "CostModel.h"
-#include "Tune.h"
 #include "rbc/CompileTimeManager/Levels.h"
 #include <cmath>
 
 using namespace llvm;
 using namespace rbc;
+
+/// At the elbow, 1% of the host's optimiser time buys this many per cent of the
+/// run time.
+static constexpr double ElbowExchange = 0.4;
+/// The instructions that a call of an inline function runs at level 0.
+static constexpr double InlineCallLength = 25;
+/// What the fast register allocator adds to code that is in SSA form.
+static constexpr double SpilledSlowdown = 0.7;
 
 double rbc::costOf(const Candidate &C, Level L) {
   if (L == NoOpt)
@@ -20,21 +27,18 @@ double rbc::costOf(const Candidate &C, Level L) {
 
 double rbc::runTimeOf(const Candidate &C, Level L) {
   const LevelInfo &Info = levelInfo(L);
-  return (C.Weight + C.UntrainedWeight - C.CountedLoopWeight) * Info.Slowdown +
-         C.CountedLoopWeight * Info.CountedLoopSlowdown +
-         (L == NoOpt ? TUNE("W_CALL", 25) * C.InlineCallWeight +
-                           (C.IsClean ? TUNE("W_SSA", 0.7) *
-                                            (C.Weight + C.UntrainedWeight)
-                                      : 0)
-                     : 0);
+  double Weight = C.Weight + C.UntrainedWeight;
+  double Time = (Weight - C.CountedLoopWeight) * Info.Slowdown +
+                C.CountedLoopWeight * Info.CountedLoopSlowdown;
+  if (L == NoOpt)
+    Time += InlineCallLength * C.InlineCallWeight +
+            (C.IsClean ? SpilledSlowdown * Weight : 0);
+  return Time;
 }
 
 double rbc::elbowPrice() {
-  // A step must save this share of the run time for each whole share of the
-  // host's compile time that it costs.
-  double Exchange = TUNE("KAPPA", 0.4);
   CodeSize Typical = {1, 20, 100, 0, 12};
-  return Exchange * Typical.Instructions / cost::level(LoopOpt, Typical);
+  return ElbowExchange * Typical.Instructions / cost::level(LoopOpt, Typical);
 }
 
 namespace {

@@ -9,7 +9,6 @@
 // Either way the new calls lie on cold edges.
 
 #include "Splitter.h"
-#include "Tune.h"
 #include "rbc/CompileTimeManager/Levels.h"
 #include "rbc/RegionSelect/Encapsulate.h"
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -25,11 +24,12 @@ using namespace rbc;
 /// A cut can take time in proportion to the whole function, so their number is
 /// capped. The largest parts go.
 static constexpr size_t MaxHotParts = 32, MaxColdParts = 256;
-/// An early cut leaves at least this many times its own size behind.
-static constexpr unsigned EarlyRatio = 8;
+/// A loop runs a little slower outside its function, so hot parts go only if
+/// they leave this many times their size behind.
+static constexpr unsigned ColdRatio = 8;
 /// Passing a value in or out costs about as much as compiling this many
 /// instructions saves.
-#define CrossingCost TUNE("X_COST", 1.5)
+static constexpr double CrossingCost = 1.5;
 
 Splitter::Splitter(Function &F, function_ref<Level(const BasicBlock &)> Wanted,
                    const Needs &Required, const Options &Opts)
@@ -152,10 +152,9 @@ std::vector<Part> Splitter::findHotParts(bool Early) {
       return {};
     (Moves[BB.getNumber()] ? Moved : Left) += Sizes[BB.getNumber()];
   }
-  if (Parts.size() > MaxHotParts || Left < TUNE("X_RATIO", 8) * Moved ||
-      Left < TUNE("X_HOT", 4) * Opts.MinRegionSize * Parts.size() ||
-      (Early && (Left < EarlyRatio * (Moved + Opts.MinRegionSize) ||
-                 any_of(Parts, usesAnObject))))
+  if (Parts.size() > MaxHotParts ||
+      Left < ColdRatio * (Moved + Opts.MinRegionSize * Parts.size()) ||
+      (Early && any_of(Parts, usesAnObject)))
     return {};
   return Parts;
 }
@@ -165,8 +164,7 @@ std::vector<Part> Splitter::findColdParts() {
   for (const BasicBlock &BB : F)
     Home = std::max(Home, levelInfo(levelOf(BB)).BackEnd);
   auto IsCold = [&](const BasicBlock &BB) {
-    return unsigned(levelInfo(levelOf(BB)).BackEnd) + TUNE("X_GAP", 0) <
-           unsigned(std::min(Home, Tier::Lean));
+    return levelInfo(levelOf(BB)).BackEnd < std::min(Home, Tier::Lean);
   };
   unsigned ColdSize = 0;
   for (const BasicBlock &BB : F)

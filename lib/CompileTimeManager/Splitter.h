@@ -17,10 +17,9 @@ public:
            llvm::function_ref<Level(const llvm::BasicBlock &)> Wanted,
            const Needs &Required, const Options &Opts);
 
-  /// The parts that want a higher level than the entry, if enough code is left
-  /// behind to make the cuts pay. With \p Early, which is before inlining, only
-  /// if that is nearly all of the function and no part needs more of its locals
-  /// than scalars and arrays.
+  /// The parts that want a higher level than the entry, if they are a small
+  /// share of the function. With \p Early, which is before inlining, only if
+  /// they use no locals but scalars and arrays.
   std::vector<Part> findHotParts(bool Early);
 
   /// The parts that want a cheaper back end than the function's hottest block.

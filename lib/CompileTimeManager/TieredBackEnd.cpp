@@ -7,7 +7,7 @@
 //     the printer, which frees the machine code
 
 #include "rbc/CompileTimeManager/TieredBackEnd.h"
-#include "Tune.h"
+#include "Overlay.h"
 #include "rbc/CompileTimeManager/Levels.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -20,7 +20,6 @@
 #include "llvm/PassRegistry.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Target/TargetMachine.h"
-#include "Overlay.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -39,32 +38,25 @@ struct TierInfo {
 
 } // namespace
 
-static const TierInfo Tiers[NumTiers] = {
-    {false, false, true, tunes("O0", "")},
-    {bool(tune("M_IR", 0)), true, bool(tune("M_FAST", 1)),
-     tunes("O1", "x86-domain-reassignment early-tailduplication opt-phis "
-                 "stack-coloring "
-                 "early-ifcvt machine-combiner x86-cmov-conversion "
-                 "early-machinelicm machine-cse machine-sink "
-                 "peephole-opt lrshrink x86-fixup-setcc x86-optimize-leas "
-                 "x86-cf-opt x86-avoid-sfb "
-                 "detect-dead-lanes rename-independent-subregs "
-                 "machine-scheduler stack-slot-coloring machine-cp machinelicm "
-                 "postra-machine-sink shrink-wrap machine-latecleanup "
-                 "branch-folder tailduplication post-RA-sched "
-                 "block-placement x86-execution-domain-fix break-false-deps "
-                 "x86-fixup-bw-insts x86-fixup-leas "
-                 "x86-fixup-inst-tuning x86-fixup-vector-constants "
-                 "dead-mi-elimination")},
+static constexpr TierInfo Tiers[NumTiers] = {
+    {false, false, true, ""},
+    {false, true, true,
+     "block-placement branch-folder break-false-deps dead-mi-elimination "
+     "detect-dead-lanes early-ifcvt early-machinelicm early-tailduplication "
+     "lrshrink machine-combiner machine-cp machine-cse machine-latecleanup "
+     "machine-scheduler machine-sink machinelicm opt-phis peephole-opt "
+     "post-RA-sched postra-machine-sink rename-independent-subregs shrink-wrap "
+     "stack-coloring stack-slot-coloring tailduplication x86-avoid-sfb "
+     "x86-cf-opt x86-cmov-conversion x86-domain-reassignment "
+     "x86-execution-domain-fix x86-fixup-bw-insts x86-fixup-inst-tuning "
+     "x86-fixup-leas x86-fixup-setcc x86-fixup-vector-constants "
+     "x86-optimize-leas"},
     {true, true, false,
-     tunes("O2",
-           "mergeicmps consthoist replace-with-veclib interleaved-access "
-           "x86-partial-reduction "
-           "x86-domain-reassignment early-ifcvt machine-combiner lrshrink "
-           "x86-optimize-leas x86-cf-opt "
-           "detect-dead-lanes rename-independent-subregs machine-scheduler "
-           "machinelicm machine-latecleanup post-RA-sched "
-           "x86-fixup-inst-tuning x86-fixup-vector-constants")},
+     "consthoist detect-dead-lanes early-ifcvt interleaved-access lrshrink "
+     "machine-combiner machine-latecleanup machine-scheduler machinelicm "
+     "mergeicmps post-RA-sched rename-independent-subregs replace-with-veclib "
+     "x86-cf-opt x86-domain-reassignment x86-fixup-inst-tuning "
+     "x86-fixup-vector-constants x86-optimize-leas x86-partial-reduction"},
     {true, true, false, ""},
 };
 
@@ -220,8 +212,8 @@ bool TieredGenerator::run(Module &M, CodeGenFileType FileType,
       setLevel(Tiers[T].OptimisesMachineCode);
       TM.setFastISel(Tiers[T].UsesFastISel || HostUsesFastISel);
       if (TM.Options.EnableFastISel)
- overlayLocals(F);
-Groups[T]->runOnFunction(F);
+        overlayLocals(F);
+      Groups[T]->runOnFunction(F);
       Printer->runOnFunction(F);
     }
     setLevel(true);

@@ -58,8 +58,8 @@ struct Options {
   BackEnd CodeGenerator = BackEnd::Tiered;
 
   Scope SeedScope = Scope::Global;
-  double EdgeThreshold = 0.01;
-  double SeedThreshold = 0.001;
+  double EdgeThreshold = 0.1;
+  double SeedThreshold = 0.01;
   unsigned MaxRegionSize = 20000;
   unsigned MinRegionSize = 25;
   bool ExcludeHazards = false;
