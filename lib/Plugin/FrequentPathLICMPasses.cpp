@@ -80,14 +80,19 @@ static Error parseParameters(StringRef Parameters,
   return Error::success();
 }
 
-void rbc::registerFrequentPathLICMPasses(PassBuilder &PB, const Options &Opts) {
-  FrequentPathLICMOptions Defaults;
-  Defaults.LikelyProbability = Opts.LikelyProbability;
+static FrequentPathLICMOptions optionsFrom(const Options &Opts,
+                                           bool BeforeVectorizer = false) {
+  FrequentPathLICMOptions Result;
+  Result.LikelyProbability = Opts.LikelyProbability;
+  Result.BeforeVectorizer = BeforeVectorizer;
+  return Result;
+}
 
+void rbc::registerFrequentPathLICMPasses(PassBuilder &PB, const Options &Opts) {
   registerPassWithParameters<FunctionPassManager>(
       PB, FrequentPathLICMPass::Name,
-      [Defaults](FunctionPassManager &PM, StringRef Parameters) {
-        FrequentPathLICMOptions Chosen = Defaults;
+      [&Opts](FunctionPassManager &PM, StringRef Parameters) {
+        FrequentPathLICMOptions Chosen = optionsFrom(Opts);
         // Whoever names the pass wants every hoist that pays.
         Chosen.GainWorthACopy = 0;
         Error Failure = parseParameters(Parameters, Chosen);
@@ -95,21 +100,21 @@ void rbc::registerFrequentPathLICMPasses(PassBuilder &PB, const Options &Opts) {
         return Failure;
       });
 
-  // As the levels run it, when inlining is over and what is plainly invariant
-  // has been hoisted.
-  registerPass<FunctionPassManager>(
-      PB, "fplicm-late",
-      [Defaults](FunctionPassManager &PM) { PM.addPass(StockPass(Defaults)); });
-  Defaults.BeforeVectorizer = true;
-  registerPass<FunctionPassManager>(
-      PB, "fplicm-before-vectoriser",
-      [Defaults](FunctionPassManager &PM) { PM.addPass(StockPass(Defaults)); });
-
-  if (Opts.Only != FrequentPathLICMPass::Name)
-    return;
+  // These run when inlining is over, and what is plainly invariant is hoisted.
+  auto AddBeforeVectorizer = [&Opts](FunctionPassManager &PM) {
+    PM.addPass(StockPass(optionsFrom(Opts, true)));
+  };
+  registerPass<FunctionPassManager>(PB, "fplicm-late",
+                                    [&Opts](FunctionPassManager &PM) {
+                                      PM.addPass(StockPass(optionsFrom(Opts)));
+                                    });
+  registerPass<FunctionPassManager>(PB, "fplicm-before-vectoriser",
+                                    AddBeforeVectorizer);
   PB.registerVectorizerStartEPCallback(
-      [Defaults](FunctionPassManager &PM, OptimizationLevel Level) {
-        if (Level != OptimizationLevel::O0)
-          PM.addPass(StockPass(Defaults));
+      [&Opts, AddBeforeVectorizer](FunctionPassManager &PM,
+                                   OptimizationLevel Level) {
+        if (Opts.Only == FrequentPathLICMPass::Name &&
+            Level != OptimizationLevel::O0)
+          AddBeforeVectorizer(PM);
       });
 }

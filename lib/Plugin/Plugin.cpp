@@ -7,6 +7,7 @@
 #include "rbc/RegionSelect/Regions.h"
 #include "rbc/RegionSelect/Superblock.h"
 #include "rbc/Report/Report.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -52,8 +53,12 @@ static Expected<Advisors> gatherAdvisors(Options &Opts, Advisors Advice) {
   return Advice;
 }
 
-void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Opts,
+void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
                          const Advisors &Advice) {
+  // Every callback reads this copy, so that the rbc pass's parameters reach
+  // them.
+  auto Shared = std::make_shared<Options>(Given);
+  const Options &Opts = *Shared;
   registerScevLitePasses(PB, Opts);
   registerStaticProfilePasses(PB, Opts);
   registerRegionPasses(PB, Opts);
@@ -63,11 +68,16 @@ void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Opts,
   BudgetedPipeline Pipeline(PB);
   registerPassWithParameters<ModulePassManager>(
       PB, "rbc",
-      [Pipeline, &Opts, Advice](ModulePassManager &MPM,
-                                StringRef Parameters) -> Error {
-        Options Local = Opts;
+      [&PB, Pipeline, Shared, Advice](ModulePassManager &MPM,
+                                      StringRef Parameters) -> Error {
+        SaveAndRestore Restore(*Shared);
+        Options &Local = *Shared;
         if (Error E = Local.parse(Parameters))
           return E;
+        if (!Local.Only.empty()) {
+          MPM.addPass(PB.buildPerModuleDefaultPipeline(OptimizationLevel::O2));
+          return Error::success();
+        }
         Expected<Advisors> All = gatherAdvisors(Local, Advice);
         if (!All)
           return All.takeError();

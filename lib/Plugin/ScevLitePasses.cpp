@@ -14,23 +14,19 @@ static void registerFunctionPass(PassBuilder &PB, StringLiteral Name) {
       PB, Name, [](FunctionPassManager &PM) { PM.addPass(PassT()); });
 }
 
-/// Also true if the pass is the one that -rbc-only adds to a stock build.
-template <typename PassT>
-static bool registerTransform(PassBuilder &PB, StringLiteral Name,
+/// Returns a callback for the extension point at which -rbc-only adds the pass.
+template <typename PassT, typename ManagerT>
+static auto registerTransform(PassBuilder &PB, StringLiteral Name,
                               const Options &Opts) {
   registerFunctionPass<PassT>(PB, Name);
-  return Opts.Only == Name;
-}
-
-template <typename PassT>
-static void addPass(FunctionPassManager &PM, OptimizationLevel) {
-  PM.addPass(PassT());
-}
-
-/// Runs before LICM, and before IndVarSimplify's widening drops no-wrap flags.
-template <typename PassT>
-static void addAfterInlining(CGSCCPassManager &PM, OptimizationLevel) {
-  PM.addPass(createCGSCCToFunctionPassAdaptor(PassT()));
+  return [&Opts, Name](ManagerT &PM, OptimizationLevel Level) {
+    if (Opts.Only != Name || Level == OptimizationLevel::O0)
+      return;
+    if constexpr (std::is_same_v<ManagerT, CGSCCPassManager>)
+      PM.addPass(createCGSCCToFunctionPassAdaptor(PassT()));
+    else
+      PM.addPass(PassT());
+  };
 }
 
 void rbc::registerScevLitePasses(PassBuilder &PB, const Options &Opts) {
@@ -41,13 +37,18 @@ void rbc::registerScevLitePasses(PassBuilder &PB, const Options &Opts) {
   registerFunctionPass<DependencePrinterPass>(PB, "print<scev-lite-deps>");
   registerFunctionPass<PrologPrinterPass>(PB, "print<scev-lite-prolog>");
 
-  if (registerTransform<ExitValuesPass>(PB, "scev-lite-exit-values", Opts))
-    PB.registerScalarOptimizerLateEPCallback(addPass<ExitValuesPass>);
-  if (registerTransform<FoldComparisonsPass>(PB, "scev-lite-fold", Opts))
-    PB.registerCGSCCOptimizerLateEPCallback(
-        addAfterInlining<FoldComparisonsPass>);
-  if (registerTransform<MarkParallelPass>(PB, "scev-lite-parallel", Opts))
-    PB.registerVectorizerStartEPCallback(addPass<MarkParallelPass>);
-  if (registerTransform<InterchangePass>(PB, "scev-lite-interchange", Opts))
-    PB.registerCGSCCOptimizerLateEPCallback(addAfterInlining<InterchangePass>);
+  PB.registerScalarOptimizerLateEPCallback(
+      registerTransform<ExitValuesPass, FunctionPassManager>(
+          PB, "scev-lite-exit-values", Opts));
+  PB.registerVectorizerStartEPCallback(
+      registerTransform<MarkParallelPass, FunctionPassManager>(
+          PB, "scev-lite-parallel", Opts));
+  // These run before LICM, and before IndVarSimplify's widening drops no-wrap
+  // flags.
+  PB.registerCGSCCOptimizerLateEPCallback(
+      registerTransform<FoldComparisonsPass, CGSCCPassManager>(
+          PB, "scev-lite-fold", Opts));
+  PB.registerCGSCCOptimizerLateEPCallback(
+      registerTransform<InterchangePass, CGSCCPassManager>(
+          PB, "scev-lite-interchange", Opts));
 }

@@ -1,6 +1,7 @@
 // The counts that weights predict after a transform are those of a real run.
 // RUN: %check-profile --prepare=mem2reg --passes=fplicm %s
 // RUN: %check-profile --prepare=mem2reg --passes=rbc-superblock %s
+// RUN: %check-profile --prepare=mem2reg --passes=rbc-tail-duplicate %s
 
 // The check does notice a transform that loses the weights.
 // RUN: not %check-profile --passes='function(lower-switch)' %s | FileCheck %s

@@ -92,7 +92,7 @@ TEST(Encapsulate, KeepsCountsTrueWithSeveralEntriesAndExits) {
     ASSERT_TRUE(Body) << Seed;
     ASSERT_FALSE(verifyModule(*M, &errs())) << Seed;
     WithSeveralEntries += any_of(
-        *Body, [](BasicBlock &BB) { return BB.getName() == "dispatch"; });
+        *Body, [](BasicBlock &BB) { return BB.getName().starts_with("dispatch"); });
     BlockCounts Outside(F, 1e6), Inside(*Body, Calls);
     for (auto [I, Count] : Expected)
       EXPECT_NEAR(
