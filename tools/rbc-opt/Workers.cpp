@@ -38,8 +38,9 @@ double rbc::totalCPUSeconds() {
   raw_string_ostream OS(Result);
   Error E = J.Work(OS);
   bool Failed = bool(E);
-  raw_fd_ostream(ResultFile, /*shouldClose=*/true)
-      << (Failed ? toString(std::move(E)) : Result);
+  if (Failed)
+    Result = toString(std::move(E));
+  raw_fd_ostream(ResultFile, /*shouldClose=*/true) << Result;
   outs().flush();
   _exit(Failed ? ReturnedError : 0);
 }
