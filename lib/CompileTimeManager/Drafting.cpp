@@ -19,6 +19,10 @@ Needs Manager::floorOf(const Function &F, const Candidate &C) const {
   if (Opts.UniformLevel) {
     Floor.raise(*Opts.UniformLevel, "the level option");
   } else {
+    // Code in SSA form runs slower at level 0 than it would have untouched, and
+    // this policy does not weigh that.
+    if (Opts.LevelPolicy == Policy::Pivot && C.IsClean && C.MayHaveRun)
+      Floor.raise(LocalOpt, "it is in SSA form already");
     if (!C.MayHaveRun && Opts.UntrainedLevel)
       Floor.raise(*Opts.UntrainedLevel, "the untrained option");
     // A budget that the user names comes before these.

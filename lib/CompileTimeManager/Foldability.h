@@ -17,7 +17,7 @@ class Foldability {
 public:
   enum Goal {
     ConstantEverywhere, ///< The value is known in each call of its function.
-    ConstantSomewhere, ///< It is known in some call.
+    ConstantSomewhere,  ///< It is known in some call.
     KnownObject, ///< In some call it points into an object whose size is known.
   };
   explicit Foldability(Goal Wanted) : Wanted(Wanted) {}
@@ -30,7 +30,8 @@ public:
                        llvm::function_ref<void(llvm::Function &)> Visit);
 
 private:
-  /// A value or, with the flag, what it points to or, being a function, returns.
+  /// A value or, with the flag, what it points to or, being a function,
+  /// returns.
   using Node = llvm::PointerIntPair<llvm::Value *, 1, bool>;
 
   /// A node may fold if in each of its groups some member may.

@@ -18,6 +18,8 @@ static constexpr double EstimatedHeat = 1, MaxEstimatedHeat = 4;
 static constexpr double UntrainedHeat = 0.002, LoopFactor = 10, CallFactor = 3;
 /// The loop passes do little for a loop with more blocks.
 static constexpr unsigned MaxCountedLoopBlocks = 8;
+/// A smaller program is taken to be filled up to this with code that never ran.
+static constexpr unsigned MinCounters = 200, InstructionsPerCounter = 25;
 /// Compile time grows steeply past these, which only machine-made code reaches.
 static constexpr unsigned MaxLoopDepth = 20, MaxBlockSize = 20000;
 
@@ -139,8 +141,16 @@ void FunctionHeat::examineLoops(Function &F) {
 Heat::Heat(Module &M) : Profile(M) {
   std::unique_ptr<ProfileSummary> Summary(
       ProfileSummary::getFromMD(M.getProfileSummary(/*IsCS=*/false)));
-  if (Summary && Summary->getNumCounts())
-    AverageCount = double(Summary->getTotalCount()) / Summary->getNumCounts();
+  if (Summary && Summary->getNumCounts()) {
+    unsigned Counters = Summary->getNumCounts();
+    // In a tiny program the hottest loop is hardly above the average, yet
+    // leaving it out saves only milliseconds. A large module with few counters
+    // is not tiny, but mostly from system headers.
+    if (Counters < MinCounters &&
+        M.getInstructionCount() < InstructionsPerCounter * MinCounters)
+      Counters = MinCounters;
+    AverageCount = double(Summary->getTotalCount()) / Counters;
+  }
 
   for (Function &F : M) {
     if (F.isDeclaration())

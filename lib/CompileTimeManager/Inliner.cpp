@@ -38,6 +38,9 @@ static constexpr double SizePerThreshold = 0.4, SizeAllowance = 15;
 /// An object is worth freeing from memory if its uses are this much hotter than
 /// the function's entry, or this hot.
 static constexpr double HotObjectRatio = 8, HotObjectHeat = 5;
+/// A caller past this size takes only tiny callees, or it would become too dear
+/// to optimise. Its hottest calls go first.
+static constexpr unsigned MaxCallerSize = 10000;
 static constexpr unsigned MaxRounds = 4;
 
 int Inliner::thresholdFor(const CallBase &Call, double SiteHeat,
@@ -161,11 +164,22 @@ bool Inliner::finish(Visit &V) {
     return FAM.getResult<AssumptionAnalysis>(Of);
   };
   bool Inlined = false, Revealed = false;
+  unsigned CallerSize = sizeOf(F);
+  // Inlining moves the rest of the block, so a block's calls go from the last.
+  std::reverse(V.Sites.begin(), V.Sites.end());
+  stable_sort(V.Sites,
+              [](const Site &A, const Site &B) { return A.Heat > B.Heat; });
   for (Site &S : V.Sites) {
     auto *Call = cast_or_null<CallBase>(S.Call);
-    if (!Call || !isWorthwhile(*Call, S.Threshold))
+    if (!Call)
       continue;
     Function &Callee = *Call->getCalledFunction();
+    bool IsOptional =
+        S.Threshold != Always && !Required.lookup(&Callee).Inlining;
+    if (!isWorthwhile(*Call, IsOptional && CallerSize > MaxCallerSize
+                                 ? TinyThreshold
+                                 : S.Threshold))
+      continue;
     bool PassesFunction = any_of(Call->args(), IsaPred<Function>);
     InlineFunctionInfo Info(GetAssumptions);
     Info.UpdateProfile = false;
@@ -180,6 +194,7 @@ bool Inliner::finish(Visit &V) {
     Needs Inherited = Required.lookup(&Callee);
     Required[&F].absorb(Inherited);
     Inlined = true;
+    CallerSize += sizeOf(Callee);
     Revealed |= PassesFunction ||
                 (V.At != NoOpt &&
                  any_of(Info.InlinedCallSites, [](const CallBase *Inner) {

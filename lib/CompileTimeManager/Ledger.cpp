@@ -44,8 +44,8 @@ Accounts Ledger::close(bool UsesHost) const {
   Accounts Result;
   Result.Base = cost::level(NoOpt, Module);
   Result.Host = cost::host(Module);
-  Result.Total = UsesHost ? Result.Base + Result.Host
-                          : cost::floor(Module) + Spent + Owed;
+  Result.Total =
+      UsesHost ? Result.Base + Result.Host : cost::floor(Module) + Spent + Owed;
   Result.Left = UsesHost || Limit.In == Budget::Auto ? 0 : remaining();
   Result.Started = Start;
   Result.Pace = UsesHost ? 1 : pace();

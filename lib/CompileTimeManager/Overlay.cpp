@@ -14,7 +14,8 @@ using namespace rbc;
 static constexpr uint64_t MinLocal = 32, MaxWaste = 128;
 
 static uint64_t sizeOf(const AllocaInst *Local) {
-  std::optional<TypeSize> Size = Local->getAllocationSize(Local->getDataLayout());
+  std::optional<TypeSize> Size =
+      Local->getAllocationSize(Local->getDataLayout());
   return Size && Size->isFixed() ? Size->getFixedValue() : 0;
 }
 
@@ -23,15 +24,19 @@ static SmallVector<const AllocaInst *> findScopedLocals(const Function &F) {
   SmallVector<const AllocaInst *> Locals;
   for (const Instruction &I : F.getEntryBlock())
     if (auto *Local = dyn_cast<AllocaInst>(&I);
-        Local && sizeOf(Local) >= MinLocal && any_of(Local->users(), IsaPred<LifetimeIntrinsic>))
+        Local && sizeOf(Local) >= MinLocal &&
+        any_of(Local->users(), IsaPred<LifetimeIntrinsic>))
       Locals.push_back(Local);
   stable_sort(Locals, [](auto *A, auto *B) { return sizeOf(A) > sizeOf(B); });
-  if (Locals.empty() || sum_of(map_range(drop_begin(Locals), sizeOf)) <= MaxWaste)
+  if (Locals.empty() ||
+      sum_of(map_range(drop_begin(Locals), sizeOf)) <= MaxWaste)
     return {};
   return Locals;
 }
 
-bool rbc::needsOverlay(const Function &F) { return !findScopedLocals(F).empty(); }
+bool rbc::needsOverlay(const Function &F) {
+  return !findScopedLocals(F).empty();
+}
 
 static void shareSlots(Function &F, ArrayRef<const AllocaInst *> Locals) {
   StackLifetime Lifetimes(F, Locals, StackLifetime::LivenessType::May);
@@ -43,7 +48,8 @@ static void shareSlots(Function &F, ArrayRef<const AllocaInst *> Locals) {
     // A stack protector places and guards a local by its type.
     auto *Slot = find_if(Slots, [&](auto &S) {
       return !S.second.overlaps(Live) &&
-             (!F.hasStackProtectorFnAttr() || S.first->getAllocatedType() == Local->getAllocatedType() ||
+             (!F.hasStackProtectorFnAttr() ||
+              S.first->getAllocatedType() == Local->getAllocatedType() ||
               S.first->getAllocatedType()->isArrayTy());
     });
     if (Slot == Slots.end()) {
@@ -51,7 +57,8 @@ static void shareSlots(Function &F, ArrayRef<const AllocaInst *> Locals) {
       continue;
     }
     Slot->second.join(Live);
-    Slot->first->setAlignment(std::max(Slot->first->getAlign(), Local->getAlign()));
+    Slot->first->setAlignment(
+        std::max(Slot->first->getAlign(), Local->getAlign()));
     if (Local->comesBefore(Slot->first))
       Slot->first->moveBefore(Local->getIterator());
     Local->replaceAllUsesWith(Slot->first);
@@ -61,7 +68,8 @@ static void shareSlots(Function &F, ArrayRef<const AllocaInst *> Locals) {
 
 void rbc::overlayLocals(Function &F) {
   // After a second return, a local may be used whose scope was left.
-  if (auto Locals = findScopedLocals(F); !Locals.empty() && !F.callsFunctionThatReturnsTwice())
+  if (auto Locals = findScopedLocals(F);
+      !Locals.empty() && !F.callsFunctionThatReturnsTwice())
     shareSlots(F, Locals);
   for (Instruction &I : make_early_inc_range(instructions(F)))
     if (isa<LifetimeIntrinsic>(I))

@@ -3,13 +3,13 @@
 
 #include "FunctionGraph.h"
 #include "Needs.h"
+#include "rbc/Plan/CodeSize.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
-#include "rbc/Plan/CodeSize.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -33,7 +33,7 @@ bool rbc::isInTailPosition(const CallInst &Call) {
     if (auto *Return = dyn_cast<ReturnInst>(I))
       return !Return->getReturnValue() ||
              ValueOf(Return->getReturnValue()) == &Call;
-    if (Address && isa<AllocaInst>(Address) && !I->isVolatile()) {
+    if (isa_and_nonnull<AllocaInst>(Address) && !I->isVolatile()) {
       if (auto *Store = dyn_cast<StoreInst>(I))
         Locals[Address] = ValueOf(Store->getValueOperand());
       else
@@ -148,7 +148,9 @@ void rbc::findStackNeeds(Module &M, const TargetLibraryInfo &Library,
   }
 
   Calls.forEachCycle([&](ArrayRef<Function *> Cycle) {
-    if (sum_of(map_range(Cycle, [](Function *F) { return CodeSize::of(*F).Instructions; })) > MaxRecursionSize)
+    if (sum_of(map_range(Cycle, [](Function *F) {
+          return CodeSize::of(*F).Instructions;
+        })) > MaxRecursionSize)
       return;
     for (Function *F : Cycle) {
       Result[F].Recursive = true;

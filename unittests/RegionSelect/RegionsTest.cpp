@@ -91,8 +91,9 @@ TEST(Encapsulate, KeepsCountsTrueWithSeveralEntriesAndExits) {
     auto [Body, Calls] = encapsulate(Blocks, Before);
     ASSERT_TRUE(Body) << Seed;
     ASSERT_FALSE(verifyModule(*M, &errs())) << Seed;
-    WithSeveralEntries += any_of(
-        *Body, [](BasicBlock &BB) { return BB.getName().starts_with("dispatch"); });
+    WithSeveralEntries += any_of(*Body, [](BasicBlock &BB) {
+      return BB.getName().starts_with("dispatch");
+    });
     BlockCounts Outside(F, 1e6), Inside(*Body, Calls);
     for (auto [I, Count] : Expected)
       EXPECT_NEAR(
