@@ -82,7 +82,14 @@ def train(trial: Trial, folder: Path) -> tuple[str, list[str]]:
         raise Unusable
     if not instrument:
         return expected, []
-    write_profile(folder / "program.profraw", trial.distortion, folder / "a.profdata")
+    raw = folder / "program.profraw"
+    try:
+        write_profile(raw, trial.distortion, folder / "a.profdata")
+    except measure.BenchError as error:
+        # Now and then llvm-profdata rejects what stock's own build counted.
+        if "corrupted profile data" in str(error):
+            raise Unusable from error
+        raise
     return expected, [f"{corpus.USE_FLAG[kind]}=a.profdata"]
 
 
