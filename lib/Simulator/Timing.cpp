@@ -228,7 +228,7 @@ void Timing::settle(Path &P, Path::Memo &M) {
 
 [[gnu::noinline]] void Timing::recall(Path &P, Path::Memo &M) {
   settle(P, M);
-  auto Found = Transitions.find({&P, State});
+  auto *Found = Transitions.find({&P, State});
   if (Found == Transitions.end()) {
     heap::Scope Own(heap::Scope::Simulator);
     Found = Transitions.insert({{&P, State}, workOut(P, State)}).first;

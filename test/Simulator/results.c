@@ -6,6 +6,8 @@
 // RUN:   assert s['library']['puts'] == {'calls': 3, 'cycles': 1500}; \
 // RUN:   assert s['stalls']['library'] == sum(f['cycles'] for f in s['library'].values()); \
 // RUN:   assert s['functions'][0]['level'] == 3"
+// RUN: rbc-sim -rbc-level=0 -save-ir=%t.0.bc %t.bc
+// RUN: rbc-sim -rbc-level=0 -passes= %t.0.bc -- 3 | FileCheck %s --check-prefix=OUT
 // OUT-COUNT-3: line
 //
 // RUN: not rbc-sim -max-cycles=100000 -progress -stats-file=%t.json %t.bc 2>&1 | FileCheck %s --check-prefix=LIMIT

@@ -244,6 +244,10 @@ int main(int Argc, char **Argv) {
   if (Error E = optimiseForMachine(**M, Passes))
     return fail(std::move(E));
   if (!SaveIR.empty()) {
+    // Or else a program at level 0 would be refused, as if it came from -O0.
+    for (Function &F : **M)
+      if (recordedLevel(F) == NoOpt)
+        F.removeFnAttr(Attribute::OptimizeNone);
     Error E = write(SaveIR, [&](raw_ostream &OS) {
       WriteBitcodeToFile(**M, OS, /*ShouldPreserveUseListOrder=*/true);
     });
