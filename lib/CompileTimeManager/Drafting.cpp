@@ -13,6 +13,9 @@ using namespace rbc;
 /// Beyond this factor, a function too large to be handwritten is not optimised
 /// on a mere guess.
 static constexpr double MaxGuessedBulk = 5;
+/// Where the host has simplified everything first, the same step up adds less
+/// to the compile in proportion, so the elbow lies at a lower price.
+static constexpr double PresimplifiedDiscount = 0.45;
 
 Needs Manager::floorOf(const Function &F, const Candidate &C) const {
   Needs Floor = Required.lookup(&F);
@@ -55,7 +58,9 @@ Allocation Manager::allocate(ArrayRef<Candidate> Candidates) const {
     return Result;
   }
   if (Opts.TimeBudget.In == Budget::Auto)
-    return allocateAtPrice(Candidates, elbowPrice());
+    return allocateAtPrice(
+        Candidates,
+        elbowPrice() * (Passes.isPresimplified() ? PresimplifiedDiscount : 1));
   return allocateWithin(Candidates, Account.remaining());
 }
 

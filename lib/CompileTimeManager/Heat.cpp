@@ -13,6 +13,7 @@ using namespace rbc;
 /// The heat of a function's entry if nothing is known of its calls, and the
 /// most that an estimate can claim for a block.
 static constexpr double EstimatedHeat = 1, MaxEstimatedHeat = 4;
+static constexpr double RareEstimatedHeat = 0.02;
 /// The heat that code is granted in case other input runs it, and how a loop
 /// around it or around its call multiplies that.
 static constexpr double UntrainedHeat = 0.002, LoopFactor = 10, CallFactor = 3;
@@ -46,6 +47,19 @@ static void forEachCallee(const BasicBlock &BB,
 
 static bool holds(const BitVector &Blocks, const BasicBlock &BB) {
   return BB.getNumber() < Blocks.size() && Blocks[BB.getNumber()];
+}
+
+double FunctionHeat::trained(const BasicBlock &BB) const {
+  double Value = Counts ? Counts->block(BB) * HeatPerCount : 0;
+  if (!IsEstimated)
+    return Value;
+  // An estimate cannot tell which case of a switch is the hot one. It is
+  // believed only where it finds code to be very rare.
+  bool Repeats = holds(InCycle, BB);
+  if (!Repeats && Value < RareEstimatedHeat)
+    return Value;
+  return std::clamp(Value, Repeats ? EstimatedHeat : EstimatedHeat / 2,
+                    MaxEstimatedHeat);
 }
 
 double FunctionHeat::untrained(const BasicBlock &BB) const {
@@ -219,8 +233,7 @@ FunctionHeat Heat::of(Function &F) {
   FunctionHeat Result;
   Result.HeatPerCount = S.HeatPerCount;
   Result.Exposure = S.Exposure;
-  Result.MaxHeat =
-      S.Source == Evidence::Estimated ? MaxEstimatedHeat : HUGE_VAL;
+  Result.IsEstimated = S.Source == Evidence::Estimated;
   // Read as ratios, the front end's weights give an edge that never ran one
   // run.
   Result.LeastRun =

@@ -39,9 +39,7 @@ class FunctionHeat {
 public:
   BlockCounts &counts() { return *Counts; }
   /// Without the allowance for other input.
-  double trained(const llvm::BasicBlock &BB) const {
-    return Counts ? std::min(Counts->block(BB) * HeatPerCount, MaxHeat) : 0;
-  }
+  double trained(const llvm::BasicBlock &BB) const;
   double total(const llvm::BasicBlock &BB) const {
     return trained(BB) + untrained(BB);
   }
@@ -57,8 +55,9 @@ private:
   void examineLoops(llvm::Function &F);
 
   std::optional<BlockCounts> Counts;
-  double HeatPerCount = 0, MaxHeat = 0, Exposure = 0, LeastRun = 0;
-  bool IsCounted = false, IsPart = false, IsNestedTooDeep = false;
+  double HeatPerCount = 0, Exposure = 0, LeastRun = 0;
+  bool IsCounted = false, IsEstimated = false, IsPart = false,
+       IsNestedTooDeep = false;
   // By block number.
   llvm::BitVector InCycle, InCountedLoop;
 };
