@@ -13,7 +13,8 @@ using namespace rbc;
 /// The heat of a function's entry if nothing is known of its calls, and the
 /// most that an estimate can claim for a block.
 static constexpr double EstimatedHeat = 1, MaxEstimatedHeat = 4;
-static constexpr double RareEstimatedHeat = 0.02;
+/// Outside loops it claims at least the first, unless it is below the second.
+static constexpr double LeastEstimatedHeat = 0.4, RareEstimatedHeat = 0.04;
 /// The heat that code is granted in case other input runs it, and how a loop
 /// around it or around its call multiplies that.
 static constexpr double UntrainedHeat = 0.002, LoopFactor = 10, CallFactor = 3;
@@ -58,7 +59,7 @@ double FunctionHeat::trained(const BasicBlock &BB) const {
   bool Repeats = holds(InCycle, BB);
   if (!Repeats && Value < RareEstimatedHeat)
     return Value;
-  return std::clamp(Value, Repeats ? EstimatedHeat : EstimatedHeat / 2,
+  return std::clamp(Value, Repeats ? EstimatedHeat : LeastEstimatedHeat,
                     MaxEstimatedHeat);
 }
 

@@ -103,9 +103,11 @@ Allocation rbc::allocateWithin(ArrayRef<Candidate> Candidates, double Seconds) {
   });
 
   double Wanted = 0, Available = Seconds;
+  // Below the floor, no step reaches the price.
+  Result.Price = Steps.empty() ? 0 : 2 * Steps.front().GainPerCost;
   for (const Step &S : Steps) {
     // The price is where the budget would end if steps could be split.
-    if (Wanted <= Available || &S == &Steps.front())
+    if (Wanted <= Available)
       Result.Price = S.GainPerCost;
     Wanted += S.Cost;
     Level &Reached = Result.Levels[S.Candidate];

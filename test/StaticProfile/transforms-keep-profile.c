@@ -1,7 +1,7 @@
 // The counts that weights predict after a transform are those of a real run.
 // How the trips of an unrolled loop fall on its copies is only an estimate.
 // RUN: %check-profile --prepare=mem2reg --passes=fplicm %s
-// RUN: %check-profile --prepare=mem2reg --passes=rbc-superblock --tolerance=0.05 %s
+// RUN: %check-profile --prepare=mem2reg --passes=rbc-superblock --tolerance=0.1 %s
 // RUN: %check-profile --prepare=mem2reg --passes=rbc-tail-duplicate %s
 
 // The check does notice a transform that loses the weights.

@@ -4,6 +4,7 @@
 #include "Program.h"
 #include "rbc/CompileTimeManager/Levels.h"
 #include "rbc/Machine/Listing.h"
+#include "rbc/Plan/Output.h"
 #include "rbc/Simulator/Summary.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Support/CommandLine.h"
@@ -100,13 +101,7 @@ static Error prepareOutput(std::string &Path) {
 }
 
 static Error write(StringRef Path, function_ref<void(raw_ostream &)> Print) {
-  if (Path.empty())
-    return Error::success();
-  return writeToOutput(Path, [&](raw_ostream &OS) {
-    Print(OS);
-    OS.flush();
-    return Error::success();
-  });
+  return Path.empty() ? Error::success() : writeWhole(Path, Print);
 }
 
 namespace {
@@ -171,14 +166,17 @@ static RunOptions runOptions() {
 static Expected<RunResult>
 runTraced(const Module &M, ArrayRef<Routine> Routines, const Description &MD) {
   RunOptions Opts = runOptions();
-  RunResult Result;
-  auto Run = [&] { return simulate(M, Routines, MD, Opts).moveInto(Result); };
-  if (Error E = Trace.empty() ? Run() : writeToOutput(Trace, [&](auto &OS) {
+  if (Trace.empty())
+    return simulate(M, Routines, MD, Opts);
+  // The trace of a run that fails is kept: it shows how the run got there.
+  std::optional<Expected<RunResult>> Result;
+  if (Error E = writeWhole(Trace, [&](raw_ostream &OS) {
         Opts.Trace = &OS;
-        return Run();
+        Result = simulate(M, Routines, MD, Opts);
       }))
-    return E;
-  return Result;
+    return Result ? joinErrors(Result->takeError(), std::move(E))
+                  : std::move(E);
+  return std::move(*Result);
 }
 
 static Error run(Module &M, const Description &MD, int &Status) {
