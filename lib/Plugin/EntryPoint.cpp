@@ -1,8 +1,11 @@
 // The one symbol that libRBC.so exports.
 
 #include "rbc/Plugin/Plugin.h"
+#include "llvm-c/Core.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/WithColor.h"
+#include <dlfcn.h>
 
 using namespace llvm;
 using namespace rbc;
@@ -13,8 +16,22 @@ static void registerInHost(PassBuilder &PB) {
   registerPasses(PB, NamesItsPasses ? Activation::ByName : Activation::Always);
 }
 
+/// A search by name finds the host's LLVM first. The plugin's own references
+/// carry LLVM's version.
+static bool hostHasAnotherLLVM() {
+  return dlsym(RTLD_DEFAULT, "LLVMContextCreate") !=
+         reinterpret_cast<void *>(&LLVMContextCreate);
+}
+
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
+  if (hostHasAnotherLLVM()) {
+    WithColor::error(errs(), "rbc")
+        << "this plugin is for LLVM " LLVM_VERSION_STRING
+           ", and the compiler has another; use clang-22\n";
+    // Every host refuses a plugin without a version.
+    return {};
+  }
   return {LLVM_PLUGIN_API_VERSION, "rbc", RBC_VERSION, registerInHost,
           generateCode};
 }
