@@ -1,0 +1,11 @@
+CFLAGS = -O2
+
+app: app.o lib.o
+
+app.o lib.o: lib.h
+
+clean:
+	rm -f app *.o *.d
+
+.PHONY: clean
+-include *.d

@@ -1,0 +1,3 @@
+extern "C" int puts(const char *);
+
+static int Greeted = puts("hello");

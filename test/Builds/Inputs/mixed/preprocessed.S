@@ -1,0 +1,2 @@
+#define SECTION .note.GNU-stack
+.section SECTION, "", %progbits

@@ -1,0 +1,281 @@
+#!/usr/bin/env python3
+"""Shows what rbc would gain in the project that the current folder holds.
+
+It builds copies of the folder: one to take a profile, then one with stock clang
+and one with rbc, both with that profile. Commands run in a shell, in the copy.
+CC, CXX and the usual names of compilers all lead to clang 22 there.
+
+  rbc-try --prepare 'make clean' --build 'make -j8' --train './app typical-input'
+"""
+
+import argparse
+import os
+import re
+import resource
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+LLVM_TOOLS = Path("@LLVM_TOOLS_BINARY_DIR@")
+LIBDIR = Path(__file__).resolve().parent / "@libdir_from_bindir@"
+PLUGIN = LIBDIR.resolve() / "libRBC.so"
+
+COMPILER_NAMES = {
+    "clang": ("cc", "gcc", "clang", "clang-22"),
+    "clang++": ("c++", "g++", "clang++", "clang++-22"),
+}
+# Under -Werror these would fail files that training left out, and configure's probes.
+QUIET_PROFILE = ("-Wno-profile-instr-unprofiled", "-Wno-profile-instr-out-of-date")
+LINES_OF_A_FAILURE = 20
+# Starting a process and the clock's grain blur times shorter than this.
+SHORTEST_SECONDS = 0.2
+
+
+class Failure(Exception):
+    """Ends the comparison, with a message and no traceback."""
+
+
+@dataclass(frozen=True)
+class Run:
+    cpu_seconds: float
+    wall_seconds: float
+    output: bytes
+
+
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def progress(message: str) -> None:
+    print(f"rbc-try: {message}", file=sys.stderr, flush=True)
+
+
+class Build:
+    """A copy of the project, whose compilers add some flags."""
+
+    def __init__(self, name: str, flags: Sequence[str], scratch: Path) -> None:
+        self.name = name
+        self.folder = scratch / name
+        self.tree = self.folder / "tree"
+        self.workplace = scratch / "work" / Path.cwd().name
+        self.calls = self.folder / "calls"
+        compilers = self.folder / "bin"
+        compilers.mkdir(parents=True)
+        # Clang warns of no flag in a configuration file that a job leaves unused.
+        config = self.folder / "flags.cfg"
+        config.write_text(shlex.join(flags))
+        for driver, names in COMPILER_NAMES.items():
+            command = shlex.join([str(LLVM_TOOLS / driver), f"--config={config}"])
+            for alias in names:
+                (compilers / alias).write_text(
+                    f'#!/bin/sh\necho "$*" >>{shlex.quote(str(self.calls))}\n'
+                    f'exec {command} "$@"\n'
+                )
+                (compilers / alias).chmod(0o755)
+        self.environment = os.environ | {
+            "PATH": f"{compilers}{os.pathsep}{os.environ['PATH']}",
+            "CC": "clang",
+            "CXX": "clang++",
+            "CCACHE_DISABLE": "1",
+            "LLVM_PROFILE_FILE": str(self.folder / "counts/%m.profraw"),
+        }
+
+    @contextmanager
+    def _in_place(self) -> Iterator[None]:
+        """Paths get into profiles and programs, so all copies work at one path."""
+        self.workplace.parent.mkdir(exist_ok=True)
+        self.tree.rename(self.workplace)
+        try:
+            yield
+        finally:
+            self.workplace.rename(self.tree)
+
+    def run(self, command: str) -> Run:
+        with self._in_place():
+            cpu, wall = children_cpu_seconds(), time.monotonic()
+            done = subprocess.run(
+                command,
+                shell=True,
+                cwd=self.workplace,
+                env=self.environment | {"PWD": str(self.workplace)},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+            )
+            cpu, wall = children_cpu_seconds() - cpu, time.monotonic() - wall
+        if done.returncode != 0:
+            for stream in (done.stdout, done.stderr):
+                lines = stream.splitlines(keepends=True)
+                sys.stderr.buffer.writelines(lines[-LINES_OF_A_FAILURE:])
+            raise Failure(
+                f"'{command}' failed with status {done.returncode} "
+                f"in the {self.name} build"
+            )
+        return Run(cpu, wall, done.stdout)
+
+    def make(self, prepare: str | None, build: str) -> Run:
+        progress(f"making the {self.name} build")
+        shutil.copytree(Path.cwd(), self.tree, symlinks=True)
+        if prepare:
+            self.run(prepare)
+        self.calls.write_bytes(b"")
+        result = self.run(build)
+        calls = self.calls.read_bytes()
+        if not calls:
+            raise Failure(
+                f"'{build}' ran no compiler from CC, CXX or PATH; if the folder is "
+                "built already, clean it with --prepare"
+            )
+        # A response file may hold the flag.
+        if not re.search(rb"(^|\s)(-O(?!0)|@)", calls):
+            raise Failure(f"'{build}' compiles at -O0, where rbc does nothing; add -O2")
+        return result
+
+
+def take_profile(args: argparse.Namespace, scratch: Path) -> Path:
+    build = Build("instrumented", ["-fprofile-instr-generate"], scratch)
+    build.make(args.prepare, args.build)
+    # The programs that a build runs are not training.
+    counts = build.folder / "counts"
+    shutil.rmtree(counts, ignore_errors=True)
+    progress("training")
+    build.run(args.train)
+    if not counts.exists():
+        raise Failure(f"'{args.train}' ran no program that the build made")
+    profile = scratch / "merged.profdata"
+    merge = [LLVM_TOOLS / "llvm-profdata", "merge", counts, "-o", profile]
+    build.run(shlex.join(map(str, merge)))
+    shutil.rmtree(build.tree)
+    return profile
+
+
+def rbc_flags(options: Sequence[str]) -> list[str]:
+    """In this form, options do not reach the assembler, which would refuse them."""
+    flags = [f"-fpass-plugin={PLUGIN}"]
+    for option in options:
+        flags += ["-Xclang=-mllvm", f"-Xclang=-rbc-{option}"]
+    return flags
+
+
+def check_options(options: Sequence[str]) -> None:
+    """Fails now, and not after two builds."""
+    probe = [str(LLVM_TOOLS / "clang"), *rbc_flags(options), "-E", "-xc", os.devnull]
+    done = subprocess.run(probe, capture_output=True, text=True, errors="replace")
+    if done.returncode != 0:
+        raise Failure(done.stderr.partition("\n")[0])
+
+
+def print_row(label: str, stock: float, rbc: float) -> None:
+    ratio = f"{rbc / stock:.2f}" if stock else "-"
+    print(f"{label:<24}{stock:>9.2f}{rbc:>9.2f}{ratio:>11}")
+
+
+def report_runs(stock: Sequence[Run], rbc: Sequence[Run]) -> bool:
+    """Returns whether the two builds may be taken to behave alike."""
+    fastest = [min(run.cpu_seconds for run in runs) for runs in (stock, rbc)]
+    print_row("Training command, CPU", *fastest)
+    print()
+    if fastest[0] < SHORTEST_SECONDS:
+        print("The training command is too short to be timed well.")
+    expected = {run.output for run in stock}
+    if all(run.output in expected for run in rbc):
+        print("Both builds printed the same.")
+    elif len(expected) > 1:
+        print("The output changes from run to run, so it was not compared.")
+    else:
+        print("The builds printed different things.")
+        return False
+    return True
+
+
+def compare(args: argparse.Namespace, scratch: Path) -> bool:
+    if scratch.is_relative_to(Path.cwd()):
+        raise Failure(f"the copies would lie inside {Path.cwd()}; set TMPDIR")
+    if not args.profile.parent.is_dir():
+        raise Failure(f"{args.profile.parent}: no such folder")
+    check_options(args.option)
+    profile = take_profile(args, scratch)
+    use = [f"-fprofile-instr-use={profile}", *QUIET_PROFILE]
+    builds = [
+        Build("stock", use, scratch),
+        Build("rbc", use + rbc_flags(args.option), scratch),
+    ]
+    stock, rbc = (build.make(args.prepare, args.build) for build in builds)
+    progress("timing the training command")
+    rounds = [[build.run(args.train) for build in builds] for _ in range(args.runs)]
+
+    print(f"{'Seconds':<24}{'stock':>9}{'rbc':>9}{'rbc/stock':>11}")
+    print_row("Build, CPU", stock.cpu_seconds, rbc.cpu_seconds)
+    print_row("Build, wall clock", stock.wall_seconds, rbc.wall_seconds)
+    alike = report_runs(*zip(*rounds))
+    shutil.move(profile, args.profile)
+    flags = [f"-fprofile-instr-use={args.profile.resolve()}", *rbc_flags(args.option)]
+    print(f"To build with rbc, give clang-22 these flags:\n  {shlex.join(flags)}")
+    return alike
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="rbc-try",
+        description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        fromfile_prefix_chars="@",
+    )
+    # As for clang and rbc's other tools, a line may hold several arguments.
+    setattr(parser, "convert_arg_line_to_args", shlex.split)
+    add = parser.add_argument
+    add("--version", action="version", version="rbc @PROJECT_VERSION@")
+    add("--prepare", metavar="COMMAND", help="cleans or configures; is not timed")
+    add("--build", metavar="COMMAND", required=True, help="builds the project")
+    add("--train", metavar="COMMAND", required=True, help="runs it on typical input")
+    add(
+        "--option",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="one of rbc's options, such as budget=30%%",
+    )
+    add(
+        "--profile",
+        type=Path,
+        default=Path("rbc.profdata"),
+        metavar="FILE",
+        help="where to leave the profile (default: %(default)s)",
+    )
+    add(
+        "--runs",
+        type=int,
+        default=3,
+        metavar="N",
+        help="time the fastest of N runs of the training command (default: 3)",
+    )
+    args = parser.parse_args()
+    if args.runs < 2:
+        parser.error("--runs must be at least 2, to see whether the output is steady")
+    return args
+
+
+def main() -> int:
+    args = parse_arguments()
+    # The copies are removed then too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with tempfile.TemporaryDirectory(prefix="rbc-try-") as scratch:
+            return 0 if compare(args, Path(scratch).resolve()) else 1
+    except (Failure, OSError) as error:
+        progress(f"error: {error}")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())
