@@ -84,13 +84,27 @@ template <typename UnitT> struct StepPass : PassInfoMixin<StepPass<UnitT>> {
   Action Step;
 };
 
+/// Level 4's own passes, or those that were chosen in their place.
+struct LoopLevelPass : PassInfoMixin<LoopLevelPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) {
+    std::optional<std::string> Order = Steering::order(F, FAM, LoopOpt);
+    return Order ? Passes.run(*Order, F, FAM) : Own.run(F, FAM);
+  }
+  static StringRef name() { return "rbc"; }
+  static bool isRequired() { return true; }
+
+  Pipelines &Passes;
+  FunctionPassManager Own;
+};
+
 } // namespace
 
 /// rbc's part in one run of one pipeline.
 class rbc::Session {
 public:
   Session(PassBuilder &PB, Options Opts, Advisors Advice)
-      : PB(PB), Opts(std::move(Opts)), Advice(std::move(Advice)) {}
+      : PB(PB), Opts(std::move(Opts)), Advice(std::move(Advice)),
+        Steer(*PB.getPassInstrumentationCallbacks(), this->Advice) {}
 
   // While the pipeline is built.
   void atStart(OptimizationLevel HostLevel);
@@ -113,7 +127,9 @@ public:
                             : Stage::Vetoing;
   }
   void end() { Now = Stage::Outside; }
-  bool shouldRun(StringRef Pass, const Any &IR);
+  bool shouldRun(StringRef Pass, const Any &IR) {
+    return wantsToRun(Pass, IR) && Steer.allows(Pass, IR);
+  }
   void willRun(StringRef Pass);
 
   /// Whether rbc's first step begins the session, and not the first pass of
@@ -130,12 +146,14 @@ private:
     Host, ///< The host's pipeline runs whole.
   };
 
+  bool wantsToRun(StringRef Pass, const Any &IR);
   bool manage(Module &M, ModuleAnalysisManager &MAM, bool IsLate);
   bool finish(Module &M, ModuleAnalysisManager &MAM);
 
   PassBuilder &PB;
   Options Opts;
   Advisors Advice;
+  Steering Steer;
   std::optional<Pipelines> Passes;
   Stage Now = Stage::Outside;
   bool HostOnly = false, WaitsForProfile = false, RunsLate = false;
@@ -178,7 +196,9 @@ void Session::atInlinerEnd(CGSCCPassManager &CGPM) {
 }
 
 void Session::atVectorizerStart(FunctionPassManager &FPM) {
-  cantFail(PB.parsePassPipeline(FPM, levelInfo(LoopOpt).Passes));
+  LoopLevelPass Step{{}, *Passes, FunctionPassManager()};
+  cantFail(PB.parsePassPipeline(Step.Own, levelInfo(LoopOpt).Passes));
+  FPM.addPass(std::move(Step));
 }
 
 void Session::atOptimizerEarly(ModulePassManager &MPM) {
@@ -212,7 +232,7 @@ void Session::atOptimizerLast(ModulePassManager &MPM) {
   }));
 }
 
-bool Session::shouldRun(StringRef Pass, const Any &IR) {
+bool Session::wantsToRun(StringRef Pass, const Any &IR) {
   if (Now == Stage::Managing)
     // It might warn of a loop that the host would have vectorised.
     return Pass != "WarnMissedTransformationsPass";
@@ -245,7 +265,7 @@ bool Session::manage(Module &M, ModuleAnalysisManager &MAM, bool IsLate) {
   if (std::exchange(Managed, true))
     return false;
   Now = Stage::Managing;
-  if (Manager(M, MAM, *Passes, Opts, Advice).run(HostOnly)) {
+  if (Manager(M, MAM, *Passes, Opts, Advice).run(HostOnly, Steer)) {
     for (Function &F : M)
       sealLevel(F);
     Now = Stage::Vetoing;
@@ -271,6 +291,7 @@ bool Session::finish(Module &M, ModuleAnalysisManager &MAM) {
     Passes->run(
         ("function(" + levelInfo(*Opts.UniformLevel).Passes + ")").str(), M,
         MAM);
+  Steer.end(M);
   // The tiered back end cannot see that the host was asked to verify.
   if (Verifies)
     VerifierPass().run(M, MAM);

@@ -8,10 +8,14 @@ add_rbc_library(RBCCompileTimeManager
   Inliner.cpp
   Ledger.cpp
   Levels.cpp
+  LoopFactors.cpp
   Manager.cpp
   Overlay.cpp
   Pipelines.cpp
   Policy.cpp
+  Reliance.cpp
+  SafePasses.cpp
   Splitter.cpp
   StackNeeds.cpp
+  Steering.cpp
   TieredBackEnd.cpp)

@@ -12,6 +12,7 @@
 #include "CostModel.h"
 #include "Policy.h"
 #include "rbc/CompileTimeManager/Levels.h"
+#include "rbc/CompileTimeManager/Steering.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/InlineCost.h"
@@ -111,6 +112,8 @@ std::vector<Inliner::Site> Inliner::findSites(Function &F, Level L) {
     if (Threshold == Always || Required.lookup(&Callee).Inlining ||
         sizeOf(Callee) <= SizePerThreshold * Threshold + SizeAllowance)
       Sites.push_back({Call, Heated->trained(*I.getParent()), Threshold});
+    else if (Steering::inlines(*Call, FAM, /*Proposed=*/false))
+      Sites.push_back({Call, Heated->trained(*I.getParent()), Threshold, true});
   }
   return Sites;
 }
@@ -176,9 +179,10 @@ bool Inliner::finish(Visit &V) {
     Function &Callee = *Call->getCalledFunction();
     bool IsOptional =
         S.Threshold != Always && !Required.lookup(&Callee).Inlining;
-    if (!isWorthwhile(*Call, IsOptional && CallerSize > MaxCallerSize
-                                 ? TinyThreshold
-                                 : S.Threshold))
+    int Threshold =
+        IsOptional && CallerSize > MaxCallerSize ? TinyThreshold : S.Threshold;
+    if (!Steering::inlines(*Call, FAM, isWorthwhile(*Call, Threshold),
+                           S.IsChosen))
       continue;
     bool PassesFunction = any_of(Call->args(), IsaPred<Function>);
     InlineFunctionInfo Info(GetAssumptions);

@@ -35,6 +35,8 @@ private:
     double Heat;
     /// In the units of LLVM's inline cost, 5 to an instruction.
     int Threshold;
+    /// It was asked for, though its callee is too large for the threshold.
+    bool IsChosen = false;
   };
   struct Visit {
     llvm::Function *F;

@@ -86,8 +86,10 @@ PlannedRegion Manager::propose(const Unit &U) const {
 void Manager::compile(Unit &U) {
   Function &F = *U.Body;
   PlannedRegion &Entry = Record.Regions.emplace_back(propose(U));
+  Needs Least = Required.lookup(&F);
   for (auto &A : Advice)
-    Entry.At = std::max(A->level(F, Entry), Required.lookup(&F).Floor);
+    Entry.At = std::max(A->level(F, Entry), Least.Floor);
+  Entry.At = Steering::level(F, analyses(), Entry, Least.Floor, Least.WhyFloor);
   if (std::exchange(U.At, Entry.At) != Entry.At)
     Entry.Reason = "it was asked for";
   TimeTraceScope Trace("rbc region", [&] {
@@ -285,7 +287,7 @@ void Manager::recordHost() {
   }
 }
 
-bool Manager::run(bool HostOnly) {
+bool Manager::run(bool HostOnly, Steering &Steer) {
   double Amount = Opts.TimeBudget.Amount;
   for (auto &A : Advice)
     Amount = A->budget(M, Amount);
@@ -293,6 +295,7 @@ bool Manager::run(bool HostOnly) {
   bool UsesHost = HostOnly || (!Opts.UniformLevel && Account.affordsHost());
   for (auto &A : Advice)
     UsesHost = A->begin(M, UsesHost);
+  Steer.start(M, MAM);
   Record.UsesHost = HostOnly || UsesHost || !compileModule();
   if (Record.UsesHost)
     recordHost();

@@ -7,7 +7,7 @@
 #include "Ledger.h"
 #include "Policy.h"
 #include "Splitter.h"
-#include "rbc/Plan/Advisor.h"
+#include "rbc/CompileTimeManager/Steering.h"
 
 namespace rbc {
 
@@ -18,7 +18,7 @@ public:
 
   /// Returns false if the host's pipeline must take over: because it is asked
   /// for or fits in the budget, or because the module does not build with less.
-  bool run(bool HostOnly);
+  bool run(bool HostOnly, Steering &Steer);
 
 private:
   /// A function's regions, each with the level that it would like.

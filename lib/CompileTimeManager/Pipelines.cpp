@@ -1,5 +1,6 @@
 #include "Pipelines.h"
 #include "rbc/CompileTimeManager/Levels.h"
+#include "rbc/CompileTimeManager/Steering.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -11,14 +12,14 @@ static constexpr StringLiteral HostClosingPasses =
     "simplifycfg<switch-range-to-icmp;switch-to-arithmetic;"
     "speculate-unpredictables;hoist-loads-stores-with-cond-faulting>";
 
-void Pipelines::run(StringRef Passes, Function &F,
-                    FunctionAnalysisManager &FAM) {
+PreservedAnalyses Pipelines::run(StringRef Passes, Function &F,
+                                 FunctionAnalysisManager &FAM) {
   if (Passes.empty())
-    return;
+    return PreservedAnalyses::all();
   auto [It, IsNew] = Parsed.try_emplace(Passes);
   if (IsNew)
     cantFail(PB.parsePassPipeline(It->second, Passes));
-  It->second.run(F, FAM);
+  return It->second.run(F, FAM);
 }
 
 void Pipelines::run(StringRef Passes, Module &M, ModuleAnalysisManager &MAM) {
@@ -71,7 +72,7 @@ void Pipelines::runLevel(Level L, Function &F, FunctionAnalysisManager &FAM) {
   }
   // Level 4's own passes are inside the host's.
   if (L != LoopOpt)
-    run(levelInfo(L).Passes, F, FAM);
+    run(Steering::order(F, FAM, L).value_or(levelInfo(L).Passes.str()), F, FAM);
   if (L < LoopOpt)
     runExtensions(F, FAM);
 }

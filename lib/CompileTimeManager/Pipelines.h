@@ -25,8 +25,8 @@ public:
     VectorPasses = std::move(Passes);
   }
 
-  void run(llvm::StringRef Passes, llvm::Function &F,
-           llvm::FunctionAnalysisManager &FAM);
+  llvm::PreservedAnalyses run(llvm::StringRef Passes, llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM);
   void run(llvm::StringRef Passes, llvm::Module &M,
            llvm::ModuleAnalysisManager &MAM);
 

@@ -13,6 +13,7 @@
 #include "rbc/FrequentPathLICM/FrequentPathLICM.h"
 #include "Reciprocal.h"
 #include "Transforms.h"
+#include "rbc/Plan/Question.h"
 #include "rbc/StaticProfile/Frequencies.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -140,8 +141,24 @@ static bool looksUnoptimized(const Function &F) {
   });
 }
 
+/// Whether to carry out \p Plan: if it pays, unless the hook says otherwise.
+static bool isWanted(const HoistPlan &Plan, const Loop &L,
+                     FunctionAnalysisManager &FAM) {
+  Function &F = *L.getHeader()->getParent();
+  Choice Hoist("hoist", Plan.surplus() > 0);
+  if (Hook *H = Hook::of(F, FAM))
+    H->ask({Point::Hoist,
+            &F,
+            loopName(L, FAM.getResult<LoopAnalysis>(F)),
+            Hoist,
+            L.getHeader(),
+            {{"saved", Plan.Saved}, {"spent", Plan.Spent}}});
+  return Hoist.as<bool>();
+}
+
 /// Returns a plan that pays, or says why there is none.
 static std::optional<HoistPlan> planLoop(const Planning &P,
+                                         FunctionAnalysisManager &FAM,
                                          OptimizationRemarkEmitter &ORE) {
   const Loop &L = P.Path.loop();
   if (none_of(P.Values, [](auto &Pair) { return Pair.second.Changes; })) {
@@ -161,10 +178,12 @@ static std::optional<HoistPlan> planLoop(const Planning &P,
          looksUnoptimized(*L.getHeader()->getParent())))
       Plan = std::move(Other);
   }
-  if (Plan.Saved > 0 && Plan.surplus() > 0)
+  if (Plan.Saved > 0 && isWanted(Plan, L, FAM))
     return Plan;
 
-  if (Plan.Saved > 0)
+  if (Plan.Saved > 0 && Plan.surplus() > 0)
+    remarkMissed(ORE, L, "Declined", "a driver or a plan declined the hoist");
+  else if (Plan.Saved > 0)
     remarkMissed(ORE, L, "NotProfitable",
                  "hoisting would save " + decimal(Plan.Saved) + " and spend " +
                      decimal(Plan.Spent) + " per iteration, and must gain " +
@@ -191,7 +210,8 @@ static bool hoistFromLoop(Loop &L, const Frequencies &Freq,
   SteadyValues Values = findSteadyValues(Path, Options.LikelyProbability,
                                          FAM.getResult<AAManager>(F), ORE);
   std::optional<HoistPlan> Plan = planLoop(
-      {Path, Values, Freq, FAM.getResult<TargetIRAnalysis>(F), Options}, ORE);
+      {Path, Values, Freq, FAM.getResult<TargetIRAnalysis>(F), Options}, FAM,
+      ORE);
   if (!Plan)
     return false;
   if (any_of(L.getLoopsInPreorder(), hasPragma)) {

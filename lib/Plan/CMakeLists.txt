@@ -1,5 +1,6 @@
 add_rbc_library(RBCPlan
   CodeSize.cpp
+  Decisions.cpp
   Follower.cpp
   JSONFile.cpp
   Options.cpp
@@ -8,4 +9,5 @@ add_rbc_library(RBCPlan
   PlanReader.cpp
   PlanWriter.cpp
   ProgramBudget.cpp
+  Question.cpp
   Recorder.cpp)

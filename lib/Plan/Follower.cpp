@@ -64,6 +64,9 @@ public:
   Level level(Function &F, const PlannedRegion &Proposed) override {
     return Chosen->level(F, Proposed);
   }
+  bool steers() const override { return !Decisions.empty(); }
+  void decide(Module &, const Question &Q) override { Decisions.answer(Q); }
+  void end(Module &) override { Decisions.noteUnused(); }
 
 private:
   Error readFromFolder(StringRef Source);
@@ -72,19 +75,24 @@ private:
   std::string Path;
   bool IsUniform;
   std::shared_ptr<Advisor> Chosen;
+  DecisionReplayer Decisions;
 };
 
 } // namespace
+
+static bool isUnchanged(const std::string &Function, const ModulePlan &Recorded,
+                        const Fingerprints &Now) {
+  auto Old = Recorded.Functions.find(Function), New = Now.find(Function);
+  return Old == Recorded.Functions.end() || New == Now.end() || *Old == *New;
+}
 
 Replayer::Replayer(const ModulePlan &Recorded, const Fingerprints &Now,
                    bool IsUniform)
     : PriceFollower(Recorded.Prices), UsesHost(Recorded.UsesHost),
       IsUniform(IsUniform) {
-  for (const RecordedRegion &R : Recorded.Regions) {
-    auto Old = Recorded.Functions.find(R.Function), New = Now.find(R.Function);
-    if (Old == Recorded.Functions.end() || New == Now.end() || *Old == *New)
+  for (const RecordedRegion &R : Recorded.Regions)
+    if (isUnchanged(R.Function, Recorded, Now))
       Levels.insert({{R.Function, R.Part}, R.At});
-  }
 }
 
 Level Replayer::level(Function &F, const PlannedRegion &Proposed) {
@@ -143,6 +151,10 @@ double PlanFollower::budget(Module &M, double Proposed) {
   Chosen = std::make_shared<Advisor>();
   if (Own && Own->Allotted)
     return *Own->Allotted;
+  if (Own)
+    for (const Decision &D : Own->Decisions)
+      if (isUnchanged(D.Function, *Own, Functions))
+        Decisions.add(D);
   if (Own)
     Chosen = std::make_shared<Replayer>(*Own, Functions, IsUniform);
   else if (Whole.Price)

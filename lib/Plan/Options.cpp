@@ -195,6 +195,15 @@ static constexpr OptionInfo Table[] = {
                                               sys::path::extension(V)));
      },
      OptionInfo::NotInPlan},
+    {"driver", "command", "Let an outside program steer the compile",
+     [](StringRef V, Options &O) { return parsePath(V, O.Driver); },
+     OptionInfo::NotInPlan},
+    {"driver-timeout", "seconds", "How long to wait for the driver each time",
+     [](StringRef V, Options &O) {
+       V.consume_back("s");
+       return parseNumber(V, O.DriverTimeout) && O.DriverTimeout > 0;
+     },
+     OptionInfo::NotInPlan},
 };
 
 static Expected<const OptionInfo &> findOption(StringRef Name) {

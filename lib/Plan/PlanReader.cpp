@@ -17,6 +17,7 @@ static bool expect(bool Holds, Path Where, StringLiteral Complaint) {
 
 static bool read(const json::Value &V, RecordedBlock &B, Path Where);
 static bool read(const json::Value &V, RecordedRegion &R, Path Where);
+static bool read(const json::Value &V, Decision &D, Path Where);
 static bool read(const json::Value &V, ModulePlan &M, Path Where);
 static bool read(const json::Value &V, CodeSize &Size, Path Where);
 static bool read(const json::Value &V, Accounts &Time, Path Where);
@@ -59,6 +60,19 @@ static bool read(const json::Value &V, Level &L, Path Where) {
     return false;
   L = Level(Number);
   return true;
+}
+
+static bool read(const json::Value &V, Point &At, Path Where) {
+  return expect(
+      !errorToBool(parsePoint(V.getAsString().value_or("")).moveInto(At)),
+      Where, "expected the name of a point");
+}
+
+static bool read(const json::Value &V, Answer &Result, Path Where) {
+  std::optional<Answer> Read = answerFromJSON(V);
+  Result = Read.value_or(false);
+  return expect(Read.has_value(), Where,
+                "expected true, false, a whole number or a string");
 }
 
 static bool read(const json::Value &V, std::array<double, NumLevels> &Row,
@@ -199,6 +213,17 @@ static bool read(const json::Value &V, RecordedRegion &R, Path Where) {
                 "an edge leads to no block");
 }
 
+static bool read(const json::Value &V, Decision &D, Path Where) {
+  return Members(V, Where)
+      .required("point", D.At)
+      .optional("function", D.Function)
+      .required("subject", D.Subject)
+      .optional("occurrence", D.Occurrence)
+      .required("choice", D.Name)
+      .required("value", D.Value)
+      .close();
+}
+
 static bool read(const json::Value &V, ModulePlan &M, Path Where) {
   Members Object(V, Where);
   Object.required("source", M.Source)
@@ -210,7 +235,8 @@ static bool read(const json::Value &V, ModulePlan &M, Path Where) {
         .optional("size", M.Size)
         .optional("cleaned", M.Cleaned)
         .optional("time", M.Time)
-        .optional("regions", M.Regions);
+        .optional("regions", M.Regions)
+        .optional("decisions", M.Decisions);
   return Object.close();
 }
 

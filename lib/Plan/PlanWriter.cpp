@@ -26,11 +26,13 @@ private:
   void write(const ModulePlan &M);
   void write(const RecordedRegion &R);
   void write(const RecordedBlock &B);
+  void write(const Decision &D);
   void write(const CodeSize &Size) { writeFields(Size, SizeFields); }
   void write(const Accounts &Time) { writeFields(Time, TimeFields); }
   void write(const std::string &Text);
   void write(bool Flag) { OS << (Flag ? "true" : "false"); }
   void write(unsigned Number) { OS << Number; }
+  void write(int64_t Number) { OS << Number; }
   void write(Exact Number) { writeNumber(Number.Value); }
   void write(double Number) {
     writeNumber(Number, std::chars_format::general, 5);
@@ -142,6 +144,18 @@ void Writer::write(const RecordedRegion &R) {
   OS << '}';
 }
 
+void Writer::write(const Decision &D) {
+  member("{", "point", pointName(D.At).str());
+  if (!D.Function.empty())
+    member(", ", "function", D.Function);
+  member(", ", "subject", D.Subject);
+  if (D.Occurrence)
+    member(", ", "occurrence", D.Occurrence);
+  member(", ", "choice", D.Name);
+  std::visit([&](const auto &Value) { member(", ", "value", Value); }, D.Value);
+  OS << '}';
+}
+
 void Writer::write(const ModulePlan &M) {
   StringRef Next = ",\n      ", Inner = "\n        ";
   member("{\n      ", "source", M.Source);
@@ -158,6 +172,10 @@ void Writer::write(const ModulePlan &M) {
     member(Next, "time", M.Time);
     OS << Next << "\"regions\": ";
     writeList(M.Regions, Inner);
+    if (!M.Decisions.empty()) {
+      OS << Next << "\"decisions\": ";
+      writeList(M.Decisions, Inner);
+    }
   }
   if (!M.Functions.empty()) {
     OS << Next << "\"functions\": ";

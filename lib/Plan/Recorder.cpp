@@ -1,5 +1,6 @@
 #include "rbc/Plan/Recorder.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/StructuralHash.h"
@@ -54,7 +55,7 @@ static std::string locate(const Function &F, bool IsPart) {
 
 namespace {
 
-class Recorder : public Advisor {
+class Recorder : public Recording {
 public:
   Recorder(const Options &Opts, PlanConsumer Consume)
       : Settings(Opts.Given), WantsGraphs(!Opts.Report.empty()),
@@ -63,6 +64,13 @@ public:
   bool begin(Module &M, bool UsesHost) override;
   Level level(Function &F, const PlannedRegion &Proposed) override;
   void finish(Module &M, const Plan &Final) override;
+  void decided(const Question &Q) override {
+    recordDecisions(Q, Result.Decisions);
+  }
+  void end(Module &M) override;
+  ProgramPlan soFar() const override {
+    return {Settings, std::nullopt, {Result}};
+  }
 
 private:
   void add(const Function &F, const PlannedRegion &Entry);
@@ -97,6 +105,7 @@ bool Recorder::begin(Module &M, bool UsesHost) {
 void Recorder::add(const Function &F, const PlannedRegion &Entry) {
   unsigned Region = Result.Regions.size();
   Result.Regions.push_back({Entry, locate(F, Entry.Part), {}});
+  Result.Regions.back().Function = portableName(Entry.Function);
   if (!WantsGraphs)
     return;
   if (Entry.Part)
@@ -148,14 +157,17 @@ void Recorder::finish(Module &M, const Plan &Final) {
   Result.Size = Final.Size;
   Result.Cleaned = Final.Cleaned;
   Result.Time = Final.Time;
+}
 
-  ProgramPlan P{Settings, std::nullopt, {}};
-  P.Modules.push_back(std::move(Result));
-  if (Error E = Consume(std::move(P)))
+void Recorder::end(Module &M) {
+  // A compile that has failed leaves no plan.
+  if (M.getContext().getDiagHandlerPtr()->HasErrors)
+    return;
+  if (Error E = Consume(soFar()))
     M.getContext().emitError("rbc: " + toString(std::move(E)));
 }
 
-std::shared_ptr<Advisor> rbc::recordPlan(const Options &Opts,
-                                         PlanConsumer Consume) {
+std::shared_ptr<Recording> rbc::recordPlan(const Options &Opts,
+                                           PlanConsumer Consume) {
   return std::make_shared<Recorder>(Opts, std::move(Consume));
 }

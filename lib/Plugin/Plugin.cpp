@@ -65,6 +65,9 @@ void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
   registerFrequentPathLICMPasses(PB, Opts);
   registerMachinePasses(PB, Opts);
 
+  PB.registerAnalysisRegistrationCallback([](ModuleAnalysisManager &MAM) {
+    MAM.registerPass([] { return HookAnalysis(); });
+  });
   BudgetedPipeline Pipeline(PB);
   registerPassWithParameters<ModulePassManager>(
       PB, "rbc",

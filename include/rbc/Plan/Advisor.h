@@ -4,6 +4,7 @@
 #define RBC_PLAN_ADVISOR_H
 
 #include "rbc/Plan/Plan.h"
+#include <functional>
 #include <memory>
 
 namespace llvm {
@@ -12,6 +13,9 @@ class Module;
 
 namespace rbc {
 
+struct ProgramPlan;
+struct Question;
+
 /// Is called in the order of its methods, for one module at a time. The answers
 /// are all that a compile takes from the clock: the same answers give the same
 /// code. No answer can make the program wrong.
@@ -19,11 +23,15 @@ class Advisor {
 public:
   virtual ~Advisor() = default;
 
+  /// Before any module: the options in force, and if this advisor steers, a way
+  /// to see the plan so far.
+  virtual void attach(const Options &, std::function<ProgramPlan()>) {}
+
   /// The module's budget, in the unit of the budget option.
   virtual double budget(llvm::Module &, double Proposed) { return Proposed; }
 
   /// Comes before rbc changes the module. Returns whether the host's pipeline
-  /// is to run whole, in which case only finish() follows.
+  /// is to run whole, in which case no price and no level is asked for.
   virtual bool begin(llvm::Module &, bool UsesHost) { return UsesHost; }
 
   /// The gain per second of compile time that a step up in level must reach.
@@ -35,7 +43,18 @@ public:
     return Proposed.At;
   }
 
+  /// The manager is done. The host's pipeline may be yet to run.
   virtual void finish(llvm::Module &, const Plan &) {}
+
+  /// Whether any question is to be asked between begin() and end().
+  virtual bool steers() const { return false; }
+  /// May set the question's choices.
+  virtual void decide(llvm::Module &, const Question &) {}
+  /// Every advisor has had its say.
+  virtual void decided(const Question &) {}
+
+  /// The last optimisation has run.
+  virtual void end(llvm::Module &) {}
 };
 
 /// Each is asked in turn, with the answer of the one before.

@@ -75,6 +75,11 @@ struct Options {
   /// Files, or folders with a file for each source.
   std::string FollowPlan, WritePlan, Report;
 
+  /// A shell command, and the seconds for which it may keep the compiler
+  /// waiting.
+  std::string Driver;
+  double DriverTimeout = 30;
+
   /// The options that were given and that a plan records, by name.
   using Settings = std::map<std::string, std::string>;
   Settings Given;

@@ -3,6 +3,7 @@
 #ifndef RBC_PLAN_PROGRAMPLAN_H
 #define RBC_PLAN_PROGRAMPLAN_H
 
+#include "rbc/Plan/Decisions.h"
 #include "rbc/Plan/Plan.h"
 
 namespace rbc {
@@ -42,6 +43,7 @@ struct ModulePlan {
   Accounts Time;
   /// In the order of compilation.
   std::vector<RecordedRegion> Regions;
+  std::vector<Decision> Decisions;
 };
 
 struct ProgramPlan {

@@ -18,9 +18,14 @@ Fingerprints fingerprint(const llvm::Module &M);
 
 using PlanConsumer = std::function<llvm::Error(ProgramPlan)>;
 
+struct Recording : Advisor {
+  virtual ProgramPlan soFar() const = 0;
+};
+
 /// An advisor that must come last, and gives \p Consume a plan of one module.
 /// It has the regions' graphs if \p Opts ask for a report.
-std::shared_ptr<Advisor> recordPlan(const Options &Opts, PlanConsumer Consume);
+std::shared_ptr<Recording> recordPlan(const Options &Opts,
+                                      PlanConsumer Consume);
 
 } // namespace rbc
 
