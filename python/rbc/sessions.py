@@ -1,0 +1,144 @@
+"""The three ways to meet the compiler."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from .client import Client, Pause, Point
+from .connection import CompilerExited
+from .tools import find_plugin, find_tool
+
+StrPath = str | os.PathLike[str]
+_Self = TypeVar("_Self", bound="_Process")
+
+
+class _Process(Client):
+    """A compiler that this program started."""
+
+    process: "subprocess.Popen[bytes]"
+
+    def close(self) -> None:
+        with suppress(BrokenPipeError):
+            self._requests.close()
+        self._replies.close()
+        self.process.wait()
+
+    def __enter__(self: _Self) -> _Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        if error:
+            self.process.kill()
+        self.close()
+
+
+class Server(_Process):
+    """`rbc-opt -serve`, which keeps a module between requests."""
+
+    def __init__(self, file: StrPath | None = None, flags: Sequence[str] = ()) -> None:
+        self.process = subprocess.Popen(
+            [find_tool("rbc-opt"), "-serve", *flags],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+        assert self.process.stdin and self.process.stdout
+        super().__init__(self.process.stdout, self.process.stdin)
+        try:
+            if file is not None:
+                self.open(file)
+        except BaseException:
+            self.close()
+            raise
+
+    def open(self, file: StrPath) -> None:
+        self.call("open", file=os.path.abspath(file))
+
+    def run(self, passes: str) -> Pause | None:
+        """Runs a pipeline, as opt spells it, to its end or its first pause."""
+        return self._pause(self.call("run", passes=passes))
+
+    def step(self, passes: str, observe: str) -> Any:
+        """Runs a pipeline and then reads a path, in one round trip."""
+        return self.batch([("run", {"passes": passes}), ("get", {"path": observe})])[1]
+
+    def pauses(
+        self, passes: str, *points: Point, function: str | None = None
+    ) -> Iterator[Pause]:
+        """Runs a pipeline, and yields at each of these points."""
+        self.pause_at(*points, function=function)
+        yield from self._pauses_from(self.run(passes))
+        self.pause_at()
+
+    def expand(self, passes: str) -> str:
+        """What a name such as `default<O2>` stands for."""
+        return str(self.call("expand", passes=passes))
+
+    def snapshot(self) -> int:
+        return int(self.call("snapshot"))
+
+    def restore(self, snapshot: int) -> None:
+        self.call("restore", snapshot=snapshot)
+
+    def drop(self, snapshot: int) -> None:
+        self.call("drop", snapshot=snapshot)
+
+    def write(self, file: StrPath) -> None:
+        """By its extension: .ll, .bc, .s, .o, or .json for the plan."""
+        self.call("write", file=os.path.abspath(file))
+
+
+class _Steerer(Client):
+    """A client of a compile, which is paused at its start."""
+
+    def pauses(self, *points: Point, function: str | None = None) -> Iterator[Pause]:
+        """Lets the compile run to its end, and yields at each of these points."""
+        self.pause_at(*points, function=function)
+        return self._pauses_from(self.resume())
+
+
+class Driver(_Steerer):
+    """For a program that the compiler starts, as `-rbc-driver=COMMAND`.
+
+    The standard streams become the connection; print() goes to standard error.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(sys.stdin.buffer, open(os.dup(1), "wb"))
+        os.dup2(2, 1)
+
+
+class Compile(_Steerer, _Process):
+    """Starts clang on one source, with this program as its driver.
+
+    Leaving the `with` block lets the compile finish, and raises if it failed.
+    """
+
+    def __init__(self, command: Sequence[StrPath], timeout: float = 3600) -> None:
+        replies, to_us = os.pipe()
+        from_us, requests = os.pipe()
+        relay = f"cat /dev/fd/{from_us} & exec cat >/dev/fd/{to_us}"
+        super().__init__(open(replies, "rb"), open(requests, "wb"))
+        try:
+            flags = [f"-fpass-plugin={find_plugin()}"]
+            flags += ["-mllvm", f"-rbc-driver={relay}"]
+            flags += ["-mllvm", f"-rbc-driver-timeout={timeout}"]
+            self.process = subprocess.Popen(
+                [*command, *flags], pass_fds=(from_us, to_us)
+            )
+        finally:
+            os.close(from_us)
+            os.close(to_us)
+
+    def __exit__(self, error: type[BaseException] | None, *rest: object) -> None:
+        if not error:
+            with suppress(CompilerExited):  # It may have finished already.
+                self.pause_at()
+                self.resume()
+        super().__exit__(error, *rest)
+        if not error and self.process.returncode:
+            raise CompilerExited(
+                f"the compiler exited with status {self.process.returncode}"
+            )
