@@ -45,6 +45,11 @@ static constexpr unsigned MaxSuccessors = 8;
 /// function grows by at most this much through unrolling.
 static constexpr unsigned MaxCopies = 8, MaxUnrolledSize = 160;
 static constexpr unsigned MaxUnrollGrowth = 640;
+/// A branch is left to predication if this share of its runs leave the
+/// likeliest path, and its arms are this short. An arm that is rarer is a side
+/// exit.
+static constexpr double MinOffPathShare = 0.25, MinArmShare = 0.04;
+static constexpr unsigned MaxArmsSize = 32, MaxArmSuccessors = 4;
 
 /// Returns why \p BB must stay the only copy of itself, or null.
 static const char *whyNotCopied(const BasicBlock &BB) {
@@ -187,7 +192,8 @@ static void unroll(ArrayRef<BasicBlock *> Loop, unsigned Extra) {
   }
   mergeDefinitions(Loop, Copies);
   for (BasicBlock *BB : Added) {
-    FoldSingleEntryPHINodes(BB);
+    if (BB->getSinglePredecessor())
+      FoldSingleEntryPHINodes(BB);
     expandInduction(*BB);
   }
 }
@@ -308,7 +314,25 @@ PreservedAnalyses TailDuplicatePass::run(Function &F,
   return Duplicator.preserved();
 }
 
-using Trace = SmallVector<BasicBlock *, 8>;
+/// A block, and then any arms of its branch that the back end will predicate.
+using Step = SmallVector<BasicBlock *, 1>;
+using Trace = SmallVector<Step, 8>;
+
+static bool isEnteredOnlyFrom(const BasicBlock &BB, const Step &Blocks) {
+  return all_of(predecessors(&BB), [&](const BasicBlock *From) {
+    return is_contained(Blocks, From);
+  });
+}
+
+/// How often control goes from \p From to \p To.
+static double flow(const Step &From, const BasicBlock *To,
+                   const BlockCounts &Counts) {
+  double Sum = 0;
+  for (const BasicBlock *BB : From)
+    for (auto [I, Next] : enumerate(successors(BB)))
+      Sum += Next == To ? Counts.edge(*BB, I) : 0;
+  return Sum;
+}
 
 /// The chance of the one edge from \p From to \p To; 0 without just one.
 static double chanceOfEdge(const BasicBlock &From, const BasicBlock *To,
@@ -318,19 +342,81 @@ static double chanceOfEdge(const BasicBlock &From, const BasicBlock *To,
              : 0;
 }
 
-/// The start of \p Blocks that is a loop with one entry, and the chance of
-/// going round it once more.
-static std::pair<ArrayRef<BasicBlock *>, double>
-loopIn(ArrayRef<BasicBlock *> Blocks, const BlockCounts &Counts) {
+/// The start of \p Steps that is a loop with one entry, and the chance of going
+/// round it once more.
+static std::pair<SmallVector<BasicBlock *, 8>, double>
+loopIn(const Trace &Steps, const BlockCounts &Counts) {
+  SmallVector<BasicBlock *, 8> Blocks;
   double Reach = 1;
-  for (auto [Position, BB] : enumerate(Blocks)) {
+  for (auto [Position, S] : enumerate(Steps)) {
     if (Position) {
-      if (BB->getSinglePredecessor() != Blocks[Position - 1])
+      const Step &Before = Steps[Position - 1];
+      if (Before.size() == 1 ? S.front()->getSinglePredecessor() != Before[0]
+                             : !isEnteredOnlyFrom(*S.front(), Before))
         break;
-      Reach *= chanceOfEdge(*Blocks[Position - 1], BB, Counts);
+      Reach *= Before.size() == 1
+                   ? chanceOfEdge(*Before[0], S.front(), Counts)
+                   : std::min(1.0, flow(Before, S.front(), Counts) /
+                                       Counts.block(*Before[0]));
     }
-    if (double Back = chanceOfEdge(*BB, Blocks.front(), Counts); Back > 0.5)
-      return {Blocks.take_front(Position + 1), Reach * Back};
+    if (!all_of(drop_begin(S), [&S = S](const BasicBlock *Arm) {
+          return isEnteredOnlyFrom(*Arm, S);
+        }))
+      break;
+    append_range(Blocks, S);
+    if (double Back = chanceOfEdge(*Blocks.back(), Blocks.front(), Counts);
+        Back > 0.5 && S.size() == 1)
+      return {Blocks, Reach * Back};
+  }
+  return {};
+}
+
+static bool canPredicate(const BasicBlock &BB) {
+  return isa<BranchInst, SwitchInst>(BB.getTerminator()) &&
+         succ_size(&BB) <= MaxArmSuccessors &&
+         none_of(BB, [](const Instruction &I) {
+           return I.isVolatile() || I.isAtomic() ||
+                  (isa<CallBase>(I) && !isa<IntrinsicInst>(I));
+         });
+}
+
+/// \p Head with the short arms of its branch, and the block in which they meet.
+/// That is null if they do not, or if one path is so likely that it does better
+/// as a superblock.
+static std::pair<Step, BasicBlock *>
+findHammock(BasicBlock &Head, const BlockCounts &Counts,
+            const TailDuplicator &Duplicator) {
+  Step Blocks = {&Head};
+  if (succ_size(&Head) > MaxArmSuccessors ||
+      !isa<BranchInst, SwitchInst>(Head.getTerminator()))
+    return {};
+  double Runs = Counts.block(Head), OffPath = 0;
+  for (size_t Size = 0; Size <= MaxArmsSize; Size += Blocks.back()->size()) {
+    double Likeliest = 0;
+    for (unsigned I = 0; I != succ_size(Blocks.back()); ++I)
+      Likeliest = std::max(Likeliest, Counts.edge(*Blocks.back(), I));
+    OffPath += Counts.block(*Blocks.back()) - Likeliest;
+
+    SmallSetVector<BasicBlock *, 4> Ahead;
+    for (BasicBlock *BB : Blocks)
+      for (BasicBlock *To : successors(BB))
+        if (!is_contained(drop_begin(Blocks), To) &&
+            flow(Blocks, To, Counts) >= MinArmShare * Runs)
+          Ahead.insert(To);
+    if (Ahead.empty() || any_of(Ahead, [&](const BasicBlock *BB) {
+          return Duplicator.isHeader(*BB);
+        }))
+      return {};
+    if (Ahead.size() == 1)
+      return {Blocks, OffPath >= MinOffPathShare * Runs && Blocks.size() > 1
+                          ? Ahead[0]
+                          : nullptr};
+    const auto *Arm = find_if(Ahead, [&](const BasicBlock *BB) {
+      return isEnteredOnlyFrom(*BB, Blocks) && canPredicate(*BB);
+    });
+    if (Arm == Ahead.end())
+      return {};
+    Blocks.push_back(*Arm);
   }
   return {};
 }
@@ -340,10 +426,27 @@ loopIn(ArrayRef<BasicBlock *> Blocks, const BlockCounts &Counts) {
 static std::vector<Trace> selectTraces(Function &F, const BlockCounts &Counts,
                                        const TailDuplicator &Duplicator) {
   DenseMap<BasicBlock *, BasicBlock *> Next;
-  DenseSet<BasicBlock *> Followers;
+  DenseSet<BasicBlock *> Followers, InHammocks;
+  DenseMap<BasicBlock *, Step> Hammocks;
+  if (F.hasFnAttribute(PredicatedAttribute))
+    for (BasicBlock *BB : ReversePostOrderTraversal(&F)) {
+      if (InHammocks.contains(BB) || !(Counts.block(*BB) > 0))
+        continue;
+      auto [Blocks, Join] = findHammock(*BB, Counts, Duplicator);
+      if (!Join)
+        continue;
+      InHammocks.insert_range(Blocks);
+      Followers.insert_range(drop_begin(Blocks));
+      if (flow(Blocks, Join, Counts) >=
+              MinTraceProbability * Counts.block(*Join) &&
+          Followers.insert(Join).second)
+        Next[BB] = Join;
+      Hammocks[BB] = std::move(Blocks);
+    }
   for (BasicBlock &BB : F)
     for (auto [I, To] : enumerate(successors(&BB)))
       if (Counts.block(BB) > 0 && !Duplicator.isHeader(*To) &&
+          !InHammocks.contains(&BB) &&
           Counts.probability(BB, I) >= MinTraceProbability &&
           Counts.edge(BB, I) >= MinTraceProbability * Counts.block(*To) &&
           Followers.insert(To).second)
@@ -355,17 +458,30 @@ static std::vector<Trace> selectTraces(Function &F, const BlockCounts &Counts,
     Hottest = std::max(Hottest, Counts.block(Head));
     if (Followers.contains(&Head))
       continue;
-    Trace &Blocks = Traces.emplace_back();
+    Trace &Steps = Traces.emplace_back();
     for (BasicBlock *BB = &Head; BB; BB = Next.lookup(BB))
-      Blocks.push_back(BB);
+      Steps.push_back(Hammocks.lookup_or(BB, Step{BB}));
   }
-  auto Heat = [&](const Trace &T) { return Counts.block(*T.front()); };
+  auto Heat = [&](const Trace &T) { return Counts.block(*T.front().front()); };
   erase_if(Traces,
            [&](const Trace &T) { return Heat(T) < MinSeedShare * Hottest; });
   stable_sort(Traces, [&](const Trace &A, const Trace &B) {
     return Heat(A) > Heat(B);
   });
   return Traces;
+}
+
+/// Stops at the first side entrance that has to stay.
+static void removeSideEntrances(const Trace &Steps,
+                                TailDuplicator &Duplicator) {
+  for (auto [Position, S] : enumerate(Steps))
+    for (BasicBlock *BB : drop_begin(S, Position == 0)) {
+      const Step &Main = BB == S.front() ? Steps[Position - 1] : S;
+      if (!Duplicator.removeSideEntrances(*BB, [&](const BasicBlock *From) {
+            return is_contained(Main, From);
+          }))
+        return;
+    }
 }
 
 PreservedAnalyses SuperblockPass::run(Function &F,
@@ -375,15 +491,11 @@ PreservedAnalyses SuperblockPass::run(Function &F,
   TailDuplicator Duplicator(F, FAM);
   BlockCounts Counts(F, 1);
   std::vector<Trace> Traces = selectTraces(F, Counts, Duplicator);
-  for (const Trace &Blocks : Traces)
-    for (size_t I = 1; I < Blocks.size(); ++I)
-      if (!Duplicator.removeSideEntrances(
-              *Blocks[I],
-              [&](const BasicBlock *From) { return From == Blocks[I - 1]; }))
-        break;
+  for (const Trace &Steps : Traces)
+    removeSideEntrances(Steps, Duplicator);
   // The traces' own blocks still branch as they did.
-  for (const Trace &Blocks : Traces)
-    if (auto [Loop, Again] = loopIn(Blocks, Counts); !Loop.empty())
+  for (const Trace &Steps : Traces)
+    if (auto [Loop, Again] = loopIn(Steps, Counts); !Loop.empty())
       Duplicator.unrollLoop(Loop, Again < 1 ? 1 / (1 - Again) : MaxCopies);
   return Duplicator.preserved();
 }
