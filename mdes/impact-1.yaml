@@ -27,5 +27,6 @@ caches:
 
 speculation: general
 predication: conditional-move
+pipelining: none
 
 library: {default: 20}

@@ -3,18 +3,22 @@
 import json
 import random
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import corpus, measure
-from .cache import content_digest
+from .cache import cached, content_digest, digest
 from .measure import BenchError, Command
 from .program import Program
-from .toolchain import built
+from .short_runs import short_workload
+from .toolchain import ROOT, built, llvm
 
 WIDTHS = (1, 2, 4, 8)
 CPU_LIMIT = 900
+KERNEL_REPEATS = 100
+PREDICATED = "predication=full"
 CLASSES = (
     "alu multiply divide float-add float-multiply float-divide load store branch "
     "complex"
@@ -34,13 +38,23 @@ class Run:
     # The part of `seconds` after start-up.
     running: float = 0
     output: str = ""
+    # The last run's standard error.
+    messages: str = ""
 
 
-def run_workload(program: Program, command: Command, runs: int | None) -> Run:
+@contextmanager
+def whole_workload(program: Program) -> Iterator[tuple[Path, list[list[str]]]]:
+    with corpus.workload_folder(program, "test") as folder:
+        yield folder, corpus.inputs(program, "test").runs
+
+
+def run_workload(
+    program: Program, command: Command, runs: int | None, short: bool = False
+) -> Run:
     """Runs the first `runs` of the test workload; `{}` stands for a statistics file."""
     total = Run()
-    with corpus.workload_folder(program, "test") as folder:
-        for index, arguments in enumerate(corpus.inputs(program, "test").runs[:runs]):
+    with (short_workload if short else whole_workload)(program) as (folder, workload):
+        for index, arguments in enumerate(workload[:runs]):
             with tempfile.TemporaryDirectory() as scratch:
                 file = Path(scratch, "statistics")
                 words = [str(word).replace("{}", str(file)) for word in command]
@@ -52,10 +66,11 @@ def run_workload(program: Program, command: Command, runs: int | None) -> Run:
                 )
                 total.seconds += result.seconds
                 total.peak_bytes = max(total.peak_bytes, result.peak_bytes)
+                total.messages = result.stderr
                 if "-stats-file={}" in command:
                     add_statistics(total, file)
-        (folder / "in").unlink()
-        total.output = content_digest(folder)
+        written = sorted(file for file in folder.iterdir() if file.name != "in")
+        total.output = digest([(file.name, content_digest(file)) for file in written])
     return total
 
 
@@ -68,23 +83,32 @@ def add_statistics(total: Run, file: Path) -> None:
     total.running += counted["host_seconds"]["running"]
 
 
+def field_flags(fields: Iterable[str]) -> list[str]:
+    """rbc-sim's flags for overrides such as `predication=full`."""
+    return [f"-mdes-set={field}" for field in fields]
+
+
 class Simulator:
-    """Simulates one program. Each level is optimised once, for all machines."""
+    """Simulates one program. Each level is optimised once, for all widths."""
 
-    def __init__(self, program: Program, folder: Path, runs: int | None) -> None:
-        self.program, self.folder, self.runs = program, folder, runs
+    def __init__(self, program: Program, runs: int | None, short: bool = False) -> None:
+        self.program, self.runs, self.short = program, runs, short
         self.stock = corpus.cached_executable(program, "stock", ["-O2"])
-        self.expected = run_workload(program, [self.stock], runs).output
+        self.expected = run_workload(program, [self.stock], runs, short).output
 
-    def optimised(self, level: int) -> Path:
+    def optimised(self, level: int, flags: Sequence[str]) -> Path:
+        # No other field of a machine changes the IR.
+        options = [f"-rbc-level={level}", *(f for f in flags if f.endswith(PREDICATED))]
+        tool = built("bin/rbc-sim")
+        bitcode = corpus.linked_bitcode(self.program, profiled=True)
         # The program takes its name from the file's.
-        file = self.folder / str(level) / f"{self.program.name}.bc"
-        if not file.exists():
-            file.parent.mkdir(exist_ok=True)
-            command: Command = [built("bin/rbc-sim"), f"-rbc-level={level}"]
-            bitcode = corpus.linked_bitcode(self.program, profiled=True)
-            measure.run([*command, f"-save-ir={file}", bitcode])
-        return file
+        name = f"{self.program.name}.bc"
+        folder = cached(
+            f"{self.program.name}-machine",
+            (bitcode, options, content_digest(tool)),
+            lambda to: measure.run([tool, *options, f"-save-ir={to / name}", bitcode]),
+        )
+        return folder / name
 
     def run(self, width: int, level: int, flags: Sequence[str] = ()) -> Run:
         """The output must be that of the native program."""
@@ -92,11 +116,44 @@ class Simulator:
         name = " ".join([self.program.name, *machine])
         measure.progress(f"Simulating {name}")
         command: Command = [built("bin/rbc-sim"), *machine, "-stats-file={}"]
-        command = [*command, "-passes=", self.optimised(level), "--"]
-        result = run_workload(self.program, command, self.runs)
+        command = [*command, "-passes=", self.optimised(level, flags), "--"]
+        result = run_workload(self.program, command, self.runs, self.short)
         if result.output != self.expected:
             raise BenchError(f"{name}: the output is not the native program's")
         return result
+
+
+class Kernels:
+    """One of the files in bench/kernels/machine, trained on other data."""
+
+    def __init__(self, name: str, folder: Path) -> None:
+        self.name, self.native = name, folder / name
+        self.bitcode, self.statistics = folder / f"{name}.bc", folder / "statistics"
+        raw, profile = folder / "profraw", folder / "profdata"
+        source = ROOT / "bench/kernels/machine" / f"{name}.c"
+        clang: Command = [llvm("clang"), "-O2", source]
+        measure.run([*clang, f"-fprofile-instr-generate={raw}", "-o", self.native])
+        measure.run([self.native, "1", str(KERNEL_REPEATS)])
+        measure.run([llvm("llvm-profdata"), "merge", raw, "-o", profile])
+        flags = ["-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c"]
+        flags.append(f"-fprofile-instr-use={profile}")
+        measure.run([*clang, *flags, "-o", self.bitcode])
+
+    def run(
+        self, width: int, flags: Sequence[str], repeats: int = KERNEL_REPEATS
+    ) -> tuple[measure.Result, dict[str, int]]:
+        """Also gives each kernel's cycles at level 6. The output must be right."""
+        arguments = ["2", str(repeats)]
+        command: Command = [built("bin/rbc-sim"), f"-mdes=impact-{width}", *flags]
+        command = [*command, "-rbc-level=6", f"-stats-file={self.statistics}"]
+        result = measure.run([*command, self.bitcode, "--", *arguments])
+        if result.stdout != measure.run([self.native, *arguments]).stdout:
+            raise BenchError(f"{measure.quote(command)}: {self.name} prints otherwise")
+        return result, {
+            row["function"].removeprefix("kernel_"): row["cycles"]
+            for row in json.loads(self.statistics.read_text())["functions"]
+            if row["function"].startswith("kernel_")
+        }
 
 
 def random_description(draw: random.Random) -> dict[str, object]:
@@ -137,10 +194,11 @@ def random_description(draw: random.Random) -> dict[str, object]:
             "slots": draw.randint(0, 2),
             "predictor": draw.choice(["btb", "btb", "static", "perfect"]),
             "entries": draw.choice([4, 32, 1024]),
-            "penalty": draw.randint(1, 5),
+            "penalty": draw.choice([1, 2, 5, 40]),
         },
         "caches": {"instruction": cache(), "data": cache()},
-        "speculation": draw.choice(["none", "restricted", "general", "general"]),
-        "predication": draw.choice(["none", "conditional-move"]),
+        "speculation": draw.choice(["none", "restricted", "general", "sentinel"]),
+        "predication": draw.choice(["none", "conditional-move", "full", "full"]),
+        "pipelining": draw.choice(["none", "modulo", "always", "always"]),
         "library": {"default": draw.randint(0, 30), "qsort": 77},
     }

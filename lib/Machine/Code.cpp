@@ -20,6 +20,21 @@ Instr Instr::storeSlot(Operand From, unsigned Slot) {
   return {Opcode::Store, {}, {Operand::slot(Slot), Operand(), From}};
 }
 
+Instr Instr::check(const Instr &Deferring) {
+  Instr I(Opcode::Check, {}, Operand::reg(Deferring.Defs[0]));
+  I.Width = Deferring.Width;
+  I.Lap = Deferring.Lap;
+  I.Origin = Deferring.Origin;
+  return I;
+}
+
+double rbc::machine::chanceOfEnd(ArrayRef<Instr> Code) {
+  double Chance = 1;
+  for (const Instr &I : Code)
+    Chance *= 1 - I.Probability;
+  return Chance;
+}
+
 StringRef rbc::machine::calleeName(const Instr &Call) {
   if (isa<MemIntrinsic>(Call.Origin))
     return isa<MemSetInst>(Call.Origin)    ? "memset"
@@ -30,8 +45,9 @@ StringRef rbc::machine::calleeName(const Instr &Call) {
 
 unsigned rbc::machine::latency(const Instr &Def, const Instr &User,
                                unsigned Position, const Description &MD) {
-  if (Def.isFree() || User.isFree() || Position >= User.sources().size())
+  // A free copy passes the wait on to its readers, unless they are elsewhere.
+  if (Def.isFree() || (User.isFree() && User.Feeds) ||
+      Position >= User.sources().size())
     return 0;
-  unsigned Ready = MD.operation(Def.Class).Latency;
-  return Ready - std::min(Ready, MD.operation(User.Class).readCycle(Position));
+  return MD.latency(Def.Class, User.Class, Position);
 }

@@ -238,8 +238,10 @@ void FieldReader::readAll() {
     section("instruction", [&] { readCache(MD.InstructionCache); });
     section("data", [&] { readCache(MD.DataCache); });
   });
-  choice("speculation", MD.Speculates, {"none", "restricted", "general"});
-  choice("predication", MD.Predicates, {"none", "conditional-move"});
+  choice("speculation", MD.Speculates,
+         {"none", "restricted", "general", "sentinel"});
+  choice("predication", MD.Predicates, {"none", "conditional-move", "full"});
+  choice("pipelining", MD.Pipelines, {"none", "modulo", "always"});
   section("library", [&] {
     for (const std::string &Name : sortedKeys(IO))
       number(Name.c_str(), {MD.LibraryCycles[Name], 0, 1000000});

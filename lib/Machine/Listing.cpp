@@ -96,6 +96,8 @@ static std::string mnemonic(const Instr &I) {
     return I.ExtendTo ? "load.signed" : "load";
   case Opcode::Store:
     return "store";
+  case Opcode::Check:
+    return "check";
   case Opcode::Branch:
     return "branch." + Predicate;
   case Opcode::Jump:
@@ -119,14 +121,18 @@ std::string rbc::machine::toString(const Instr &I, const Routine &R) {
   if (I.Width != 64)
     Text += "." + utostr(I.Width);
   if (I.Silent)
-    Text += ".silent";
+    Text += I.Deferred ? ".deferred" : ".silent";
+  if (I.isGuarded())
+    Text = (I.RunsIf == Guard::IfSet ? "(" : "(!") +
+           registerName(I.Uses.back().reg()) + ") " + Text;
 
   SmallVector<std::string> Operands;
   if (I.isAccess())
     Operands.push_back(addressName(I, R));
   else if (I.isCall() && !calleeName(I).empty())
     Operands.push_back("@" + calleeName(I).str());
-  for (Operand O : drop_begin(I.Uses, I.isAccess() ? 2 : Operands.size())) {
+  for (Operand O :
+       drop_begin(I.operands(), I.isAccess() ? 2 : Operands.size())) {
     std::string Name = operandName(O, I.Width, R);
     Operands.push_back(I.isCall() && O.isSlot() ? "[" + Name + "]" : Name);
   }
@@ -141,6 +147,8 @@ void rbc::machine::printListing(raw_ostream &OS, const Routine &R) {
     OS << "b" << Number << ":  ; ";
     if (B.Origin->hasName())
       OS << "%" << B.Origin->getName() << ", ";
+    if (B.Interval)
+      OS << "kernel, interval " << B.Interval << ", ";
     OS << format("frequency %.4g\n", B.Frequency);
     std::optional<unsigned> Cycle;
     for (const Instr &I : B.Code) {

@@ -181,7 +181,8 @@ static void spill(Routine &R, ArrayRef<Reg> Spilled) {
   DenseMap<Reg, unsigned> SlotOf;
   for (Reg X : Spilled)
     SlotOf[X] = R.newSlot();
-  for (Block &B : R.Blocks)
+  for (Block &B : R.Blocks) {
+    size_t Length = B.Code.size();
     for (Instr &I : std::exchange(B.Code, {})) {
       if (I.isCopy()) {
         Reg From = I.Uses[0].reg(), To = I.Defs[0];
@@ -204,11 +205,17 @@ static void spill(Routine &R, ArrayRef<Reg> Spilled) {
         if (SlotOf.contains(Def)) {
           unsigned Slot = SlotOf[Def];
           Def = R.newReg(fileOf(Def));
+          if (I.Merges)
+            B.Code.push_back(Instr::loadSlot(Def, Slot));
           Stores.push_back(Instr::storeSlot(Operand::reg(Def), Slot));
         }
       B.Code.push_back(std::move(I));
       append_range(B.Code, Stores);
     }
+    // A modulo schedule has no room for more.
+    if (B.Code.size() != Length)
+      B.Interval = 0;
+  }
 }
 
 static void saveAroundCalls(Routine &R, const Liveness &Live,

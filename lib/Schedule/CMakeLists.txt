@@ -1,12 +1,21 @@
 add_rbc_library(RBCSchedule
   Allocator.cpp
   CheckAllocation.cpp
+  CheckPipelining.cpp
+  CheckPredication.cpp
   CheckSchedule.cpp
   Compile.cpp
   DependenceGraph.cpp
   Frame.cpp
+  Hammock.cpp
+  IfConversion.cpp
   Interference.cpp
   Layout.cpp
   ListScheduler.cpp
   Liveness.cpp
-  MemoryOracle.cpp)
+  LoopBody.cpp
+  LoopExpansion.cpp
+  LoopTrace.cpp
+  MemoryOracle.cpp
+  ModuloScheduler.cpp
+  Pipeliner.cpp)

@@ -15,6 +15,8 @@ struct Fact {
   Reg Name;
   /// A physical register, or FirstVirtual plus the number of a slot.
   unsigned Place;
+  /// A guarded instruction has overwritten it on these paths, and on no other.
+  PathSet Lost = {NoBlock, 0};
 
   bool operator<(Fact Other) const {
     return std::tie(Name, Place) < std::tie(Other.Name, Other.Place);
@@ -54,7 +56,7 @@ void AllocationChecker::flowTo(unsigned Number) {
     return;
   Facts Kept;
   for (Fact F : Known)
-    if (binary_search(Live.into(Number), F.Name) &&
+    if (!F.Lost.Mask && binary_search(Live.into(Number), F.Name) &&
         (!Entry[Number] || binary_search(*Entry[Number], F)))
       Kept.push_back(F);
   if (Entry[Number] && Entry[Number]->size() == Kept.size())
@@ -70,7 +72,7 @@ void AllocationChecker::copyName(Reg To, Reg From) {
   erase_if(Known, [&](Fact F) { return F.Name == To; });
   for (size_t N = Known.size(); N--;)
     if (Known[N].Name == From)
-      Known.push_back({To, Known[N].Place});
+      Known.push_back({To, Known[N].Place, Known[N].Lost});
 }
 
 /// \p I is a copy, or the load or store of a slot.
@@ -84,20 +86,29 @@ void AllocationChecker::copyPlace(const Instr &I) {
   erase_if(Known, [&](Fact F) { return F.Place == To; });
   for (size_t N = Known.size(); N--;)
     if (Known[N].Place == From)
-      Known.push_back({Known[N].Name, To});
+      Known.push_back({Known[N].Name, To, Known[N].Lost});
 }
 
 /// Gives false if an operand is not where \p New looks for it.
 bool AllocationChecker::execute(const Instr &Old, const Instr &New) {
-  for (auto [Name, Place] : zip_equal(Old.Uses, New.Uses)) {
-    Fact Needed{Name.reg(), Place.reg()};
-    if (Name != Place && !(Name.isReg() && isVirtual(Needed.Name)))
+  auto Holds = [&](Reg Name, Reg Place, bool IsConditional) {
+    return any_of(Known, [&](Fact F) {
+      return F.Name == Name && F.Place == Place &&
+             (!F.Lost.Mask ||
+              (IsConditional && F.Lost.Hammock == Old.Paths.Hammock &&
+               !(F.Lost.Mask & Old.Paths.Mask)));
+    });
+  };
+  for (auto [Position, Name, Place] : enumerate(Old.Uses, New.Uses)) {
+    if (Name != Place && !(Name.isReg() && isVirtual(Name.reg())))
       return false;
-    if (Name.isReg() && none_of(Known, [&](Fact F) {
-          return F.Name == Needed.Name && F.Place == Needed.Place;
-        }))
+    if (Name.isReg() &&
+        !Holds(Name.reg(), Place.reg(),
+               Old.isGuarded() && Position < Old.operands().size()))
       return false;
   }
+  if (Old.Merges && !Holds(Old.Defs[0], New.Defs[0], /*IsConditional=*/false))
+    return false;
   if (Old.Op == Opcode::Call)
     erase_if(Known, [&](Fact F) {
       return !isVirtual(F.Place) && !Calls.isCalleeSaved(F.Place);
@@ -105,8 +116,13 @@ bool AllocationChecker::execute(const Instr &Old, const Instr &New) {
   for (auto [Name, Place] : zip_equal(Old.Defs, New.Defs)) {
     Fact Made{Name, Place};
     erase_if(Known, [&](Fact F) {
-      return F.Name == Made.Name || F.Place == Made.Place;
+      bool Survives = Old.mayKeepResults() &&
+                      (!F.Lost.Mask || F.Lost.Hammock == Old.Paths.Hammock);
+      return F.Name == Made.Name || (F.Place == Made.Place && !Survives);
     });
+    for (Fact &F : Known)
+      if (F.Place == Made.Place)
+        F.Lost = {Old.Paths.Hammock, F.Lost.Mask | Old.Paths.Mask};
     Known.push_back(Made);
   }
   return true;

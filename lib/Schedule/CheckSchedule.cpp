@@ -1,104 +1,113 @@
+#include "Checking.h"
 #include "rbc/Machine/Listing.h"
 #include "rbc/Schedule/Checkers.h"
-#include <map>
 
 using namespace llvm;
 using namespace rbc::machine;
 
 void rbc::machine::numberInstructions(Routine &R) {
-  unsigned Id = 0;
+  unsigned Count = 0;
   for (Block &B : R.Blocks)
     for (Instr &I : B.Code)
-      I.Id = ++Id;
+      I.Id = 2 * Count++ + 1;
 }
 
-/// For each instruction, by Id, the Ids of the writers of what it reads. The
-/// end of the block has Id 0, and so has the writer of a value from outside.
-static std::map<unsigned, std::vector<unsigned>>
+using Writers = SmallVector<unsigned, 1>;
+
+/// For each instruction, by Id, the Ids of those whose results each of its
+/// reads may see. The end of the block has Id 0.
+static std::map<unsigned, std::vector<Writers>>
 writersSeen(const Block &B, const Liveness &Live) {
-  std::map<unsigned, std::vector<unsigned>> Seen;
-  DenseMap<Reg, unsigned> Writer;
+  std::map<unsigned, std::vector<Writers>> Seen;
+  DenseMap<Reg, SmallVector<const Instr *, 1>> Candidates;
+  // A guarded reader cannot see what was written under a disjoint guard.
+  auto Read = [&](Reg X, const Instr *GuardedReader = nullptr) {
+    Writers Ids;
+    for (const Instr *Writer : Candidates[X])
+      if (!GuardedReader || !Writer->mayKeepResults() ||
+          !areDisjoint(*Writer, *GuardedReader))
+        Ids.push_back(Writer->Id);
+    sort(Ids);
+    return Ids;
+  };
   for (const Instr &I : B.Code) {
-    std::vector<unsigned> &Own = Seen[I.Id];
-    for (Operand O : I.Uses)
+    std::vector<Writers> &Own = Seen[I.Id];
+    for (Operand O : I.operands())
       if (std::optional<Reg> X = O.readsRegister())
-        Own.push_back(Writer.lookup(*X));
+        Own.push_back(Read(*X, I.isGuarded() ? &I : nullptr));
+    if (I.isGuarded())
+      Own.push_back(Read(I.Uses.back().reg()));
     for (Reg X : Live.into(I.Target))
-      Own.push_back(Writer.lookup(X));
-    for (Reg X : I.Defs)
-      Writer[X] = I.Id;
+      Own.push_back(Read(X));
+    for (Reg X : I.Defs) {
+      if (I.mayKeepResults())
+        Own.push_back(Read(X, &I));
+      else
+        Candidates[X].clear();
+      Candidates[X].push_back(&I);
+    }
   }
-  std::vector<unsigned> &End = Seen[0];
+  std::vector<Writers> &End = Seen[0];
   for (Reg X : Live.atEnd(B))
-    End.push_back(Writer.lookup(X));
+    End.push_back(Read(X));
   return Seen;
 }
 
-/// Why \p Risen may not come before \p Passed, which it used to follow; or
-/// null.
-static const char *whyNotSwapped(const Instr &Risen, const Instr &Passed,
-                                 const SchedulingContext &Context) {
+const char *rbc::machine::whyNotSwapped(const Instr &Risen, const Instr &Passed,
+                                        const Description &MD,
+                                        function_ref<bool()> MayOverlap) {
+  bool IsExact = MD.Speculates == Speculation::Sentinel;
   if (Risen.endsBlock())
     return "does not end its block";
+  if (Passed.Op == Opcode::Check && (Risen.hasEffect() || Risen.canTrap()))
+    return "passes the check of an earlier fault";
   if (Risen.isExit() || Passed.isExit()) {
     if (Risen.hasEffect() && Passed.hasEffect())
       return "changes places with an exit or an effect";
     if (!Passed.isExit())
-      return nullptr;
-    if (Context.MD.Speculates == Speculation::None)
+      return IsExact && Passed.canTrap() ? "leaves a fault behind" : nullptr;
+    if (MD.Speculates == Speculation::None)
       return "is speculated on a machine without speculation";
-    return Risen.MayFault && !Risen.Silent ? "is speculated and may fault"
-                                           : nullptr;
+    return Risen.canTrap() ? "is speculated and may fault" : nullptr;
   }
-  auto UsesMemory = [](const Instr &I) { return I.isAccess() || I.Ordered; };
-  if (!UsesMemory(Risen) || !UsesMemory(Passed))
+  auto IsObservable = [&](const Instr &I) {
+    return I.isAccess() || I.hasEffect() || (IsExact && I.MayFault);
+  };
+  if (!IsObservable(Risen) || !IsObservable(Passed))
     return nullptr;
   if (Risen.Ordered || Passed.Ordered ||
-      ((Risen.hasEffect() || Passed.hasEffect()) &&
-       Context.Memory.mayOverlap(Passed, Risen)))
+      (Risen.isAccess() && Passed.isAccess() &&
+       (Risen.hasEffect() || Passed.hasEffect()) && MayOverlap()))
     return "passes an access that it may depend on";
   return nullptr;
 }
 
-namespace {
-
-/// Follows a block's cycles as the machine would.
-class TimingChecker {
-public:
-  explicit TimingChecker(const Description &MD) : MD(MD) {}
-  /// Why \p I cannot issue in its cycle; or null.
-  const char *issue(const Instr &I);
-
-private:
-  const Description &MD;
-  DenseMap<Reg, const Instr *> Writer;
-  /// By unit and cycle.
-  std::map<std::pair<unsigned, unsigned>, unsigned> Busy;
-  unsigned Cycle = 0, Issued = 0;
-};
-
-} // namespace
-
-const char *TimingChecker::issue(const Instr &I) {
-  if (I.Cycle < Cycle)
+const char *TimingChecker::issue(const Instr &I, unsigned At) {
+  if (At < Cycle)
     return "has an earlier cycle than the instruction before it";
-  if (I.Cycle > Cycle)
+  if (At > Cycle)
     Issued = 0;
-  Cycle = I.Cycle;
+  Cycle = At;
   for (auto [Position, O] : enumerate(I.Uses))
     if (std::optional<Reg> X = O.readsRegister())
-      if (const Instr *Def = Writer.lookup(*X);
-          Def && Def->Cycle + latency(*Def, I, Position, MD) > Cycle)
+      if (auto [Def, Since] = Writer.lookup(*X);
+          Def && !areDisjoint(*Def, I) &&
+          Since + latency(*Def, I, Position, MD) > Cycle)
         return "issues before its operand is ready";
   for (Reg X : I.Defs)
-    Writer[X] = &I;
-  if (I.Silent && MD.Speculates != Speculation::General)
+    Writer[X] = {&I, Cycle};
+  if (I.Silent && MD.Speculates != (I.Deferred ? Speculation::Sentinel
+                                               : Speculation::General))
     return "is silent on a machine without such instructions";
+  if (I.isGuarded() && MD.Predicates != Predication::Full)
+    return "has a guard on a machine without full predication";
   if (I.isFree())
     return nullptr;
   if (++Issued > MD.IssueWidth)
     return "exceeds the issue width";
-  for (const Reservation &Uses : MD.operation(I.Class).Alternatives) {
+  ArrayRef<Reservation> Alternatives = MD.operation(I.Class).Alternatives;
+  for (const Reservation &Uses :
+       IsKernel ? Alternatives.slice(I.Alternative, 1) : Alternatives) {
     if (any_of(Uses, [&](UnitUse U) {
           return Busy[{U.Unit, Cycle + U.Cycle}] == MD.Units[U.Unit].Count;
         }))
@@ -110,6 +119,20 @@ const char *TimingChecker::issue(const Instr &I) {
   return "finds no free unit";
 }
 
+/// \p Old with a check in the place of each instruction that \p New defers.
+static Block withChecks(const Block &Old, const Block &New) {
+  Block Expected = Old;
+  for (const Instr &I : New.Code) {
+    if (!I.Deferred)
+      continue;
+    auto Home = find_if(Expected.Code,
+                        [&](const Instr &Before) { return Before.Id == I.Id; });
+    if (Home != Expected.Code.end() && !Home->Deferred)
+      Expected.Code.insert(Home + 1, Instr::check(I))->Id = I.Id + 1;
+  }
+  return Expected;
+}
+
 Error rbc::machine::checkSchedule(const Routine &Before, const Routine &After,
                                   const SchedulingContext &Context) {
   for (auto [Number, Old, New] : enumerate(Before.Blocks, After.Blocks)) {
@@ -117,20 +140,25 @@ Error rbc::machine::checkSchedule(const Routine &Before, const Routine &After,
       return createStringError("bad schedule in b" + Twine(Number) + ": " +
                                Why);
     };
-    auto OldWriters = writersSeen(Old, Context.Live);
+    Block Expected = withChecks(Old, New);
+    auto OldWriters = writersSeen(Expected, Context.Live);
     auto NewWriters = writersSeen(New, Context.Live);
-    if (Old.Code.size() != New.Code.size() ||
+    if (Expected.Code.size() != New.Code.size() ||
         !equal(make_first_range(OldWriters), make_first_range(NewWriters)))
       return Fail("an instruction was lost or added");
 
-    TimingChecker Timing(Context.MD);
+    TimingChecker Timing(Context.MD, /*IsKernel=*/false);
     for (auto [Position, I] : enumerate(New.Code)) {
+      // A kernel's cycles were checked when it was made.
       const char *Why = OldWriters[I.Id] != NewWriters[I.Id]
                             ? "sees another value than before"
-                            : Timing.issue(I);
+                        : New.Interval ? nullptr
+                                       : Timing.issue(I, I.Cycle);
       for (const Instr &Later : drop_begin(New.Code, Position))
         if (!Why && Later.Id < I.Id)
-          Why = whyNotSwapped(I, Later, Context);
+          Why = whyNotSwapped(I, Later, Context.MD, [&, &I = I] {
+            return Context.Memory.mayOverlap(Later, I);
+          });
       if (Why)
         return Fail("'" + toString(I, After) + "' " + Why);
     }

@@ -2,12 +2,16 @@
 //            -passes='rbc-superblock,print<rbc-schedule><mdes=impact-4>'
 
 #include "rbc/Schedule/Compile.h"
+#include "IfConversion.h"
 #include "Layout.h"
+#include "Pipeliner.h"
 #include "rbc/Machine/Listing.h"
 #include "rbc/Machine/Lower.h"
 #include "rbc/Machine/Pipeline.h"
 #include "rbc/Schedule/Allocator.h"
 #include "rbc/Schedule/Checkers.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -19,7 +23,7 @@ class BackEndRun {
 public:
   BackEndRun(Function &F, FunctionAnalysisManager &FAM, const Description &MD,
              const CompileOptions &Opts)
-      : F(F), MD(MD), Effort(Opts.LevelOf(F)), Verify(Opts.Verify),
+      : F(F), FAM(FAM), MD(MD), Effort(Opts.LevelOf(F)), Verify(Opts.Verify),
         Memory(F, FAM) {}
   Error run();
 
@@ -28,10 +32,12 @@ public:
 private:
   /// A copy for a checker to compare with, if there will be one.
   std::optional<Routine> snapshot();
+  Error restructure();
   Error schedule();
   Error allocate();
 
-  const Function &F;
+  Function &F;
+  FunctionAnalysisManager &FAM;
   const Description &MD;
   Level Effort;
   bool Verify;
@@ -40,6 +46,10 @@ private:
 
 } // namespace
 
+static bool mayRun(const Function &F) {
+  return !F.getEntryCount() || F.getEntryCount()->getCount();
+}
+
 std::optional<Routine> BackEndRun::snapshot() {
   if (!Verify)
     return std::nullopt;
@@ -47,12 +57,31 @@ std::optional<Routine> BackEndRun::snapshot() {
   return R;
 }
 
+/// Predicates and pipelines, as far as the machine does either.
+Error BackEndRun::restructure() {
+  bool Predicates = MD.Predicates == Predication::Full && mayRun(F);
+  bool Pipelines = MD.Pipelines != Pipelining::None;
+  if (!Predicates && !Pipelines)
+    return Error::success();
+  numberInstructions(R);
+  // Neither changes what is live into a block that was there before.
+  Liveness Live(R);
+  SchedulingContext Context{MD, Live, Memory, Effort >= TailDupOpt};
+  const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
+  auto &Remarks = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+  if (Predicates)
+    if (Error E = convertBranches(R, Context, Loops, Remarks, Verify))
+      return E;
+  return Pipelines ? pipelineLoops(R, Context, Loops, Remarks, Verify)
+                   : Error::success();
+}
+
 Error BackEndRun::schedule() {
   std::optional<Routine> Before = snapshot();
   Liveness Live(R);
   SchedulingContext Context{MD, Live, Memory, Effort >= TailDupOpt};
-  for (unsigned Number = 0; Number != R.Blocks.size(); ++Number)
-    scheduleBlock(R, Number, Context);
+  for (auto [Number, B] : enumerate(R.Blocks))
+    scheduleBlock(B, Live.into(Number), Context);
   return Before ? checkSchedule(*Before, R, Context) : Error::success();
 }
 
@@ -66,6 +95,9 @@ Error BackEndRun::allocate() {
 Error BackEndRun::run() {
   if (Error E = lower(F, MD).moveInto(R))
     return E;
+  if (Effort >= LoopOpt)
+    if (Error E = restructure())
+      return E;
   joinBlocks(R);
   if (Effort >= LoopOpt)
     if (Error E = schedule())
@@ -73,8 +105,7 @@ Error BackEndRun::run() {
   if (Error E = allocate())
     return E;
   buildFrame(R, MD);
-  if (std::optional<Function::ProfileCount> Calls = F.getEntryCount();
-      Effort >= SuperblockOpt && (!Calls || Calls->getCount()))
+  if (Effort >= SuperblockOpt && mayRun(F))
     expandTargets(R);
   layOut(R);
   if (Effort >= LocalOpt)

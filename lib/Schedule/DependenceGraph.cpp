@@ -1,6 +1,7 @@
 // A side exit counts as a reader of every register that is live at its target.
 // So what the target needs stays above the exit, and what would overwrite it
-// stays below.
+// stays below. Guarded instructions on disjoint paths never both take effect,
+// so neither waits for the other.
 
 #include "DependenceGraph.h"
 
@@ -18,15 +19,23 @@ DependenceGraph::DependenceGraph(const Block &B,
 }
 
 void DependenceGraph::addRegisterEdges() {
+  struct Reader {
+    unsigned Node;
+    bool IsConditional;
+  };
+  /// Since the latest write that no guard can prevent, and with that one.
   struct History {
-    std::optional<unsigned> Writer;
-    SmallVector<unsigned, 4> Readers;
+    SmallVector<unsigned, 1> Writers;
+    SmallVector<Reader, 4> Readers;
   };
   const Description &MD = Context.MD;
   SmallDenseMap<Reg, History, 32> Written;
   for (const Instr &I : Code)
     for (Reg X : I.Defs)
       Written.try_emplace(X);
+  auto Misses = [](const Instr &Writer, const Instr &Other) {
+    return Writer.mayKeepResults() && areDisjoint(Writer, Other);
+  };
 
   for (unsigned Node = 0; Node != Code.size(); ++Node) {
     const Instr &I = Code[Node];
@@ -34,9 +43,11 @@ void DependenceGraph::addRegisterEdges() {
       auto Found = Written.find(X);
       if (Found == Written.end())
         return;
-      if (std::optional<unsigned> Writer = Found->second.Writer)
-        add(*Writer, Node, latency(Code[*Writer], I, Position, MD));
-      Found->second.Readers.push_back(Node);
+      bool IsConditional = I.isGuarded() && Position < I.operands().size();
+      for (unsigned Writer : Found->second.Writers)
+        if (!IsConditional || !Misses(Code[Writer], I))
+          add(Writer, Node, latency(Code[Writer], I, Position, MD));
+      Found->second.Readers.push_back({Node, IsConditional});
     };
     for (auto [Position, O] : enumerate(I.Uses))
       if (std::optional<Reg> X = O.readsRegister())
@@ -47,35 +58,53 @@ void DependenceGraph::addRegisterEdges() {
 
     for (Reg X : I.results()) {
       History &H = Written[X];
-      for (unsigned Reader : H.Readers)
-        if (Reader != Node)
-          add(Reader, Node);
-      // Writes to one register complete in order.
-      if (H.Writer) {
-        unsigned Earlier = MD.operation(Code[*H.Writer].Class).Latency;
-        add(*H.Writer, Node,
+      for (auto [Other, IsConditional] : H.Readers)
+        if (Other != Node && !(IsConditional && Misses(I, Code[Other])))
+          add(Other, Node);
+      for (unsigned Other : H.Writers) {
+        // Liveness takes a write that does not merge for the start of a value.
+        const Instr &Before = Code[Other];
+        if (Misses(I, Before) && Before.mayKeepResults() &&
+            I.Merges == Before.Merges)
+          continue;
+        // Writes to one register complete in order.
+        unsigned Earlier = MD.operation(Before.Class).Latency;
+        add(Other, Node,
             Earlier - std::min(Earlier, MD.operation(I.Class).Latency));
       }
-      H = {Node, {}};
+      if (!I.mayKeepResults())
+        H = {};
+      H.Writers.push_back(Node);
     }
   }
 }
 
+/// Whether it keeps its place beside an ordered instruction.
+static bool isObservable(const Instr &I, const Description &MD) {
+  return I.isAccess() || I.Ordered || I.Op == Opcode::Check ||
+         (I.MayFault && MD.Speculates == Speculation::Sentinel);
+}
+
+bool rbc::machine::alwaysPrecedes(const Instr &A, const Instr &B,
+                                  const Description &MD) {
+  if (A.Ordered || B.Ordered)
+    return isObservable(A, MD) && isObservable(B, MD);
+  return A.Op == Opcode::Check &&
+         (B.Op == Opcode::Check || B.Op == Opcode::Store);
+}
+
 void DependenceGraph::addMemoryEdges() {
-  unsigned StoreLatency = Context.MD.operation(OpClass::Store).Latency;
+  const Description &MD = Context.MD;
   // Since the latest ordered instruction, which comes first.
   SmallVector<unsigned> Earlier;
   for (auto [Node, I] : enumerate(Code)) {
-    if (!I.isAccess() && !I.Ordered)
+    if (!isObservable(I, MD))
       continue;
     for (unsigned Other : Earlier) {
       const Instr &Before = Code[Other];
-      if (I.Ordered || Before.Ordered ||
-          ((I.Op == Opcode::Store || Before.Op == Opcode::Store) &&
-           Context.Memory.mayOverlap(Before, I)))
-        add(Other, Node,
-            Before.Op == Opcode::Store && I.Op == Opcode::Load ? StoreLatency
-                                                               : 0);
+      if (alwaysPrecedes(Before, I, MD) ||
+          (mayConflict(Before, I) && Context.Memory.mayOverlap(Before, I)))
+        add(Other, Node);
     }
     if (I.Ordered)
       Earlier.clear();
@@ -84,13 +113,12 @@ void DependenceGraph::addMemoryEdges() {
 }
 
 void DependenceGraph::addControlEdges() {
-  Speculation Model =
-      Context.AcrossExits ? Context.MD.Speculates : Speculation::None;
+  Speculation Model = Context.speculation();
   std::optional<unsigned> LastExit;
   SmallVector<unsigned> StayAbove;
   for (auto [Node, I] : enumerate(Code)) {
     if (LastExit && (I.hasEffect() || Model == Speculation::None ||
-                     (I.MayFault && Model != Speculation::General)))
+                     (I.MayFault && Model == Speculation::Restricted)))
       add(*LastExit, Node);
     // A branch at the end stays there, where it can be inverted.
     if (I.isExit() && Node + 1 == Code.size()) {

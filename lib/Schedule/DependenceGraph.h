@@ -7,6 +7,14 @@
 
 namespace rbc::machine {
 
+/// Whether \p A must stay before a later \p B, whatever addresses they use.
+bool alwaysPrecedes(const Instr &A, const Instr &B, const Description &MD);
+/// Whether their order matters if they touch the same bytes.
+inline bool mayConflict(const Instr &A, const Instr &B) {
+  return A.isAccess() && B.isAccess() &&
+         (A.Op == Opcode::Store || B.Op == Opcode::Store);
+}
+
 /// The nodes are the positions of a block's instructions. Edges point forward.
 class DependenceGraph {
 public:

@@ -59,7 +59,35 @@ void RangeFinder::crossCall(const Block &B, double Weight) {
         Ranges[X].Forbidden.set(I);
 }
 
+/// The values that are written and read only under guards, and only in \p B,
+/// with their writers. Two on disjoint paths may share a register.
+static DenseMap<Reg, const Instr *> confinedValues(const Block &B,
+                                                   const Liveness &Live) {
+  DenseMap<Reg, const Instr *> Writer;
+  if (none_of(B.Code, std::mem_fn(&Instr::isGuarded)))
+    return Writer;
+  auto Release = [&](Reg X) { Writer[X] = nullptr; };
+  for (const Instr &I : B.Code) {
+    for (auto [Position, O] : enumerate(I.Uses)) {
+      if (!O.isReg())
+        continue;
+      const Instr *Def = Writer.lookup(O.reg());
+      if (!Def || !I.isGuarded() || Position + 1 == I.Uses.size() ||
+          I.Lap != Def->Lap || I.Paths.Hammock != Def->Paths.Hammock ||
+          I.Paths.Mask & ~Def->Paths.Mask)
+        Release(O.reg());
+    }
+    for (Reg X : I.Defs)
+      if (!Writer.try_emplace(X, &I).second || !I.mayKeepResults() || I.Merges)
+        Release(X);
+    for_each(Live.into(I.Target), Release);
+  }
+  for_each(Live.atEnd(B), Release);
+  return Writer;
+}
+
 void RangeFinder::walk(const Block &B) {
+  DenseMap<Reg, const Instr *> Confined = confinedValues(B, Live);
   SmallVector<double, 64> Weights;
   double Reach = B.Frequency;
   for (const Instr &I : B.Code) {
@@ -87,9 +115,14 @@ void RangeFinder::walk(const Block &B) {
     for (Reg Def : I.Defs) {
       Ranges[Def].SpillCost += Weight;
       Current.erase(Def);
+      bool IsConfined = Confined.lookup(Def);
       for (Reg X : Current)
-        separate(Def, X);
+        if (const Instr *Other = IsConfined ? Confined.lookup(X) : nullptr;
+            !Other || !areDisjoint(I, *Other))
+          separate(Def, X);
     }
+    if (I.Merges)
+      Current.insert(I.Defs[0]);
     for (Operand O : I.Uses)
       if (O.isReg()) {
         Ranges[O.reg()].SpillCost += Weight;

@@ -4,8 +4,6 @@
 using namespace llvm;
 using namespace rbc::machine;
 
-/// Chains that run less often than this per call go to the end of the routine.
-static constexpr double ColdFrequency = 0.02;
 /// Target expansion copies blocks up to the first length onto those up to the
 /// second, until the routine has grown by half and a bit.
 static constexpr size_t MaxTargetLength = 40, MaxExpandedLength = 80;
@@ -13,13 +11,45 @@ static constexpr size_t ExtraGrowth = 64;
 /// How many empty blocks a branch skips. They may form a circle.
 static constexpr unsigned MaxSkipped = 8;
 
-/// Makes \p B's last branch go where \p B fell through, and the other way
-/// round.
-static void invertBranch(Block &B) {
+static bool canInvert(const Block &B) {
+  return B.endsWith(Opcode::Branch) && !B.Code.back().isGuarded();
+}
+
+void rbc::machine::invertBranch(Block &B) {
   Instr &Branch = B.Code.back();
   Branch.Predicate = CmpInst::getInversePredicate(Branch.Predicate);
   Branch.Probability = 1 - Branch.Probability;
   std::swap(Branch.Target, B.Next);
+}
+
+void rbc::machine::preferFallingThrough(Block &B) {
+  if (canInvert(B) && B.Code.back().Probability > 0.5)
+    invertBranch(B);
+}
+
+SmallVector<std::pair<unsigned, double>, 2>
+rbc::machine::waysOn(const Block &B) {
+  SmallVector<std::pair<unsigned, double>, 2> Ways;
+  if (B.Next != NoBlock)
+    Ways.push_back({B.Next, chanceOfEnd(B.Code)});
+  if (canInvert(B))
+    Ways.push_back(
+        {B.Code.back().Target, chanceOfEnd(ArrayRef(B.Code).drop_back()) *
+                                   B.Code.back().Probability});
+  return Ways;
+}
+
+void rbc::machine::appendBlock(Block &B, Block Tail) {
+  append_range(B.Code, Tail.Code);
+  B.Next = Tail.Next;
+  B.Cases = std::move(Tail.Cases);
+}
+
+std::vector<unsigned> rbc::machine::countEntrances(const Routine &R) {
+  std::vector<unsigned> Entrances(R.Blocks.size());
+  for (const Block &B : R.Blocks)
+    Block::forEachSuccessor(B, [&](unsigned To) { ++Entrances[To]; });
+  return Entrances;
 }
 
 static std::vector<unsigned> reachableBlocks(const Routine &R) {
@@ -50,22 +80,15 @@ static void reorder(Routine &R, ArrayRef<unsigned> Order) {
 
 void rbc::machine::joinBlocks(Routine &R) {
   reorder(R, reachableBlocks(R));
-  std::vector<unsigned> Entrances(R.Blocks.size());
-  for (const Block &B : R.Blocks)
-    Block::forEachSuccessor(B, [&](unsigned To) { ++Entrances[To]; });
-
+  std::vector<unsigned> Entrances = countEntrances(R);
   for (Block &B : R.Blocks)
-    while (B.Next != NoBlock && !B.endsWith(Opcode::Call)) {
-      if (B.endsWith(Opcode::Branch) && B.Code.back().Probability > 0.5)
-        invertBranch(B);
+    while (B.Next != NoBlock && !B.endsWith(Opcode::Call) && !B.Interval) {
+      preferFallingThrough(B);
       Block &Tail = R.Blocks[B.Next];
       if (Entrances[B.Next] != 1 ||
           B.Code.size() + Tail.Code.size() > MaxBlockLength)
         break;
-      Block Taken = std::exchange(Tail, {});
-      append_range(B.Code, Taken.Code);
-      B.Next = Taken.Next;
-      B.Cases = std::move(Taken.Cases);
+      appendBlock(B, std::exchange(Tail, {}));
     }
   reorder(R, reachableBlocks(R));
 }
@@ -80,18 +103,15 @@ static void skipEmptyBlocks(Routine &R) {
 
 /// Runs of \p B, per call, that get to its end.
 static double flowThrough(const Block &B) {
-  double Flow = B.Frequency;
-  for (const Instr &I : B.Code)
-    Flow *= 1 - I.Probability;
-  return Flow;
+  return B.Frequency * chanceOfEnd(B.Code);
 }
 
 /// Appends a copy of \p B's likely successor, if that fits in \p Room.
 static bool expandTarget(Routine &R, Block &B, size_t &Room) {
-  if (B.Next == NoBlock || B.Code.empty() || B.endsWith(Opcode::Call))
+  if (B.Next == NoBlock || B.Code.empty() || B.endsWith(Opcode::Call) ||
+      B.Interval)
     return false;
-  if (B.endsWith(Opcode::Branch) && B.Code.back().Probability > 0.5)
-    invertBranch(B);
+  preferFallingThrough(B);
   Block &Target = R.Blocks[B.Next];
   bool IsLoop = false;
   Block::forEachSuccessor(Target, [&](unsigned To) { IsLoop |= To == B.Next; });
@@ -103,7 +123,9 @@ static bool expandTarget(Routine &R, Block &B, size_t &Room) {
       B.Code.size() > MaxExpandedLength || Cost > Room)
     return false;
   Room -= Cost;
-  unsigned NextLap = B.Code.back().Lap + 1;
+  unsigned NextLap = 0;
+  for (const Instr &I : B.Code)
+    NextLap = std::max(NextLap, I.Lap + 1);
   for (const Instr &I : Target.Code)
     B.Code.emplace_back(I).Lap += NextLap;
   B.Cases = Target.Cases;
@@ -137,15 +159,8 @@ static std::vector<unsigned> chooseFollowers(const Routine &R) {
   std::vector<Edge> Edges;
   for (unsigned From = 0; From != R.Blocks.size(); ++From) {
     const Block &B = R.Blocks[From];
-    double Weight = B.Frequency, Taken = 0;
-    for (const Instr &I : B.Code) {
-      Taken = Weight * I.Probability;
-      Weight -= Taken;
-    }
-    if (B.Next != NoBlock)
-      Edges.push_back({Weight, From, B.Next});
-    if (B.endsWith(Opcode::Branch))
-      Edges.push_back({Taken, From, B.Code.back().Target});
+    for (auto [To, Chance] : waysOn(B))
+      Edges.push_back({B.Frequency * Chance, From, To});
   }
   stable_sort(Edges, [](auto &A, auto &B) { return A.Weight > B.Weight; });
 
@@ -172,9 +187,10 @@ static void endChain(Routine &R, unsigned Number,
   Block &B = R.Blocks[Number];
   if (B.Next == NoBlock)
     return;
-  if (B.endsWith(Opcode::Branch) && B.Code.back().Probability < 0.5)
+  if (canInvert(B) && B.Code.back().Probability < 0.5)
     invertBranch(B);
   Instr Jump(Opcode::Jump, {}, {});
+  Jump.Cycle = B.Code.empty() ? 0 : B.Code.back().Cycle;
   Jump.Target = std::exchange(B.Next, NoBlock);
   if (!B.endsWith(Opcode::Call))
     return B.Code.push_back(Jump);

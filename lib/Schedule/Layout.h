@@ -7,6 +7,25 @@
 
 namespace rbc::machine {
 
+/// Code that runs less often than this per call is not worth growing, and goes
+/// to the end of its routine.
+constexpr double ColdFrequency = 0.02;
+
+/// By block.
+std::vector<unsigned> countEntrances(const Routine &R);
+
+/// The blocks that \p B can be made to fall through to, each with its chance.
+llvm::SmallVector<std::pair<unsigned, double>, 2> waysOn(const Block &B);
+
+/// Makes \p B's last branch go where \p B fell through, and the other way
+/// round.
+void invertBranch(Block &B);
+/// Does so if that branch can be inverted, and is likely.
+void preferFallingThrough(Block &B);
+
+/// Puts \p Tail, which \p B falls through to, at its end.
+void appendBlock(Block &B, Block Tail);
+
 /// Appends to each block its likeliest successor, if nothing else enters that.
 /// A trace without side entrances so becomes one superblock.
 void joinBlocks(Routine &R);

@@ -5,9 +5,14 @@
 //
 // An instruction's priority is summed over the exits that wait for it: the
 // chance of leaving there, times how urgent the instruction is for that exit.
+//
+// Under sentinel speculation, each instruction that may fault is followed by a
+// spare check, which stays at home. If the instruction rises, it is deferred
+// and the check is kept. Otherwise the check takes no time, and is dropped.
 
 #include "DependenceGraph.h"
 #include "rbc/Machine/ReservationTable.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 using namespace rbc::machine;
@@ -19,12 +24,23 @@ static constexpr double MinYield = 0.2;
 /// that need no saving.
 static constexpr double MinFrequencyToSave = 4;
 
+/// A load that is likely to miss costs the penalty where it is not needed, and
+/// saves its latency where it is.
+static double yieldToRiskMiss(const Description &MD) {
+  double Penalty = MD.DataCache.Penalty;
+  return std::max(MinYield,
+                  Penalty / (Penalty + MD.operation(OpClass::Load).Latency));
+}
+
+static bool needsCheck(const Instr &I) { return I.canTrap() && !I.hasEffect(); }
+
 namespace {
 
 /// Counts the live virtual registers as a block's instructions are issued.
 class Pressure {
 public:
-  Pressure(const Routine &R, unsigned Number, const SchedulingContext &Context);
+  Pressure(const Block &B, ArrayRef<Reg> LiveIn,
+           const SchedulingContext &Context);
 
   /// Whether \p I needs one more register where there is none to spare.
   bool overflows(const Instr &I) const;
@@ -47,10 +63,17 @@ private:
 
 class ListScheduler {
 public:
-  ListScheduler(Routine &R, unsigned Number, const SchedulingContext &Context)
-      : Code(R.Blocks[Number].Code), MD(Context.MD),
-        Graph(R.Blocks[Number], Context), Registers(R, Number, Context),
-        Table(MD), Nodes(Code.size()) {}
+  ListScheduler(Block &B, ArrayRef<Reg> LiveIn,
+                const SchedulingContext &Context)
+      : Code(B.Code), MD(Context.MD),
+        HasSpares(Context.speculation() == Speculation::Sentinel),
+        Graph(B, Context), Registers(B, LiveIn, Context), Table(MD),
+        Nodes(Code.size()) {
+    for (auto [I, N] : zip_equal(Code, Nodes))
+      if (Context.AcrossExits && MD.DataCache.Size &&
+          Context.Memory.scatters(I, MD.DataCache.Size))
+        N.Yield = yieldToRiskMiss(MD);
+  }
   void run();
 
 private:
@@ -58,18 +81,24 @@ private:
     double Priority = 0;
     /// The chance of getting to its place in the original order.
     double Reach = 1;
+    /// How often it must be needed, to be speculated.
+    double Yield = MinYield;
     unsigned Waiting = 0, Earliest = 0;
     bool Issued = false;
+    /// A check that nothing has needed yet.
+    bool IsSpare = false;
   };
 
   void prioritise();
   void creditExit(unsigned Last, bool IsEnd, double Chance, int Span);
   void makeReady(unsigned N);
+  bool passesCheck(unsigned N) const;
   bool tryIssue(unsigned N);
   void sinkFeedingCopies();
 
   std::vector<Instr> &Code;
   const Description &MD;
+  bool HasSpares;
   DependenceGraph Graph;
   Pressure Registers;
   ReservationTable Table;
@@ -84,15 +113,14 @@ private:
 
 } // namespace
 
-Pressure::Pressure(const Routine &R, unsigned Number,
+Pressure::Pressure(const Block &B, ArrayRef<Reg> LiveIn,
                    const SchedulingContext &Context)
     : Live(Context.Live) {
-  const Block &B = R.Blocks[Number];
   for (RegFile File : {IntegerFile, FloatFile})
     Spare[File] = Convention(Context.MD).numAllocatable(File) /
                       (B.Frequency < MinFrequencyToSave ? 2 : 1) -
                   2;
-  for (Reg X : Live.into(Number))
+  for (Reg X : LiveIn)
     Spare[fileOf(X)] -= isVirtual(X);
   for (const Instr &I : B.Code)
     forEachRead(I, [&](Reg X) { ++ReadsLeft[X]; });
@@ -101,17 +129,17 @@ Pressure::Pressure(const Routine &R, unsigned Number,
 }
 
 bool Pressure::overflows(const Instr &I) const {
-  return any_of(I.Defs,
-                [&](Reg X) { return isVirtual(X) && Spare[fileOf(X)] <= 0; }) &&
-         none_of(I.Uses, [&](Operand O) {
-           return O.isReg() && ReadsLeft.lookup(O.reg()) == 1;
-         });
+  return !I.Merges && any_of(I.Defs, [&](Reg X) {
+    return isVirtual(X) && Spare[fileOf(X)] <= 0;
+  }) && none_of(I.Uses, [&](Operand O) {
+    return O.isReg() && ReadsLeft.lookup(O.reg()) == 1;
+  });
 }
 
 void Pressure::issue(const Instr &I) {
   forEachRead(I, [&](Reg X) { Spare[fileOf(X)] += --ReadsLeft[X] == 0; });
   for (Reg X : I.Defs)
-    Spare[fileOf(X)] -= isVirtual(X) && ReadsLeft.lookup(X);
+    Spare[fileOf(X)] -= isVirtual(X) && ReadsLeft.lookup(X) && !I.Merges;
 }
 
 /// Raises the priority of what the exit at \p Last waits for. The end of the
@@ -165,19 +193,33 @@ void ListScheduler::makeReady(unsigned N) {
       N);
 }
 
+/// Whether a fault that comes earlier may not have been reported yet.
+bool ListScheduler::passesCheck(unsigned N) const {
+  return any_of(seq(Oldest, N), [&](unsigned Other) {
+    return Code[Other].Op == Opcode::Check && !Nodes[Other].Issued &&
+           !Nodes[Other].IsSpare;
+  });
+}
+
 bool ListScheduler::tryIssue(unsigned N) {
   Instr &I = Code[N];
   while (NextExit < Code.size() &&
          (Nodes[NextExit].Issued || !Code[NextExit].isExit()))
     ++NextExit;
   bool IsSpeculative = N > NextExit;
-  if (Nodes[N].Earliest > Cycle ||
-      (IsSpeculative && Nodes[N].Reach < MinYield * Nodes[NextExit].Reach) ||
-      (N != Oldest && Registers.overflows(I)) ||
-      (!I.isFree() && !Table.reserve(I.Class, Cycle)))
+  if (!Nodes[N].IsSpare &&
+      (Nodes[N].Earliest > Cycle ||
+       (IsSpeculative &&
+        Nodes[N].Reach < Nodes[N].Yield * Nodes[NextExit].Reach) ||
+       (N != Oldest && Registers.overflows(I)) ||
+       (!I.isFree() && !Table.reserve(I.Class, Cycle))))
     return false;
 
   I.Cycle = Cycle;
+  if (HasSpares && needsCheck(I) && (IsSpeculative || passesCheck(N))) {
+    I.Silent = I.Deferred = true;
+    Nodes[N + 1].IsSpare = false;
+  }
   I.Silent |= IsSpeculative && I.MayFault;
   Registers.issue(I);
   Order.push_back(N);
@@ -212,9 +254,11 @@ void ListScheduler::sinkFeedingCopies() {
 
 void ListScheduler::run() {
   prioritise();
-  for (unsigned N = 0; N != Code.size(); ++N)
+  for (unsigned N = 0; N != Code.size(); ++N) {
+    Nodes[N].IsSpare = HasSpares && N && needsCheck(Code[N - 1]);
     if (!Nodes[N].Waiting)
       makeReady(N);
+  }
   // Issuing changes Ready, so each search starts afresh.
   auto IssueOne = [&] {
     for (size_t Rank = 0; Rank != Ready.size(); ++Rank)
@@ -229,12 +273,31 @@ void ListScheduler::run() {
   std::vector<Instr> Scheduled;
   Scheduled.reserve(Code.size());
   for (unsigned N : Order)
-    Scheduled.push_back(std::move(Code[N]));
+    if (!Nodes[N].IsSpare)
+      Scheduled.push_back(std::move(Code[N]));
   Code = std::move(Scheduled);
 }
 
-void rbc::machine::scheduleBlock(Routine &R, unsigned Number,
+void rbc::machine::scheduleBlock(Block &B, ArrayRef<Reg> LiveIn,
                                  const SchedulingContext &Context) {
-  if (!R.Blocks[Number].Code.empty())
-    ListScheduler(R, Number, Context).run();
+  if (B.Code.empty() || B.Interval)
+    return;
+  if (Context.speculation() == Speculation::Sentinel)
+    for (const Instr &I : std::exchange(B.Code, {})) {
+      B.Code.push_back(I);
+      if (needsCheck(I))
+        B.Code.emplace_back(Instr::check(I)).Id = I.Id + 1;
+    }
+  ListScheduler(B, LiveIn, Context).run();
+}
+
+double rbc::machine::expectedCycles(const Block &B) {
+  double Reach = 1, Cycles = 0, End = 0;
+  for (const Instr &I : B.Code) {
+    if (!I.isFree() || !End)
+      End = I.Cycle + 1;
+    Cycles += Reach * I.Probability * End;
+    Reach *= 1 - I.Probability;
+  }
+  return Cycles + Reach * End;
 }

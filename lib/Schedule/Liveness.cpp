@@ -27,9 +27,13 @@ Liveness::Liveness(const Routine &R) : LiveIn(R.Blocks.size()) {
       for (Operand O : I.Uses)
         if (std::optional<Reg> X = O.readsRegister(); X && !IsDefined(*X))
           ExposedIn[*X].push_back(Number);
-      for (Reg X : I.Defs)
-        if (!IsDefined(X))
-          FirstDefs[X].push_back(After);
+      for (Reg X : I.Defs) {
+        if (IsDefined(X))
+          continue;
+        if (I.Merges)
+          ExposedIn[X].push_back(Number);
+        FirstDefs[X].push_back(After);
+      }
       if (I.Target != NoBlock)
         Entrances[I.Target].push_back(After);
     }

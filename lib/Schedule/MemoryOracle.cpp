@@ -1,10 +1,13 @@
 #include "rbc/Schedule/MemoryOracle.h"
 #include "rbc/ScevLite/ScevLite.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace rbc::machine;
+
+static constexpr size_t MaxObjectPairs = 16;
 
 /// Nothing for what the program cannot name: a spill slot or a jump table.
 static std::optional<MemoryLocation> locationOf(const Instr &I) {
@@ -21,21 +24,87 @@ MemoryOracle::MemoryOracle(Function &F, FunctionAnalysisManager &FAM)
   AliasesAcrossLaps.enableCrossIterationMode();
 }
 
-bool MemoryOracle::mayOverlap(const Instr &A, const Instr &B) {
-  if (A.Uses[0].isSlot() && B.Uses[0].isSlot())
+MemoryOracle::Objects MemoryOracle::objectsOf(const Value *Pointer) {
+  Pointer = getUnderlyingObject(Pointer, /*MaxLookup=*/0);
+  auto [Entry, IsNew] = Underlying.try_emplace(Pointer);
+  if (IsNew)
+    getUnderlyingObjects(Pointer, Entry->second, nullptr, /*MaxLookup=*/0);
+  return Entry->second;
+}
+
+/// Alias analysis gives up on the long chains of phis that unrolling makes.
+bool MemoryOracle::mayShareObject(const Value *A, const Value *B) {
+  Objects Left = objectsOf(A), Right = objectsOf(B);
+  if (Left.size() * Right.size() > MaxObjectPairs)
+    return true;
+  return any_of(Left, [&](const Value *One) {
+    return any_of(Right, [&](const Value *Other) {
+      return !AliasesAcrossLaps.isNoAlias(
+          MemoryLocation::getBeforeOrAfter(One),
+          MemoryLocation::getBeforeOrAfter(Other));
+    });
+  });
+}
+
+bool MemoryOracle::scatters(const Instr &Load, uint64_t CacheBytes) {
+  const auto *Source = dyn_cast_or_null<LoadInst>(Load.Origin);
+  if (!Source || !Load.MayFault)
+    return false;
+  auto *Pointer = const_cast<Value *>(Source->getPointerOperand());
+  const auto *Array = dyn_cast<GlobalVariable>(getUnderlyingObject(Pointer));
+  if (!Array || !Array->getValueType()->isSized() ||
+      F.getDataLayout().getTypeAllocSize(Array->getValueType()) <= CacheBytes)
+    return false;
+  ScevLite &Scev = FAM.getResult<ScevLiteAnalysis>(F);
+  return Scev.isAnalyzable(Pointer->getType()) &&
+         !Scev.get(Pointer)->isAffine();
+}
+
+static bool areInSlots(const Instr &A, const Instr &B) {
+  return A.Uses[0].isSlot() && B.Uses[0].isSlot();
+}
+
+bool MemoryOracle::mayOverlapAcrossLaps(const Instr &A, const Instr &B) {
+  if (areInSlots(A, B))
     return A.Uses[0] == B.Uses[0] && A.Offset < B.Offset + B.Width / 8 &&
            B.Offset < A.Offset + A.Width / 8;
   std::optional<MemoryLocation> First = locationOf(A), Second = locationOf(B);
   if (!First || !Second)
     return false;
-  if (A.Lap != B.Lap) {
-    // A scope holds for one pass through its declaration.
-    First->AATags.Scope = First->AATags.NoAlias = nullptr;
-    return !AliasesAcrossLaps.isNoAlias(*First, *Second);
-  }
+  // A scope holds for one pass through its declaration.
+  First->AATags.Scope = First->AATags.NoAlias = nullptr;
+  return !AliasesAcrossLaps.isNoAlias(*First, *Second) &&
+         mayShareObject(First->Ptr, Second->Ptr);
+}
+
+std::optional<uint64_t>
+MemoryOracle::carriedDistance(const Instr &A, const Instr &B, const Loop &L) {
+  if (!mayOverlapAcrossLaps(A, B))
+    return std::nullopt;
+  if (areInSlots(A, B) || !isa<LoadInst, StoreInst>(A.Origin) ||
+      !isa<LoadInst, StoreInst>(B.Origin))
+    return 1;
+  if (!Carried)
+    Carried.emplace(F, FAM.getResult<ScevLiteAnalysis>(F),
+                    FAM.getResult<AAManager>(F));
+  return Carried
+      ->depends(*const_cast<Instruction *>(A.Origin),
+                *const_cast<Instruction *>(B.Origin), &L)
+      .carriedDistance();
+}
+
+bool MemoryOracle::mayOverlap(const Instr &A, const Instr &B) {
+  if (areDisjoint(A, B))
+    return false;
+  if (A.Lap != B.Lap || areInSlots(A, B))
+    return mayOverlapAcrossLaps(A, B);
+  std::optional<MemoryLocation> First = locationOf(A), Second = locationOf(B);
+  if (!First || !Second)
+    return false;
   // The stores of one IR instruction write different parts.
   if ((A.Origin == B.Origin && A.Op == B.Op) ||
-      Aliases.isNoAlias(*First, *Second))
+      Aliases.isNoAlias(*First, *Second) ||
+      !mayShareObject(First->Ptr, Second->Ptr))
     return false;
 
   // Pointers that advance in step keep their distance.

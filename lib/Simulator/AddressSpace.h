@@ -15,6 +15,8 @@ constexpr uint64_t PageSize = 4096, MiB = 1 << 20;
 constexpr uint64_t Start = uint64_t(0x20) << 40;
 /// What a silent load reads instead of faulting.
 constexpr uint64_t Zeros = Start;
+/// Stands for the address of an access whose guard failed.
+constexpr uint64_t Nullified = ~uint64_t(0);
 /// A function's address is that of its stub, which jumps through a pointer.
 constexpr uint64_t Stubs = Start + MiB, StubBytes = 8;
 constexpr uint64_t StubPointers = Stubs + 32 * MiB;

@@ -84,8 +84,10 @@ template <Timing::Ending Kind>
       T.Cycles += T.MD.InstructionCache.Penalty;
     }
   for (uint64_t Address : ArrayRef(Addresses, P->NumAccesses))
-    if (!T.Data.isNewest(T.Data.lineOf(Address)) &&
-        !T.Data.access(T.Data.lineOf(T.physicalAddress(Address)))) {
+    if (Address == space::Nullified) {
+      ++P->Nullified;
+    } else if (!T.Data.isNewest(T.Data.lineOf(Address)) &&
+               !T.Data.access(T.Data.lineOf(T.physicalAddress(Address)))) {
       ++P->DataMisses;
       T.Cycles += T.MD.DataCache.Penalty;
     }
@@ -260,8 +262,8 @@ void Timing::trace(const Path &P, const uint64_t *Addresses, uint64_t Target) {
        << join(map_range(I.results(), registerName), ",") << '\t'
        << join(map_range(I.sources(), Name), ",") << '\t';
     bool IsTaken = P.IsTaken && &I == &P.Code.back();
-    if (I.isAccess())
-      OS << "access " << physicalAddress(*Addresses++);
+    if (I.isAccess() && *Addresses++ != space::Nullified)
+      OS << "access " << physicalAddress(Addresses[-1]);
     else if (I.Op == Opcode::Branch)
       OS << (IsTaken ? "taken " : "not-taken ")
          << BlockAddresses.at(&P.In->Blocks[I.Target]) * InstructionBytes;
@@ -318,6 +320,9 @@ Statistics Timing::statistics() {
     if (!P->Library.empty() && T.Runs)
       LibraryCalls[P->Library] += T.Runs;
   }
+
+  for (const Path &P : Paths)
+    BlockOf(P).Total.Accesses -= P.Nullified;
 
   Statistics Result;
   for (BlockStatistics &B : make_second_range(Blocks))

@@ -39,6 +39,8 @@ struct alignas(64) Path {
   uint64_t Mispredicts = 0;
   llvm::SmallVector<uint32_t, 6> NotTaken;
   bool EndsInCall = false;
+  /// The accesses whose guards failed.
+  uint64_t Nullified = 0;
   uint64_t InstructionMisses = 0, DataMisses = 0;
 
   Handler *Leave;

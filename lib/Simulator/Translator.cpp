@@ -4,14 +4,23 @@
 // A call reads the argument registers and makes a host call; the callee writes
 // its arguments to those registers again. So calls to and from the libraries,
 // variable arguments, longjmp and exceptions need nothing of their own.
+//
+// A guard becomes a select, which leaves the host nothing to mispredict. A
+// deferred instruction's tag holds what is needed to have its fault later: a
+// load's address, or 0 for a divisor.
 
 #include "Translator.h"
 #include "AddressSpace.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include <set>
 
 using namespace llvm;
 using namespace rbc::machine;
+
+/// No machine has this register. An access whose guard fails goes to its
+/// variable.
+static constexpr Reg Sink = FirstVirtual;
 
 namespace {
 
@@ -21,7 +30,7 @@ public:
              uint64_t &StackTop)
       : R(R), Out(Out), DL(Out.getDataLayout()), Loaded(Loaded), Clock(Clock),
         StackTop(StackTop), B(Out.getContext()), Word(B.getInt64Ty()),
-        Registers(FirstVirtual) {}
+        Registers(Sink + 1) {}
   void run(StringRef Name);
 
   std::vector<std::pair<std::string, uint64_t>> Imports;
@@ -46,7 +55,14 @@ private:
   Value *read(Operand O, Type *Ty);
   Value *read(Operand O) { return read(O, Word); }
   Value *toWord(Value *V);
-  void write(Reg X, Value *V) { B.CreateStore(toWord(V), registerVariable(X)); }
+  void write(Reg X, Value *V);
+  /// \p V, unless the current instruction has a guard that fails.
+  Value *ifRuns(Value *V, Value *Otherwise) {
+    return Runs ? B.CreateSelect(Runs, V, Otherwise) : V;
+  }
+  Value *tagVariable(Operand Place);
+  void moveTag(const Instr &I);
+  void check(const Instr &I);
   Value *assemble(Type *Ty, function_ref<Value *(Type *)> NextPart);
   SmallVector<Value *, 2> takeApart(Value *V);
   void writeResult(Value *V);
@@ -79,6 +95,10 @@ private:
   /// The addresses that the current block has accessed so far.
   Value *Addresses = nullptr;
   unsigned Current = 0, NumAccesses = 0;
+  /// Whether the current instruction's guard holds; null if it has none.
+  Value *Runs = nullptr;
+  /// For each register, and then each slot; empty if nothing is deferred.
+  std::vector<Value *> Tags;
 };
 
 } // namespace
@@ -142,6 +162,40 @@ Value *Translator::toWord(Value *V) {
                     : B.CreateZExt(B.CreateBitCast(V, B.getIntNTy(Bits)), Word);
 }
 
+void Translator::write(Reg X, Value *V) {
+  V = toWord(V);
+  if (Runs)
+    V = ifRuns(V, B.CreateLoad(V->getType(), registerVariable(X)));
+  B.CreateStore(V, registerVariable(X));
+}
+
+Value *Translator::tagVariable(Operand Place) {
+  Value *&Tag =
+      Tags[Place.isSlot() ? FirstVirtual + Place.slot() : Place.reg()];
+  return Tag ? Tag : Tag = variable(Word);
+}
+
+/// Spill code saves and restores a tag with its register.
+void Translator::moveTag(const Instr &I) {
+  if (Tags.empty() || I.Origin || !I.Uses[0].isSlot())
+    return;
+  bool IsLoad = I.Op == Opcode::Load;
+  Operand From = I.Uses[IsLoad ? 0 : 2];
+  if (From.isReg() || IsLoad)
+    B.CreateStore(B.CreateLoad(Word, tagVariable(From)),
+                  tagVariable(IsLoad ? Operand::reg(I.Defs[0]) : I.Uses[0]));
+}
+
+void Translator::check(const Instr &I) {
+  Value *Tag = B.CreateLoad(Word, tagVariable(I.Uses[0]));
+  if (isa<BinaryOperator>(I.Origin))
+    B.CreateStore(B.CreateUDiv(B.getInt64(1), Tag), tagVariable(I.Uses[0]));
+  else
+    B.CreateAlignedLoad(B.getIntNTy(I.Width),
+                        B.CreateIntToPtr(Tag, B.getPtrTy()), Align(1),
+                        /*isVolatile=*/true);
+}
+
 static bool isScalar(Type *Ty) {
   return Ty->isPointerTy() || Ty->isFloatTy() || Ty->isDoubleTy() ||
          (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64);
@@ -197,6 +251,14 @@ void Translator::enter() {
   // The prologue stores these. Leftovers of the host would differ between runs.
   for (Reg X : R.Saved)
     write(X, B.getInt64(0));
+  // So would those in a register whose first write has a guard.
+  std::set<Reg> Kept;
+  for (const Block &Own : R.Blocks)
+    for (const Instr &I : Own.Code)
+      if (I.mayKeepResults() && !I.Merges)
+        Kept.insert(I.Defs.begin(), I.Defs.end());
+  for (Reg X : Kept)
+    write(X, B.getInt64(0));
   ArrayRef<Operand> Places = R.Parameters;
   for (Argument &A : F->args())
     for (Value *Piece : takeApart(&A)) {
@@ -225,6 +287,8 @@ Value *Translator::binary(const Instr &I) {
              : I.Width == 32                  ? B.getFloatTy()
                                               : B.getDoubleTy();
   Value *Left = read(I.Uses[0], Ty), *Right = read(I.Uses[1], Ty);
+  if (I.MayFault)
+    Right = ifRuns(Right, ConstantInt::get(Ty, 1));
   if (I.Silent) {
     Value *Faults = B.CreateIsNull(Right);
     if (I.Operator == Instruction::SDiv || I.Operator == Instruction::SRem)
@@ -233,6 +297,9 @@ Value *Translator::binary(const Instr &I) {
           B.CreateAnd(B.CreateICmpEQ(Right, Constant::getAllOnesValue(Ty)),
                       B.CreateICmpEQ(
                           Left, B.getInt(APInt::getSignedMinValue(I.Width)))));
+    if (I.Deferred)
+      B.CreateStore(toWord(B.CreateNot(Faults)),
+                    tagVariable(Operand::reg(I.Defs[0])));
     Right = B.CreateSelect(Faults, ConstantInt::get(Ty, 1), Right);
   }
   return B.CreateBinOp(I.Operator, Left, Right);
@@ -241,7 +308,8 @@ Value *Translator::binary(const Instr &I) {
 Value *Translator::compare(const Instr &I) {
   Type *Ty = B.getIntNTy(I.Width);
   Value *Left = read(I.Uses[0], Ty);
-  return B.CreateICmp(I.Predicate, Left, read(I.Uses[1], Ty));
+  Value *Holds = B.CreateICmp(I.Predicate, Left, read(I.Uses[1], Ty));
+  return Runs ? B.CreateAnd(Holds, std::exchange(Runs, nullptr)) : Holds;
 }
 
 /// Also notes the address for the data cache.
@@ -254,11 +322,16 @@ Value *Translator::address(const Instr &I) {
     Value *Index = read(I.Uses[1]);
     At = B.CreateAdd(I.Shift ? B.CreateShl(Index, I.Shift) : Index, At);
   }
+  if (Runs)
+    At = ifRuns(At, B.CreatePtrToInt(registerVariable(Sink), Word));
+  if (I.Deferred)
+    B.CreateStore(At, tagVariable(Operand::reg(I.Defs[0])));
   if (I.Silent)
     At = B.CreateCall(FunctionType::get(Word, {Word, Word}, false),
                       pointerTo(space::readableOrZeros),
                       {At, B.getInt64(I.Width / 8)});
-  B.CreateStore(At, B.CreateConstGEP1_32(Word, Addresses, NumAccesses++));
+  B.CreateStore(ifRuns(At, B.getInt64(space::Nullified)),
+                B.CreateConstGEP1_32(Word, Addresses, NumAccesses++));
   return B.CreateIntToPtr(At, B.getPtrTy());
 }
 
@@ -382,6 +455,8 @@ void Translator::translate(const Instr &I, unsigned Length) {
   auto Extended = [&](Value *V) {
     return I.ExtendTo ? B.CreateSExt(V, B.getIntNTy(I.ExtendTo)) : V;
   };
+  if (I.isAccess())
+    moveTag(I);
   switch (I.Op) {
   case Opcode::Move:
     return write(I.Defs[0], read(I.Uses[0]));
@@ -411,6 +486,8 @@ void Translator::translate(const Instr &I, unsigned Length) {
     B.CreateAlignedStore(read(I.Uses[2], Ty), At, Align(1));
     return;
   }
+  case Opcode::Check:
+    return check(I);
   case Opcode::Branch: {
     BasicBlock *NotTaken = newBlock(), *Taken = newBlock();
     NotTaken->moveAfter(B.GetInsertBlock());
@@ -464,6 +541,8 @@ void Translator::run(StringRef Name) {
   size_t MostAccesses = 0;
   for (const Block &Own : R.Blocks) {
     Blocks.push_back(newBlock());
+    if (any_of(Own.Code, std::mem_fn(&Instr::Deferred)))
+      Tags.resize(FirstVirtual + R.Slots.size());
     MostAccesses = std::max<size_t>(
         MostAccesses, count_if(Own.Code, std::mem_fn(&Instr::isAccess)));
   }
@@ -474,8 +553,14 @@ void Translator::run(StringRef Name) {
   for (const Block &Own : R.Blocks) {
     B.SetInsertPoint(Blocks[Current]);
     NumAccesses = 0;
-    for (auto [Position, I] : enumerate(Own.Code))
+    for (auto [Position, I] : enumerate(Own.Code)) {
+      if (I.isGuarded())
+        Runs = B.CreateICmp(I.RunsIf == Guard::IfSet ? CmpInst::ICMP_NE
+                                                     : CmpInst::ICMP_EQ,
+                            read(I.Uses.back()), B.getInt64(0));
       translate(I, Position + 1);
+      Runs = nullptr;
+    }
     if (!B.GetInsertBlock()->getTerminator()) {
       leave(Own.Code.size(), /*IsTaken=*/false);
       B.CreateBr(Blocks[Own.Next]);

@@ -19,6 +19,9 @@ int main(int argc, char **argv) {
     *node = (struct Node){list, keys[i], 1.0 / (i + 1)};
     list = node;
   }
+  for (int i = 1; i < 40 * argc; i++)
+    if (keys[i] & 4)
+      keys[keys[i] % 40] += keys[i - 1] % 3;
   qsort(keys, 40, sizeof *keys, compare);
   double sum = strlen(argv[0]) > 0;
   for (struct Node *node = list; node; node = node->next)

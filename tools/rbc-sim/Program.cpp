@@ -1,5 +1,6 @@
 #include "Program.h"
 #include "Driver.h"
+#include "rbc/RegionSelect/Superblock.h"
 #include "rbc/ScevLite/ScevLite.h"
 #include "rbc/Simulator/Simulator.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
@@ -46,12 +47,17 @@ struct ScalarTarget : TargetMachine {
 
 } // namespace
 
-Error machine::optimiseForMachine(Module &M, StringRef Passes) {
+Error machine::optimiseForMachine(Module &M, const Description &MD,
+                                  StringRef Passes) {
   Expected<std::unique_ptr<TargetMachine>> Host = createTargetMachine(M);
   if (!Host)
     return Host.takeError();
   if (Error E = checkTarget(M))
     return createFileError(M.getModuleIdentifier(), std::move(E));
+  if (MD.Predicates == Predication::Full)
+    for (Function &F : M)
+      if (!F.isDeclaration())
+        F.addFnAttr(PredicatedAttribute);
   ScalarTarget Target(**Host, M);
   return Passes.empty() ? Error::success() : optimise(M, Target, Passes);
 }

@@ -8,7 +8,8 @@
 namespace rbc::machine {
 
 /// Runs \p Passes, if any, as for a scalar machine and not for the host.
-llvm::Error optimiseForMachine(llvm::Module &M, llvm::StringRef Passes);
+llvm::Error optimiseForMachine(llvm::Module &M, const Description &MD,
+                               llvm::StringRef Passes);
 
 /// The code of each function that \p M defines.
 llvm::Expected<std::vector<Routine>> compileProgram(llvm::Module &M,

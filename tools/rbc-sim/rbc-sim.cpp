@@ -228,7 +228,10 @@ static Error prepare() {
 }
 
 int main(int Argc, char **Argv) {
-  startTool(Argc, Argv, "Runs a program on an IMPACT-style machine\n",
+  startTool(Argc, Argv,
+            "Runs a program on an IMPACT-style machine\n\n"
+            "  clang -O2 -Xclang -disable-llvm-passes -emit-llvm -c app.c\n"
+            "  rbc-sim -mdes=impact-8 -summary app.bc -- ARGS\n",
             Category);
   Expected<Description> MD = Description::load(Machine, Overrides);
   if (!MD)
@@ -239,7 +242,7 @@ int main(int Argc, char **Argv) {
   Expected<std::unique_ptr<Module>> M = readModule(Input, Context);
   if (!M)
     return fail(M.takeError());
-  if (Error E = optimiseForMachine(**M, Passes))
+  if (Error E = optimiseForMachine(**M, *MD, Passes))
     return fail(std::move(E));
   if (!SaveIR.empty()) {
     // Or else a program at level 0 would be refused, as if it came from -O0.

@@ -1,1 +1,1 @@
-target_sources(RBCUnitTests PRIVATE CheckersTest.cpp)
+target_sources(RBCUnitTests PRIVATE CheckersTest.cpp LoopCheckersTest.cpp)

@@ -1,85 +1,16 @@
 // Each checker accepts its pass's output, and notices each kind of fault in it.
 
-#include "rbc/Schedule/Checkers.h"
-#include "ParseIR.h"
-#include "rbc/Machine/Lower.h"
-#include "rbc/Schedule/Allocator.h"
-#include "llvm/Passes/PassBuilder.h"
-#include <gtest/gtest.h>
+#include "ScheduleTest.h"
 
 using namespace llvm;
-using namespace rbc;
 using namespace rbc::machine;
 
 namespace {
 
-class CheckersTest : public testing::Test {
+class CheckersTest : public ScheduleTest {
 protected:
-  CheckersTest() {
-    PB.registerFunctionAnalyses(FAM);
-    PB.registerModuleAnalyses(MAM);
-    FAM.registerPass([&] { return ModuleAnalysisManagerFunctionProxy(MAM); });
-    numberInstructions(Before);
-    After = Before;
-  }
-
-  /// Makes the entry a superblock, with its last branch as a side exit.
-  void schedule() {
-    Block &Entry = Before.Blocks[0];
-    Block &Tail = Before.Blocks[Entry.Next];
-    append_range(Entry.Code, std::exchange(Tail.Code, {}));
-    Entry.Next = std::exchange(Tail.Next, NoBlock);
-    numberInstructions(Before);
-    After = Before;
-    withContext([&](const SchedulingContext &Scheduling) {
-      for (unsigned Number = 0; Number != After.Blocks.size(); ++Number)
-        scheduleBlock(After, Number, Scheduling);
-    });
-    ASSERT_EQ(scheduleFault(), "");
-  }
-  void allocate() {
-    cantFail(allocateRegisters(After, MD));
-    ASSERT_EQ(allocationFault(), "");
-  }
-
-  void withContext(function_ref<void(const SchedulingContext &)> Use) {
-    Liveness Live(Before);
-    MemoryOracle Memory(F, FAM);
-    Use({MD, Live, Memory, /*AcrossExits=*/true});
-  }
-  std::string scheduleFault() {
-    std::string Fault;
-    withContext([&](const SchedulingContext &Scheduling) {
-      Fault = toString(checkSchedule(Before, After, Scheduling));
-    });
-    return Fault;
-  }
-  std::string allocationFault() {
-    return toString(checkAllocation(Before, After, MD));
-  }
-
-  /// The instruction that was lowered from the IR value \p Name.
-  Instr &named(StringRef Name) {
-    return find([&](const Instr &I) {
-      return I.Origin && I.Origin->getName() == Name && !I.isCopy();
-    });
-  }
-  Instr &find(function_ref<bool(const Instr &)> Test) {
-    for (Block &B : After.Blocks)
-      if (auto Found = find_if(B.Code, Test); Found != B.Code.end())
-        return *Found;
-    llvm_unreachable("the test's function has it");
-  }
-  Instr &first(Opcode Op) {
-    return find([&](const Instr &I) { return I.Op == Op; });
-  }
-  static void moveBefore(Instr &Later, Instr &Earlier) {
-    Later.Cycle = Earlier.Cycle;
-    std::rotate(&Earlier, &Later, &Later + 1);
-  }
-
-  LLVMContext Context;
-  std::unique_ptr<Module> M = parseIR(Context, R"(
+  CheckersTest()
+      : ScheduleTest(R"(
     declare void @other()
     define i64 @f(ptr %p, ptr %q, i64 %x) {
     entry:
@@ -95,17 +26,39 @@ protected:
       ret i64 %sum
     rare:
       ret i64 %x
-    })");
-  Function &F = *M->getFunction("f");
-  Description MD = cantFail(Description::load("impact-8"));
-  PassBuilder PB;
-  FunctionAnalysisManager FAM;
-  ModuleAnalysisManager MAM;
-  Routine Before = cantFail(lower(F, MD)), After;
-};
+    })") {}
 
-#define EXPECT_FAULT(Fault, Text)                                              \
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, Text, Fault)
+  /// Makes the entry a superblock, with its last branch as a side exit.
+  void schedule() {
+    Block &Entry = Before.Blocks[0];
+    Block &Tail = Before.Blocks[Entry.Next];
+    append_range(Entry.Code, std::exchange(Tail.Code, {}));
+    Entry.Next = std::exchange(Tail.Next, NoBlock);
+    numberInstructions(Before);
+    After = Before;
+    withContext([&](const SchedulingContext &Scheduling) {
+      for (unsigned Number = 0; Number != After.Blocks.size(); ++Number)
+        scheduleBlock(After.Blocks[Number], Scheduling.Live.into(Number),
+                      Scheduling);
+    });
+    ASSERT_EQ(scheduleFault(), "");
+  }
+  void allocate() {
+    cantFail(allocateRegisters(After, MD));
+    ASSERT_EQ(allocationFault(), "");
+  }
+
+  static void moveBefore(Instr &Later, Instr &Earlier) {
+    Later.Cycle = Earlier.Cycle;
+    std::rotate(&Earlier, &Later, &Later + 1);
+  }
+
+  std::string scheduleFault() {
+    return faultOf([&](const SchedulingContext &Scheduling) {
+      return checkSchedule(Before, After, Scheduling);
+    });
+  }
+};
 
 TEST_F(CheckersTest, UseBeforeDefinition) {
   schedule();
@@ -135,6 +88,18 @@ TEST_F(CheckersTest, SpeculatedLoadMustBeSilent) {
   schedule();
   named("early").Silent = false;
   EXPECT_FAULT(scheduleFault(), "may fault");
+}
+
+TEST_F(CheckersTest, DeferredLoadNeedsItsCheck) {
+  MD.Speculates = Speculation::Sentinel;
+  schedule();
+  Routine Right = After;
+  moveBefore(first(Opcode::Store), first(Opcode::Check));
+  EXPECT_FAULT(scheduleFault(), "passes the check");
+  After = Right;
+  erase_if(After.Blocks[0].Code,
+           [](const Instr &I) { return I.Op == Opcode::Check; });
+  EXPECT_FAULT(scheduleFault(), "lost");
 }
 
 TEST_F(CheckersTest, Resources) {

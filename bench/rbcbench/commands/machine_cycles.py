@@ -6,11 +6,9 @@
 
 import argparse
 import itertools
-import tempfile
-from pathlib import Path
 
 from .. import corpus, measure
-from ..machines import WIDTHS, Simulator
+from ..machines import WIDTHS, Simulator, field_flags
 
 BEST = (8, 6)
 # How many times fewer cycles BEST should take than each (width, level).
@@ -21,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--all", action="store_true", help="take all machines, at levels 0, 4 and 6")
     add("--runs", type=measure.positive, metavar="N", help="only a workload's first N")
+    add("--short", action="store_true", help="cut the workloads to about a twentieth")
     add("--verify", action="store_true", help="run the checkers too")
     add("--set", action="append", default=[], metavar="FIELD=VALUE")
     corpus.add_program_arguments(parser)
@@ -29,12 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     every = list(itertools.product(WIDTHS, (0, 4, 6)))
     setups = every if args.all else [*TARGETS, BEST]
-    flags = [f"-mdes-set={field}" for field in args.set] + ["-verify"] * args.verify
+    flags = field_flags(args.set) + ["-verify"] * args.verify
     rows, gains = [], []
     for program in corpus.selected_programs(args):
-        with tempfile.TemporaryDirectory(prefix="rbc-sim-") as scratch:
-            simulator = Simulator(program, Path(scratch), args.runs)
-            runs = {setup: simulator.run(*setup, flags) for setup in setups}
+        simulator = Simulator(program, args.runs, args.short)
+        runs = {setup: simulator.run(*setup, flags) for setup in setups}
         gains.append(
             [runs[setup].cycles / runs[BEST].cycles for setup in TARGETS]
             + [runs[setup].core_cycles / runs[BEST].core_cycles for setup in TARGETS]

@@ -5,11 +5,9 @@ of rbc-sim includes scheduling the program and translating it for the host.
 """
 
 import argparse
-import tempfile
-from pathlib import Path
 
 from .. import corpus, debian, measure
-from ..machines import WIDTHS, Simulator, run_workload
+from ..machines import WIDTHS, Simulator, field_flags, run_workload
 
 CACHEGRIND = (
     "valgrind -q --tool=cachegrind --cache-sim=yes --branch-sim=yes "
@@ -23,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--width", type=int, choices=WIDTHS, default=8)
     add("--level", type=int, choices=range(7), default=6)
     add("--runs", type=measure.positive, metavar="N", help="only a workload's first N")
+    add("--set", action="append", default=[], metavar="FIELD=VALUE")
     corpus.add_program_arguments(parser)
 
 
@@ -30,9 +29,8 @@ def run(args: argparse.Namespace) -> int:
     debian.install("valgrind")
     rows, whole, steady = [], [], []
     for program in corpus.selected_programs(args):
-        with tempfile.TemporaryDirectory(prefix="rbc-sim-") as scratch:
-            simulator = Simulator(program, Path(scratch), args.runs)
-            own = simulator.run(args.width, args.level)
+        simulator = Simulator(program, args.runs)
+        own = simulator.run(args.width, args.level, field_flags(args.set))
         peer = run_workload(program, [*CACHEGRIND, simulator.stock], args.runs)
         # A run with nothing to do shows Cachegrind's own start-up.
         idle = run_workload(program, [*CACHEGRIND, "true"], args.runs)

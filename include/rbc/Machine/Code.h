@@ -25,6 +25,7 @@ enum class Opcode : uint8_t {
   Compute,      ///< The parts of Origin's operands: what Origin computes.
   Load,         ///< Base, Index: from Base + (Index << Shift) + Offset.
   Store,        ///< Base, Index, Value.
+  Check,        ///< A: reports the fault that its writer deferred, if any.
   Branch,       ///< A, B: to Target if the comparison holds.
   Jump,         ///< To Target. It and those below end a block.
   JumpIndirect, ///< Label: to the one of Block::Cases that has it.
@@ -80,6 +81,16 @@ private:
   uint64_t Payload = 0;
 };
 
+/// What an instruction's last operand must be for it to take effect.
+enum class Guard : uint8_t { None, IfSet, IfClear };
+
+/// Some of the paths through the branches that became one predicated block.
+struct PathSet {
+  /// Tells the routine's predicated blocks apart.
+  unsigned Hammock = NoBlock;
+  uint64_t Mask = ~uint64_t(0);
+};
+
 struct Instr {
   Opcode Op;
   OpClass Class;
@@ -93,6 +104,15 @@ struct Instr {
   bool MayFault = false;
   /// Speculated: where it would fault, it gives a meaningless value.
   bool Silent = false;
+  /// Silent, but it tags its result with the fault, for a Check to report.
+  bool Deferred = false;
+  /// Under a guard that fails, a Compare gives 0 and anything else does
+  /// nothing.
+  Guard RunsIf = Guard::None;
+  /// Whether the value that a failed guard leaves in the result is wanted.
+  bool Merges = false;
+  /// In a kernel: which of its class's reservations the schedule counts on.
+  uint8_t Alternative = 0;
   llvm::Instruction::BinaryOps Operator = llvm::Instruction::Add;
   llvm::CmpInst::Predicate Predicate = llvm::CmpInst::ICMP_NE;
   llvm::SmallVector<Reg, 2> Defs;
@@ -107,6 +127,8 @@ struct Instr {
   /// Where this differs within a block, a loop may have gone round in between,
   /// and one IR value may stand for two.
   unsigned Lap = 0;
+  /// Those on which it matters. A guard fails on all others.
+  PathSet Paths;
   /// When the scheduler expects it to issue, from the start of its block.
   unsigned Cycle = 0;
   /// Tells the checkers which instruction this was before a pass; 0 if new.
@@ -117,9 +139,18 @@ struct Instr {
   static Instr move(Reg To, Operand From) { return {Opcode::Move, To, From}; }
   static Instr loadSlot(Reg To, unsigned Slot);
   static Instr storeSlot(Operand From, unsigned Slot);
+  static Instr check(const Instr &Deferring);
 
+  bool isGuarded() const { return RunsIf != Guard::None; }
+  /// The uses without the guard.
+  llvm::ArrayRef<Operand> operands() const {
+    return llvm::ArrayRef(Uses).drop_back(isGuarded());
+  }
+  bool mayKeepResults() const { return isGuarded() && Op != Opcode::Compare; }
+  /// Whether it would fault on the spot.
+  bool canTrap() const { return MayFault && !Silent; }
   bool isCopy() const {
-    return Op == Opcode::Move && Uses[0].isReg() &&
+    return Op == Opcode::Move && !isGuarded() && Uses[0].isReg() &&
            fileOf(Uses[0].reg()) == fileOf(Defs[0]);
   }
   /// A copy that the allocator can be expected to remove.
@@ -131,7 +162,7 @@ struct Instr {
   bool endsBlock() const { return Op > Opcode::Branch; }
   bool isCall() const { return Op == Opcode::Call || Op == Opcode::TailCall; }
   /// Whether it does more than set registers.
-  bool hasEffect() const { return Ordered || Op == Opcode::Store || isExit(); }
+  bool hasEffect() const { return Ordered || Op >= Opcode::Store; }
 
   /// The operands that the processor waits for, and the registers that it
   /// writes. A call or return leaves arguments and results to other code.
@@ -158,6 +189,8 @@ struct Block {
   double Frequency = 0;
   /// The IR block in which it starts.
   const llvm::BasicBlock *Origin = nullptr;
+  /// For the kernel of a pipelined loop: the cycles between iterations.
+  unsigned Interval = 0;
 
   bool endsWith(Opcode Op) const {
     return !Code.empty() && Code.back().Op == Op;
@@ -217,6 +250,15 @@ inline uint64_t labelOf(const llvm::BasicBlock &BB) {
 
 /// The name of the function that a direct call enters; empty if it is indirect.
 llvm::StringRef calleeName(const Instr &Call);
+
+/// Whether no run of a block takes both a path of \p A and one of \p B.
+inline bool areDisjoint(const Instr &A, const Instr &B) {
+  return !(A.Paths.Mask & B.Paths.Mask) && A.Paths.Hammock == B.Paths.Hammock &&
+         A.Lap == B.Lap;
+}
+
+/// The chance that none of the branches in \p Code is taken.
+double chanceOfEnd(llvm::ArrayRef<Instr> Code);
 
 /// The cycles from the issue of \p Def to that of \p User, which reads its
 /// result as operand number \p Position.

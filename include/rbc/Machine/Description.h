@@ -61,8 +61,9 @@ struct CacheShape {
 };
 
 enum class Predictor { Perfect, Static, Btb };
-enum class Speculation { None, Restricted, General };
-enum class Predication { None, ConditionalMove };
+enum class Speculation { None, Restricted, General, Sentinel };
+enum class Predication { None, ConditionalMove, Full };
+enum class Pipelining { None, Modulo, Always };
 
 constexpr unsigned MaxRegistersPerFile = 256;
 constexpr llvm::StringLiteral DefaultMachine = "impact-4";
@@ -86,12 +87,19 @@ struct Description {
 
   Speculation Speculates = Speculation::None;
   Predication Predicates = Predication::None;
+  Pipelining Pipelines = Pipelining::None;
 
   /// Cycles for a call of a library function, by its name or `default`.
   llvm::StringMap<unsigned> LibraryCycles;
 
   const Operation &operation(OpClass Class) const {
     return Operations[unsigned(Class)];
+  }
+  /// The cycles from the issue of a \p Def to that of a \p User, which reads
+  /// its result as operand number \p Position.
+  unsigned latency(OpClass Def, OpClass User, unsigned Position) const {
+    unsigned Ready = operation(Def).Latency;
+    return Ready - std::min(Ready, operation(User).readCycle(Position));
   }
   unsigned libraryCycles(llvm::StringRef Function) const;
 

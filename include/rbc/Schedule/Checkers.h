@@ -5,17 +5,31 @@
 #ifndef RBC_SCHEDULE_CHECKERS_H
 #define RBC_SCHEDULE_CHECKERS_H
 
-#include "rbc/Schedule/ListScheduler.h"
+#include "rbc/Schedule/Hammock.h"
+#include "rbc/Schedule/LoopExpansion.h"
 
 namespace rbc::machine {
 
-/// Numbers the instructions from 1, ahead of a pass that is to be checked.
+/// Gives the instructions odd numbers, ahead of a pass that is to be checked.
 void numberInstructions(Routine &R);
 
 /// Each operand and each exit sees the values that it saw before, effects keep
 /// their order, no fault is new, and the cycles respect latencies and units.
 llvm::Error checkSchedule(const Routine &Before, const Routine &After,
                           const SchedulingContext &Context);
+
+/// On each path through \p H, \p Predicated has the same effects on the same
+/// values, and no other.
+llvm::Error checkPredication(const Routine &R, const Hammock &H,
+                             const Block &Predicated,
+                             const SchedulingContext &Context);
+
+/// Whichever exit is taken, \p Written has done what so many runs of \p Trip
+/// would have, in an order that is allowed. The kernel's cycles respect
+/// latencies and units. The Ids in \p Trip count from 1.
+llvm::Error checkPipelining(const Block &Trip, const Routine &R,
+                            const PipelinedLoop &Written, const llvm::Loop &L,
+                            const SchedulingContext &Context);
 
 /// On every path, each operand finds the value that its virtual register had.
 llvm::Error checkAllocation(const Routine &Before, const Routine &After,

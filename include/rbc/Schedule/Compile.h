@@ -12,7 +12,8 @@ namespace rbc::machine {
 
 struct CompileOptions {
   /// A function's level sets the effort of scheduling it: none at level 0;
-  /// after allocation from 1; before it too from 4; across side exits from 5.
+  /// after allocation from 1; before it too, with predication and pipelining,
+  /// from 4; across side exits from 5.
   std::function<Level(const llvm::Function &)> LevelOf;
   /// Runs the checkers after each pass.
   bool Verify = false;

@@ -4,6 +4,7 @@
 #define RBC_SCHEDULE_MEMORYORACLE_H
 
 #include "rbc/Machine/Code.h"
+#include "rbc/ScevLite/Dependences.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 
 namespace rbc::machine {
@@ -15,11 +16,25 @@ public:
 
   /// For two accesses in one pass through a block.
   bool mayOverlap(const Instr &A, const Instr &B);
+  /// A lower bound on the iterations of \p L from \p A to a later \p B that
+  /// touches the same bytes; nothing if none does.
+  std::optional<uint64_t> carriedDistance(const Instr &A, const Instr &B,
+                                          const llvm::Loop &L);
+
+  /// Whether \p Load jumps about in an array of more than \p CacheBytes.
+  bool scatters(const Instr &Load, uint64_t CacheBytes);
 
 private:
+  using Objects = llvm::SmallVector<const llvm::Value *, 2>;
+  Objects objectsOf(const llvm::Value *Pointer);
+  bool mayShareObject(const llvm::Value *A, const llvm::Value *B);
+  bool mayOverlapAcrossLaps(const Instr &A, const Instr &B);
+
   llvm::Function &F;
   llvm::FunctionAnalysisManager &FAM;
   llvm::BatchAAResults Aliases, AliasesAcrossLaps;
+  std::optional<Dependences> Carried;
+  llvm::DenseMap<const llvm::Value *, Objects> Underlying;
 };
 
 } // namespace rbc::machine

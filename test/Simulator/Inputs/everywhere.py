@@ -12,6 +12,8 @@ SETUPS = (
     "-rbc-level=6 -mdes=impact-8",
     "-rbc-level=6 -mdes-set=registers.integer=16 -mdes-set=registers.float=16",
     "-rbc-budget=30% -mdes-set=speculation=restricted",
+    "-rbc-level=6 -mdes=impact-8 -mdes-set=predication=full -mdes-set=pipelining=always"
+    " -mdes-set=speculation=sentinel",
 )
 
 source, scratch, *arguments = sys.argv[1:]

@@ -1,0 +1,158 @@
+// Runs a pipelined loop on symbols, beside as many plain trips: the prologue,
+// the kernel twice, and from each exit on the way that exit's epilogue.
+
+#include "Checking.h"
+#include "rbc/Machine/Listing.h"
+#include "rbc/Schedule/Checkers.h"
+
+using namespace llvm;
+using namespace rbc::machine;
+
+namespace {
+
+/// An iteration and an Id, which compare in the order of the source.
+using Instance = std::pair<unsigned, unsigned>;
+
+struct Progress {
+  Symbols State;
+  std::map<Instance, const Instr *> Done;
+};
+
+class PipeliningChecker {
+public:
+  PipeliningChecker(const Block &Trip, const Routine &R,
+                    const PipelinedLoop &Written, const Loop &L,
+                    const SchedulingContext &Context);
+  Error run();
+
+private:
+  Instance instanceOf(const Instr &I) const {
+    return {I.Lap - Written.FirstLap + Pass * Written.Copies, I.Id};
+  }
+  Error fail(const Instr &I, const char *Why) const {
+    return createStringError("bad pipelining in b" + Twine(Written.Prologue) +
+                             ": '" + toString(I, R) + "' " + Why);
+  }
+  Error step(const Instr &I, Progress &Run);
+  Error leave(const Instr &Exit, Progress Run);
+
+  const Block &Trip;
+  const Routine &R;
+  const PipelinedLoop &Written;
+  const Loop &L;
+  const SchedulingContext &Context;
+  /// In the plain trips: the values of the operands, and those live at an exit.
+  std::map<Instance, Symbols::Values> Read, Handed;
+  /// By the Ids of two accesses.
+  DenseMap<std::pair<unsigned, unsigned>, uint64_t> Distances;
+  unsigned Pass = 0;
+};
+
+} // namespace
+
+PipeliningChecker::PipeliningChecker(const Block &Trip, const Routine &R,
+                                     const PipelinedLoop &Written,
+                                     const Loop &L,
+                                     const SchedulingContext &Context)
+    : Trip(Trip), R(R), Written(Written), L(L), Context(Context) {
+  Symbols State;
+  unsigned Trips = Written.EndLap - Written.FirstLap + Written.Copies;
+  for (unsigned Iteration = 0; Iteration != Trips; ++Iteration)
+    for (const Instr &I : Trip.Code) {
+      Read[{Iteration, I.Id}] = State.read(I.Uses);
+      if (I.isExit())
+        Handed[{Iteration, I.Id}] = State.read(Context.Live.into(I.Target));
+      State.execute(I, Iteration);
+    }
+}
+
+Error PipeliningChecker::step(const Instr &I, Progress &Run) {
+  if (I.isCopy()) {
+    Run.State.execute(I);
+    return Error::success();
+  }
+  Instance Own = instanceOf(I);
+  if (!Read.count(Own) || !Run.Done.emplace(Own, &I).second)
+    return fail(I, "was added");
+  if (Read[Own] != Run.State.read(I.Uses))
+    return fail(I, "sees another value than before");
+  Run.State.execute(I, Own.first);
+
+  for (auto [Later, Risen] :
+       make_range(Run.Done.upper_bound(Own), Run.Done.end())) {
+    // That is made good in the exit's epilogue.
+    if (Risen->isExit() && !I.isExit())
+      continue;
+    auto MayOverlap = [&, Apart = Later.first - Own.first, &Second = *Risen] {
+      if (!Apart) {
+        Instr SameLap = Second;
+        SameLap.Lap = I.Lap;
+        return Context.Memory.mayOverlap(I, SameLap);
+      }
+      auto [Least, IsNew] = Distances.try_emplace({I.Id, Second.Id});
+      if (IsNew)
+        Least->second =
+            Context.Memory.carriedDistance(I, Second, L).value_or(UINT64_MAX);
+      return Apart >= Least->second;
+    };
+    if (const char *Why = whyNotSwapped(*Risen, I, Context.MD, MayOverlap))
+      return fail(*Risen, Why);
+  }
+  return Error::success();
+}
+
+Error PipeliningChecker::leave(const Instr &Exit, Progress Run) {
+  Instance Taken = instanceOf(Exit);
+  const Block &Epilogue = R.Blocks[Exit.Target];
+  for (const Instr &I : Epilogue.Code) {
+    if (!I.isCopy() && (I.isExit() || Taken < instanceOf(I)))
+      return fail(I, "runs after the loop has ended");
+    if (Error E = step(I, Run))
+      return E;
+  }
+  for (Instance X : make_first_range(Read)) {
+    const Instr &I = Trip.Code[X.second - 1];
+    bool MustRun = I.hasEffect() || (I.MayFault && Context.speculation() ==
+                                                       Speculation::Sentinel);
+    if (X < Taken && MustRun && !Run.Done.count(X))
+      return fail(I, "was lost");
+  }
+  if (Epilogue.Next != Trip.Code[Exit.Id - 1].Target ||
+      Handed[Taken] != Run.State.read(Context.Live.into(Epilogue.Next)))
+    return fail(Exit, "hands on another value than before");
+  return Error::success();
+}
+
+Error PipeliningChecker::run() {
+  const Block &Prologue = R.Blocks[Written.Prologue];
+  const Block &Kernel = R.Blocks[Prologue.Next];
+  Progress Run;
+  auto Walk = [&](const Block &B) -> Error {
+    for (const Instr &I : B.Code) {
+      if (Error E = step(I, Run))
+        return E;
+      if (I.isExit())
+        if (Error E = leave(I, Run))
+          return E;
+    }
+    return Error::success();
+  };
+  if (Error E = Walk(Prologue))
+    return E;
+  TimingChecker Timing(Context.MD, /*IsKernel=*/true);
+  for (; Pass != 2; ++Pass) {
+    if (Error E = Walk(Kernel))
+      return E;
+    for (const Instr &I : Kernel.Code)
+      if (const char *Why = Timing.issue(I, I.Cycle + Pass * Written.Copies *
+                                                          Kernel.Interval))
+        return fail(I, Why);
+  }
+  return Error::success();
+}
+
+Error rbc::machine::checkPipelining(const Block &Trip, const Routine &R,
+                                    const PipelinedLoop &Written, const Loop &L,
+                                    const SchedulingContext &Context) {
+  return PipeliningChecker(Trip, R, Written, L, Context).run();
+}

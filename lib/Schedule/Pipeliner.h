@@ -1,0 +1,24 @@
+// Software pipelining of inner loops.
+
+#ifndef RBC_LIB_SCHEDULE_PIPELINER_H
+#define RBC_LIB_SCHEDULE_PIPELINER_H
+
+#include "rbc/Schedule/ListScheduler.h"
+
+namespace llvm {
+class LoopInfo;
+class OptimizationRemarkEmitter;
+} // namespace llvm
+
+namespace rbc::machine {
+
+/// Gives each inner loop of \p R a modulo schedule, where that is expected to
+/// beat a list schedule. Its blocks must not have been joined.
+llvm::Error pipelineLoops(Routine &R, const SchedulingContext &Context,
+                          const llvm::LoopInfo &Loops,
+                          llvm::OptimizationRemarkEmitter &Remarks,
+                          bool Verify);
+
+} // namespace rbc::machine
+
+#endif
