@@ -93,13 +93,15 @@ struct OptionInfo {
   /// Whether it steers the manager, so that a plan must record it.
   enum { InPlan, NotInPlan } Recording = InPlan;
 
+  StringRef accepted() const { return Values.empty() ? "true|false" : Values; }
+
   Error apply(StringRef Text, Options &Result) const {
     if (Recording == InPlan)
       Result.Given[Name.str()] = Text;
     if (Parse(Text, Result))
       return Error::success();
     return createStringError("invalid " + Name + " '" + Text + "': expected " +
-                             (Values.empty() ? "true|false" : Values));
+                             accepted());
   }
 };
 
@@ -251,11 +253,17 @@ namespace {
 class Flag : public cl::opt<std::string> {
 public:
   Flag(const OptionInfo &Info, Options &Values)
-      : opt(cl::desc(Info.Help), cl::value_desc(Info.Values),
+      : opt(cl::desc(Info.Help), cl::value_desc(Info.accepted()),
             cl::cat(optionCategory()),
             Info.Values.empty() ? cl::ValueOptional : cl::ValueRequired),
         Name(("rbc-" + Info.Name).str()), Info(Info), Values(Values) {
     setArgStr(Name);
+    // The widest flag sets the margin for all of --help.
+    if (constexpr size_t Widest = 20; Info.Values.size() > Widest) {
+      LongHelp = (Info.Help + ":\n" + Info.Values).str();
+      setDescription(LongHelp);
+      setValueStr("value");
+    }
   }
 
 private:
@@ -265,7 +273,7 @@ private:
     return false;
   }
 
-  std::string Name;
+  std::string Name, LongHelp;
   const OptionInfo &Info;
   Options &Values;
 };
