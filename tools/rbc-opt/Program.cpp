@@ -62,7 +62,7 @@ Expected<ProgramPlan> rbc::prescan(StringRef Input, const Options &Opts) {
   Options Scan = Opts;
   // The price decides; this only has to be a budget that does not run out.
   Scan.TimeBudget = {Budget::Seconds, 1e6};
-  Scan.Report = Scan.FollowPlan = "";
+  Scan.Report = Scan.FollowPlan = Scan.Driver = "";
   Compilation C;
   C.Input = Input;
   return compileAndRecord(C, Scan, {followPrice(HighestPrice)},
