@@ -10,6 +10,7 @@
 
 #include "rbc/CompileTimeManager/BudgetedPipeline.h"
 #include "Manager.h"
+#include "PlannedProfile.h"
 #include "rbc/CompileTimeManager/Levels.h"
 #include "llvm/Analysis/LazyCallGraph.h"
 #include "llvm/IR/Verifier.h"
@@ -104,10 +105,11 @@ class rbc::Session {
 public:
   Session(PassBuilder &PB, Options Opts, Advisors Advice)
       : PB(PB), Opts(std::move(Opts)), Advice(std::move(Advice)),
-        Steer(*PB.getPassInstrumentationCallbacks(), this->Advice) {}
+        Steer(*PB.getPassInstrumentationCallbacks(), this->Advice),
+        Profile(PB, this->Advice) {}
 
   // While the pipeline is built.
-  void atStart(OptimizationLevel HostLevel);
+  void atStart(ModulePassManager &MPM, OptimizationLevel HostLevel);
   void atEarlySimplification(ModulePassManager &MPM,
                              OptimizationLevel HostLevel,
                              ThinOrFullLTOPhase Phase);
@@ -154,6 +156,7 @@ private:
   Options Opts;
   Advisors Advice;
   Steering Steer;
+  PlannedProfile Profile;
   std::optional<Pipelines> Passes;
   Stage Now = Stage::Outside;
   bool HostOnly = false, WaitsForProfile = false, RunsLate = false;
@@ -161,13 +164,23 @@ private:
        HasVectorPasses = false;
 };
 
-void Session::atStart(OptimizationLevel HostLevel) {
+void Session::atStart(ModulePassManager &MPM, OptimizationLevel HostLevel) {
   if (HostLevel == OptimizationLevel::O0 || Passes)
     return;
   Passes.emplace(PB, HostLevel);
   HostOnly = Opts.UniformLevel ? *Opts.UniformLevel >= LoopOpt
                                : Opts.TimeBudget.In == Budget::Share &&
                                      Opts.TimeBudget.Amount >= 1;
+  if (Advice.empty())
+    return;
+  MPM.addPass(StepPass<Module>([this](Module &M, ModuleAnalysisManager &MAM) {
+    if (!WaitsForProfile && Profile.atStart(M, MAM)) {
+      RunsLate = WaitsForProfile = true;
+      Passes->setPresimplified(true);
+      begin();
+    }
+    return false;
+  }));
 }
 
 void Session::atEarlySimplification(ModulePassManager &MPM,
@@ -185,7 +198,14 @@ void Session::atEarlySimplification(ModulePassManager &MPM,
   Passes->setPresimplified(WaitsForProfile);
   if (BeginsAtOnce)
     begin();
-  MPM.addPass(StepPass<Module>([this](Module &M, ModuleAnalysisManager &MAM) {
+  MPM.addPass(StepPass<Module>([this, HostLevel,
+                                Phase](Module &M, ModuleAnalysisManager &MAM) {
+    if (Profile.isWaiting()) {
+      Profile.afterEarlyPasses(M, MAM, HostLevel, Phase);
+      WaitsForProfile = false;
+      begin();
+      return true;
+    }
     return !RunsLate && !hasCoroutine(M) && manage(M, MAM, /*IsLate=*/false);
   }));
 }
@@ -304,9 +324,9 @@ BudgetedPipeline::BudgetedPipeline(PassBuilder &PB)
     return *Current && (*Current)->isBuilding() ? Current->get() : nullptr;
   };
   PB.registerPipelineStartEPCallback(
-      [Current = Current](ModulePassManager &, OptimizationLevel Level) {
+      [Current = Current](ModulePassManager &MPM, OptimizationLevel Level) {
         if (*Current)
-          (*Current)->atStart(Level);
+          (*Current)->atStart(MPM, Level);
       });
   PB.registerPipelineEarlySimplificationEPCallback(
       [=](ModulePassManager &MPM, OptimizationLevel Level,

@@ -12,6 +12,7 @@ add_rbc_library(RBCCompileTimeManager
   Manager.cpp
   Overlay.cpp
   Pipelines.cpp
+  PlannedProfile.cpp
   Policy.cpp
   Reliance.cpp
   SafePasses.cpp

@@ -1,5 +1,6 @@
 add_rbc_library(RBCPlan
   CodeSize.cpp
+  Counts.cpp
   Decisions.cpp
   Follower.cpp
   JSONFile.cpp

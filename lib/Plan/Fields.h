@@ -3,6 +3,7 @@
 #ifndef RBC_LIB_PLAN_FIELDS_H
 #define RBC_LIB_PLAN_FIELDS_H
 
+#include "rbc/Plan/Counts.h"
 #include "rbc/Plan/Plan.h"
 
 namespace rbc {
@@ -23,6 +24,18 @@ inline constexpr Field<Accounts, double> TimeFields[] = {
     {"base", &Accounts::Base},       {"host", &Accounts::Host},
     {"total", &Accounts::Total},     {"left", &Accounts::Left},
     {"started", &Accounts::Started}, {"pace", &Accounts::Pace}};
+
+inline constexpr Field<CountSummary, uint64_t> SummaryFields[] = {
+    {"total", &CountSummary::Total},
+    {"max", &CountSummary::Max},
+    {"max-internal", &CountSummary::MaxInternal},
+    {"max-calls", &CountSummary::MaxCalls},
+    {"counters", &CountSummary::Counters},
+    {"functions", &CountSummary::Functions}};
+
+/// In the order of CountKind.
+inline constexpr llvm::StringLiteral CountKindNames[] = {"front-end", "rbc",
+                                                         "ir"};
 
 inline constexpr llvm::StringLiteral StageKeys[NumPricedStages] = {"inlining",
                                                                    "splitting"};

@@ -54,6 +54,7 @@ public:
       : Whole(std::move(Whole)), Path(Opts.FollowPlan),
         IsUniform(Opts.UniformLevel) {}
 
+  const ModuleCounts *counts(const Module &M) override;
   double budget(Module &M, double Proposed) override;
   bool begin(Module &M, bool UsesHost) override {
     return Chosen->begin(M, UsesHost);
@@ -70,9 +71,12 @@ public:
 
 private:
   Error readFromFolder(StringRef Source);
+  const ModulePlan *find(const Module &M, const Fingerprints &Functions);
 
   ProgramPlan Whole;
   std::string Path;
+  /// The source whose plans have been read from the folder.
+  std::optional<std::string> Loaded;
   bool IsUniform;
   std::shared_ptr<Advisor> Chosen;
   DecisionReplayer Decisions;
@@ -140,13 +144,23 @@ Error PlanFollower::readFromFolder(StringRef Source) {
   return Error::success();
 }
 
-double PlanFollower::budget(Module &M, double Proposed) {
+const ModulePlan *PlanFollower::find(const Module &M,
+                                     const Fingerprints &Functions) {
   std::string Source = portablePath(M.getSourceFileName());
-  if (namesFolder(Path))
+  if (namesFolder(Path) && std::exchange(Loaded, Source) != Source)
     if (Error E = readFromFolder(Source))
       M.getContext().emitError("rbc: " + toString(std::move(E)));
+  return findModule(Whole, Source, Functions);
+}
+
+const ModuleCounts *PlanFollower::counts(const Module &M) {
+  const ModulePlan *Own = find(M, fingerprint(M));
+  return Own && Own->Counts ? &*Own->Counts : nullptr;
+}
+
+double PlanFollower::budget(Module &M, double Proposed) {
   Fingerprints Functions = fingerprint(M);
-  const ModulePlan *Own = findModule(Whole, Source, Functions);
+  const ModulePlan *Own = find(M, Functions);
 
   Chosen = std::make_shared<Advisor>();
   if (Own && Own->Allotted)
@@ -161,7 +175,8 @@ double PlanFollower::budget(Module &M, double Proposed) {
     Chosen = followPrice(*Whole.Price);
   else
     WithColor::note(errs(), "rbc")
-        << Source << ": not in " << Path << ", so it is decided afresh\n";
+        << portablePath(M.getSourceFileName()) << ": not in " << Path
+        << ", so it is decided afresh\n";
   return Proposed;
 }
 

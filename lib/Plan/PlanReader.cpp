@@ -18,6 +18,10 @@ static bool expect(bool Holds, Path Where, StringLiteral Complaint) {
 static bool read(const json::Value &V, RecordedBlock &B, Path Where);
 static bool read(const json::Value &V, RecordedRegion &R, Path Where);
 static bool read(const json::Value &V, Decision &D, Path Where);
+static bool read(const json::Value &V, FunctionCounts &F, Path Where);
+static bool read(const json::Value &V, CountSummary &Summary, Path Where);
+static bool read(const json::Value &V, std::optional<ModuleCounts> &Counts,
+                 Path Where);
 static bool read(const json::Value &V, ModulePlan &M, Path Where);
 static bool read(const json::Value &V, CodeSize &Size, Path Where);
 static bool read(const json::Value &V, Accounts &Time, Path Where);
@@ -51,6 +55,21 @@ static bool read(const json::Value &V, unsigned &Number, Path Where) {
   int64_t Wide = V.getAsInteger().value_or(-1);
   Number = Wide;
   return expect(Number == Wide, Where, "expected a whole number from 0");
+}
+
+static bool read(const json::Value &V, uint64_t &Count, Path Where) {
+  Count = V.getAsUINT64().value_or(0);
+  return expect(V.getAsUINT64().has_value(), Where,
+                "expected a whole number from 0");
+}
+
+static bool read(const json::Value &V, CountKind &Kind, Path Where) {
+  const auto *Name = find(CountKindNames, V.getAsString().value_or(""));
+  if (!expect(Name != std::end(CountKindNames), Where,
+              "expected front-end, rbc or ir"))
+    return false;
+  Kind = CountKind(Name - CountKindNames);
+  return true;
 }
 
 static bool read(const json::Value &V, Level &L, Path Where) {
@@ -224,10 +243,41 @@ static bool read(const json::Value &V, Decision &D, Path Where) {
       .close();
 }
 
+static bool read(const json::Value &V, FunctionCounts &F, Path Where) {
+  return Members(V, Where)
+      .required("function", F.Name)
+      .required("shape", F.Shape)
+      .optional("calls", F.Calls)
+      .optional("weights", F.Weights)
+      .optional("targets", F.Targets)
+      .optional("split", F.SplitEdges)
+      .optional("hinted", F.IsHinted)
+      .optional("cold", F.IsCold)
+      .close();
+}
+
+static bool read(const json::Value &V, CountSummary &Summary, Path Where) {
+  return readFields(V, Summary, SummaryFields, Where);
+}
+
+static bool read(const json::Value &V, std::optional<ModuleCounts> &Counts,
+                 Path Where) {
+  Counts.emplace();
+  return Members(V, Where)
+             .required("kind", Counts->Kind)
+             .required("summary", Counts->Summary)
+             .required("cutoffs", Counts->Summary.Cutoffs)
+             .required("counts", Counts->Functions)
+             .close() &&
+         expect(Counts->Summary.isUsable(), Where.field("cutoffs"),
+                "expected rows of three numbers, in order up to 999999");
+}
+
 static bool read(const json::Value &V, ModulePlan &M, Path Where) {
   Members Object(V, Where);
   Object.required("source", M.Source)
       .optional("functions", M.Functions)
+      .optional("profile", M.Counts)
       .optional("budget", M.Allotted);
   if (!M.Allotted)
     Object.optional("host", M.UsesHost)

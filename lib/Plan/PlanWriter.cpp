@@ -27,12 +27,18 @@ private:
   void write(const RecordedRegion &R);
   void write(const RecordedBlock &B);
   void write(const Decision &D);
+  void write(const ModuleCounts &Counts);
+  void write(const FunctionCounts &F);
+  void write(const CountSummary &Summary) {
+    writeFields(Summary, SummaryFields);
+  }
   void write(const CodeSize &Size) { writeFields(Size, SizeFields); }
   void write(const Accounts &Time) { writeFields(Time, TimeFields); }
   void write(const std::string &Text);
   void write(bool Flag) { OS << (Flag ? "true" : "false"); }
   void write(unsigned Number) { OS << Number; }
   void write(int64_t Number) { OS << Number; }
+  void write(uint64_t Number) { OS << Number; }
   void write(Exact Number) { writeNumber(Number.Value); }
   void write(double Number) {
     writeNumber(Number, std::chars_format::general, 5);
@@ -156,6 +162,33 @@ void Writer::write(const Decision &D) {
   OS << '}';
 }
 
+void Writer::write(const FunctionCounts &F) {
+  member("{", "function", F.Name);
+  member(", ", "shape", F.Shape);
+  member(", ", "calls", F.Calls);
+  if (!F.Weights.empty())
+    member(", ", "weights", F.Weights);
+  if (!F.Targets.empty())
+    member(", ", "targets", F.Targets);
+  if (!F.SplitEdges.empty())
+    member(", ", "split", F.SplitEdges);
+  if (F.IsHinted)
+    member(", ", "hinted", true);
+  if (F.IsCold)
+    member(", ", "cold", true);
+  OS << '}';
+}
+
+void Writer::write(const ModuleCounts &Counts) {
+  StringRef Next = ",\n        ";
+  member("{\n        ", "kind", CountKindNames[unsigned(Counts.Kind)].str());
+  member(Next, "summary", Counts.Summary);
+  member(Next, "cutoffs", Counts.Summary.Cutoffs);
+  OS << Next << "\"counts\": ";
+  writeList(Counts.Functions, "\n          ");
+  OS << "\n      }";
+}
+
 void Writer::write(const ModulePlan &M) {
   StringRef Next = ",\n      ", Inner = "\n        ";
   member("{\n      ", "source", M.Source);
@@ -181,6 +214,8 @@ void Writer::write(const ModulePlan &M) {
     OS << Next << "\"functions\": ";
     writeMap(M.Functions, Inner);
   }
+  if (M.Counts && Wanted == Detail::Plan)
+    member(Next, "profile", *M.Counts);
   OS << "\n    }";
 }
 

@@ -9,10 +9,12 @@
 // can then be compiled alone, and corrects the prediction with its own ledger.
 
 #include "rbc/Plan/ProgramBudget.h"
+#include "rbc/Plan/PlanFile.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Support/WithColor.h"
 #include <cmath>
 
 using namespace llvm;
@@ -23,6 +25,8 @@ static constexpr double LowestPrice = 1e-9;
 static constexpr double Precision = 1.001;
 /// The heat that code keeps although the profile never saw it run.
 static constexpr double LeastHeat = 0.002;
+/// Every job parses the whole of a plan that is one file.
+static constexpr size_t MaxCountedFunctionsInOneFile = 2000;
 
 Level rbc::levelAtPrice(const PlannedRegion &R, double Price) {
   Level Best = R.At;
@@ -103,16 +107,31 @@ ProgramBudget rbc::shareBudget(ArrayRef<ModulePlan> Summaries, Budget Limit) {
   return Result;
 }
 
+static bool hasRoomForCounts(ArrayRef<ModulePlan> Summaries, StringRef Path) {
+  size_t Functions = 0;
+  for (const ModulePlan &M : Summaries)
+    Functions += M.Counts ? M.Counts->Functions.size() : 0;
+  if (Functions <= MaxCountedFunctionsInOneFile || namesFolder(Path))
+    return true;
+  WithColor::note(errs(), "rbc")
+      << Path << ": too large to hold the profile too; for jobs that lack the "
+      << "profile, write the plan to a folder\n";
+  return false;
+}
+
 ProgramPlan rbc::planProgram(ArrayRef<ModulePlan> Summaries,
                              const ProgramBudget &Shares, const Options &Opts) {
   StringMap<unsigned> Namesakes;
   for (const ModulePlan &M : Summaries)
     ++Namesakes[sys::path::filename(M.Source)];
+  bool KeepsCounts = hasRoomForCounts(Summaries, Opts.WritePlan);
   ProgramPlan P{Opts.Given, Shares.Price, {}};
   for (auto [Summary, Share] : zip_equal(Summaries, Shares.Amounts)) {
     ModulePlan &M = P.Modules.emplace_back();
     M.Source = Summary.Source;
     M.Allotted = std::round(Share * 1e6) / 1e6;
+    if (KeepsCounts)
+      M.Counts = Summary.Counts;
     // Every job reads this plan, so it holds no more than it must.
     if (Namesakes[sys::path::filename(M.Source)] > 1)
       M.Functions = Summary.Functions;
@@ -150,6 +169,8 @@ Error rbc::reweigh(MutableArrayRef<ModulePlan> Summaries,
   if (!Heats)
     return createFileError(ProfilePath, Heats.takeError());
   for (ModulePlan &M : Summaries) {
+    // Its own counts are older, and no job may take them for these.
+    M.Counts.reset();
     // At the top level, run time is weight with its allowance for other input.
     StringMap<std::pair<double, double>> SizesAndWeights;
     for (const RecordedRegion &R : M.Regions) {

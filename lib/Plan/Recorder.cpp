@@ -61,6 +61,9 @@ public:
       : Settings(Opts.Given), WantsGraphs(!Opts.Report.empty()),
         Consume(std::move(Consume)) {}
 
+  void profiled(const Module &M, CountKind Kind) override {
+    Counts = takeCounts(M, Kind);
+  }
   bool begin(Module &M, bool UsesHost) override;
   Level level(Function &F, const PlannedRegion &Proposed) override;
   void finish(Module &M, const Plan &Final) override;
@@ -86,6 +89,7 @@ private:
   bool WantsGraphs;
   PlanConsumer Consume;
 
+  std::optional<ModuleCounts> Counts;
   ModulePlan Result;
   std::vector<Call> Calls;
   DenseMap<const Function *, unsigned> PartNumbers;
@@ -99,6 +103,7 @@ bool Recorder::begin(Module &M, bool UsesHost) {
   PartNumbers.clear();
   Result.Source = portablePath(M.getSourceFileName());
   Result.Functions = fingerprint(M);
+  Result.Counts = std::exchange(Counts, std::nullopt);
   return Result.UsesHost = UsesHost;
 }
 

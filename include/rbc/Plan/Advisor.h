@@ -3,6 +3,7 @@
 #ifndef RBC_PLAN_ADVISOR_H
 #define RBC_PLAN_ADVISOR_H
 
+#include "rbc/Plan/Counts.h"
 #include "rbc/Plan/Plan.h"
 #include <functional>
 #include <memory>
@@ -26,6 +27,12 @@ public:
   /// Before any module: the options in force, and if this advisor steers, a way
   /// to see the plan so far.
   virtual void attach(const Options &, std::function<ProgramPlan()>) {}
+
+  /// For a compile without a profile: counts to use in its place, or null. They
+  /// must last until profiled().
+  virtual const ModuleCounts *counts(const llvm::Module &) { return nullptr; }
+  /// The module has just been given its counts.
+  virtual void profiled(const llvm::Module &, CountKind) {}
 
   /// The module's budget, in the unit of the budget option.
   virtual double budget(llvm::Module &, double Proposed) { return Proposed; }

@@ -3,6 +3,7 @@
 #ifndef RBC_PLAN_PROGRAMPLAN_H
 #define RBC_PLAN_PROGRAMPLAN_H
 
+#include "rbc/Plan/Counts.h"
 #include "rbc/Plan/Decisions.h"
 #include "rbc/Plan/Plan.h"
 
@@ -34,6 +35,7 @@ struct ModulePlan {
   /// Never an absolute path.
   std::string Source;
   Fingerprints Functions;
+  std::optional<ModuleCounts> Counts;
   /// The module's share. With one, it makes its own decisions.
   std::optional<double> Allotted;
 
