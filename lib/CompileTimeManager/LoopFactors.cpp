@@ -9,15 +9,15 @@ using namespace llvm;
 using namespace rbc;
 
 enum Factor { Unroll, Vector, Interleave };
-static constexpr char Names[][18] = {"unroll_factor", "vector_factor",
-                                     "interleave_factor"};
 /// The vectoriser ignores larger hints.
 static constexpr int64_t Largest[] = {64, 64, 16};
 /// LLVM puts no limit on what a hint may make of a loop nest.
 static constexpr double MaxNestInstructions = 50000;
 static constexpr StringLiteral Prefix = "rbc.loop.";
 
-static std::string markFor(Factor Kind) { return (Prefix + Names[Kind]).str(); }
+static std::string markFor(Factor Kind) {
+  return (Prefix + FactorNames[Kind]).str();
+}
 
 static int64_t markedFactor(const Loop &L, Factor Kind) {
   return getOptionalIntLoopAttribute(&L, markFor(Kind)).value_or(0);
@@ -116,9 +116,10 @@ static std::string whyNot(const Loop &L, Factor Kind, int64_t Value,
 LoopFactors rbc::factorsOf(const Loop &L,
                            std::function<const Reliance &()> Relies) {
   auto Make = [&](Factor Kind) {
-    Choice C(Names[Kind], int64_t(0), [&L, Kind, Relies](const Answer &A) {
-      return whyNot(L, Kind, std::get<int64_t>(A), Relies);
-    });
+    Choice C(FactorNames[Kind], int64_t(0),
+             [&L, Kind, Relies](const Answer &A) {
+               return whyNot(L, Kind, std::get<int64_t>(A), Relies);
+             });
     consumeError(C.set(markedFactor(L, Kind)));
     return C;
   };

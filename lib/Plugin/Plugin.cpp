@@ -2,11 +2,14 @@
 #include "Registry.h"
 #include "rbc/CompileTimeManager/BudgetedPipeline.h"
 #include "rbc/CompileTimeManager/TieredBackEnd.h"
+#include "rbc/DataLayer/OutsideDriver.h"
+#include "rbc/FrequentPathLICM/FrequentPathLICM.h"
 #include "rbc/Plan/Follower.h"
 #include "rbc/Plan/Recorder.h"
 #include "rbc/RegionSelect/Regions.h"
 #include "rbc/RegionSelect/Superblock.h"
 #include "rbc/Report/Report.h"
+#include "rbc/ScevLite/Transforms.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -39,6 +42,23 @@ static void registerRegionPasses(PassBuilder &PB, const Options &Opts) {
       [](FunctionPassManager &FPM) { FPM.addPass(SuperblockPass()); });
 }
 
+/// Drivers and plans know a pass by the name that pipelines give it.
+static void nameTransforms(PassInstrumentationCallbacks &Callbacks) {
+  Callbacks.registerClassToPassNameCallback([&Callbacks] {
+    Callbacks.addClassToPassName(FrequentPathLICMPass::name(), "fplicm");
+    Callbacks.addClassToPassName(ExitValuesPass::name(),
+                                 "scev-lite-exit-values");
+    Callbacks.addClassToPassName(FoldComparisonsPass::name(), "scev-lite-fold");
+    Callbacks.addClassToPassName(InterchangePass::name(),
+                                 "scev-lite-interchange");
+    Callbacks.addClassToPassName(MarkParallelPass::name(),
+                                 "scev-lite-parallel");
+    Callbacks.addClassToPassName(TailDuplicatePass::name(),
+                                 "rbc-tail-duplicate");
+    Callbacks.addClassToPassName(SuperblockPass::name(), "rbc-superblock");
+  });
+}
+
 /// Adds the advisors that \p Opts ask for, and applies a plan's own options.
 static Expected<Advisors> gatherAdvisors(Options &Opts, Advisors Advice) {
   if (!Opts.FollowPlan.empty()) {
@@ -47,9 +67,16 @@ static Expected<Advisors> gatherAdvisors(Options &Opts, Advisors Advice) {
       return Follower.takeError();
     Advice.insert(Advice.begin(), std::move(*Follower));
   }
-  if (!Opts.WritePlan.empty() || !Opts.Report.empty())
-    Advice.push_back(recordPlan(
-        Opts, [Opts](const ProgramPlan &P) { return publish(P, Opts); }));
+  if (!Opts.Driver.empty())
+    Advice.push_back(outsideDriver(Opts));
+  if (Opts.WritePlan.empty() && Opts.Report.empty() &&
+      none_of(Advice, std::mem_fn(&Advisor::steers)))
+    return Advice;
+  std::shared_ptr<Recording> Recorder = recordPlan(
+      Opts, [Opts](const ProgramPlan &P) { return publish(P, Opts); });
+  for (auto &A : Advice)
+    A->attach(Opts, [Recorder] { return Recorder->soFar(); });
+  Advice.push_back(Recorder);
   return Advice;
 }
 
@@ -64,6 +91,8 @@ void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
   registerRegionPasses(PB, Opts);
   registerFrequentPathLICMPasses(PB, Opts);
   registerMachinePasses(PB, Opts);
+  if (auto *Callbacks = PB.getPassInstrumentationCallbacks())
+    nameTransforms(*Callbacks);
 
   PB.registerAnalysisRegistrationCallback([](ModuleAnalysisManager &MAM) {
     MAM.registerPass([] { return HookAnalysis(); });

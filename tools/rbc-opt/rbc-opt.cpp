@@ -2,6 +2,7 @@
 
 #include "CompileCommands.h"
 #include "Program.h"
+#include "Serve.h"
 #include "rbc/Plan/PlanFile.h"
 #include "rbc/Report/Report.h"
 #include "llvm/ADT/StringSet.h"
@@ -47,6 +48,10 @@ static cl::opt<std::string>
     Profile("profile", cl::value_desc("file.profdata"),
             cl::desc("Weigh the functions in earlier plans by this profile"),
             cl::cat(Own));
+static cl::opt<bool> Serves(
+    "serve",
+    cl::desc("Answer JSON-RPC requests on the standard input and output"),
+    cl::cat(Own));
 
 /// What a clang job takes after its own clock has stopped, mostly to exit.
 static constexpr double UnseenSecondsPerJob = 0.01;
@@ -54,14 +59,16 @@ static constexpr double UnseenSecondsPerJob = 0.01;
 /// In the order of OutputKind.
 static constexpr StringLiteral Extensions[] = {".ll", ".bc", ".s", ".o"};
 
+static OutputKind kindByExtension(StringRef Path) {
+  const auto *Found = find(Extensions, sys::path::extension(Path));
+  return Found == std::end(Extensions) ? OutputKind::Bitcode
+                                       : OutputKind(Found - Extensions);
+}
+
 static OutputKind outputKind() {
   if (FileType.getNumOccurrences())
     return FileType;
-  if (AsText || Output == "-")
-    return OutputKind::IR;
-  const auto *Found = find(Extensions, sys::path::extension(Output));
-  return Found == std::end(Extensions) ? OutputKind::Bitcode
-                                       : OutputKind(Found - Extensions);
+  return AsText || Output == "-" ? OutputKind::IR : kindByExtension(Output);
 }
 
 static WorkerLimits limits() {
@@ -138,6 +145,8 @@ static Error combinePlans(Options Opts) {
 }
 
 static Error run(const Options &Opts) {
+  if (Serves)
+    return serveFiles(Inputs, Opts, kindByExtension);
   if (any_of(Inputs, holdsPlans))
     return combinePlans(Opts);
   if (!Profile.empty())
@@ -158,7 +167,8 @@ int main(int Argc, char **Argv) {
             "  rbc-opt -rbc-budget=2s app.bc -o app.o\n"
             "  rbc-opt -rbc-budget=20s -filetype=obj *.bc -o objects\n"
             "  rbc-opt -rbc-budget=20s -rbc-write-plan=plan.json summaries/\n"
-            "  rbc-opt -rbc-report=build.html reports/\n",
+            "  rbc-opt -rbc-report=build.html reports/\n"
+            "  rbc-opt -serve app.bc\n",
             Own);
   if (Error E = run(Options::fromFlags()))
     return fail(std::move(E));

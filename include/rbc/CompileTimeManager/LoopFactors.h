@@ -13,8 +13,10 @@
 
 namespace rbc {
 
+inline constexpr char FactorNames[][18] = {"unroll_factor", "vector_factor",
+                                           "interleave_factor"};
 /// 0, which is proposed, leaves a factor to LLVM.
-using LoopFactors = std::array<Choice, 3>;
+using LoopFactors = std::array<Choice, std::size(FactorNames)>;
 
 /// The factors that \p L has, but for those that have become illegal.
 /// \p Relies is called only to check an unroll factor.

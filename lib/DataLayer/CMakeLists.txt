@@ -1,0 +1,17 @@
+add_rbc_library(RBCDataLayer
+  Channel.cpp
+  Child.cpp
+  CompilerProxies.cpp
+  Connection.cpp
+  LoopProxies.cpp
+  Node.cpp
+  OutsideDriver.cpp
+  Pipeline.cpp
+  ProgramProxies.cpp
+  Sandbox.cpp
+  Scene.cpp
+  Serve.cpp
+  Server.cpp
+  Tree.cpp
+  Walkers.cpp
+  Workpiece.cpp)

@@ -1,0 +1,141 @@
+// The compiler itself: the pause, the plan, the pipeline and the machine.
+
+#include "Proxies.h"
+#include "rbc/CompileTimeManager/Levels.h"
+#include "rbc/CompileTimeManager/SafePasses.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace rbc;
+using namespace rbc::data;
+using Offer = Node::Offer;
+
+static Node leafOf(const Answer &Value) {
+  return std::visit([](const auto &Held) { return Node(Held); }, Value);
+}
+
+Node data::answerNode(const Answer &Value, std::function<Error(Answer)> Set) {
+  return leafOf(Value).writtenBy([Set](const json::Value &Written) {
+    if (std::optional<Answer> Wanted = answerFromJSON(Written))
+      return Set(std::move(*Wanted));
+    return createStringError(
+        "expected true, false, a whole number or a string");
+  });
+}
+
+static Node whereNode(Scene &S, const Question &Q) {
+  std::optional<std::string> Path;
+  if (Q.Where)
+    Path =
+        S.locate(isa<BasicBlock>(Q.Where) ? "loop" : "instruction", *Q.Where);
+  return Path ? Node::link(*Path) : nullptr;
+}
+
+Node data::pauseNode(Scene &S) {
+  const Question *Q = S.Pause;
+  return Node::record("pause", [&S, Q](Offer Add) {
+    Add("paused", [&] { return Q != nullptr; });
+    if (!Q)
+      return;
+    Add("point", [&] { return pointName(Q->At); });
+    Add("function", [&] { return Q->F ? Node(S.nameOf(*Q->F)) : nullptr; });
+    Add("subject", [&] { return Q->Subject; });
+    Add("occurrence", [&] { return Q->Occurrence; });
+    Add("where", [&] { return whereNode(S, *Q); });
+    Add("facts", [&] {
+      return Node::record("map", [Q](Offer Add) {
+        for (const auto &Fact : Q->Facts)
+          Add(Fact.first, [&] { return Fact.second; });
+      });
+    });
+    Add("choices", [&] {
+      return Node::record("map", [Q](Offer Add) {
+        for (Choice &C : Q->Choices)
+          Add(C.Name, [&] {
+            return answerNode(C.Value, [&C](Answer Wanted) {
+              return C.set(std::move(Wanted));
+            });
+          });
+      });
+    });
+  });
+}
+
+template <typename T> static Node leavesOf(T Items) {
+  return Node::vector(Items.size(),
+                      [Items](size_t Index) { return Node(Items[Index]); });
+}
+
+static Node levelNode(size_t Number) {
+  return Node::record("level", [&Info = levelInfo(Level(Number))](Offer Add) {
+    Add("name", [&] { return Info.Name; });
+    Add("passes", [&] { return Info.Passes; });
+  });
+}
+
+static Node traceNode(ArrayRef<Trace::Step> Steps) {
+  return Node::vector(Steps.size(), [Steps](size_t Index) {
+    return Node::record("step", [&Step = Steps[Index]](Offer Add) {
+      Add("pass", [&] { return Step.Pass; });
+      Add("function", [&] { return Step.Function; });
+      Add("skipped", [&] { return Step.Skipped; });
+    });
+  });
+}
+
+static Node pipelineNode(Scene &S) {
+  return Node::record("pipeline", [&S](Offer Add) {
+    Add("levels", [&] { return Node::vector(NumLevels, levelNode); });
+    Add("orderable", [&] { return leavesOf(orderablePasses()); });
+    Add("history", [&] { return leavesOf(ArrayRef(S.History)); });
+    Add("trace", [&] { return traceNode(S.Passes.Steps); });
+  });
+}
+
+static void addDescription(const machine::Description &D, Offer Add) {
+  Add("issue_width", [&] { return D.IssueWidth; });
+  Add("integer_registers", [&] { return D.IntegerRegisters; });
+  Add("float_registers", [&] { return D.FloatRegisters; });
+  Add("mispredict_penalty", [&] { return D.MispredictPenalty; });
+  Add("instruction_cache_size", [&] { return D.InstructionCache.Size; });
+  Add("data_cache_size", [&] { return D.DataCache.Size; });
+  Add("units", [&] {
+    return Node::record("map", [&D](Offer Add) {
+      for (const machine::Unit &U : D.Units)
+        Add(escapeName(U.Name), [&] { return U.Count; });
+    });
+  });
+  Add("latencies", [&] {
+    return Node::record("map", [&D](Offer Add) {
+      for (unsigned Class = 0; Class < machine::NumOpClasses; ++Class)
+        Add(nameOf(machine::OpClass(Class)),
+            [&] { return D.Operations[Class].Latency; });
+    });
+  });
+}
+
+static Node machineNode(Scene &S) {
+  if (!S.Machine)
+    S.Machine = cantFail(machine::Description::load(machine::DefaultMachine));
+  return Node::record("machine", [&S](Offer Add) {
+    if (S.M) {
+      Add("triple", [&] { return S.M->getTargetTriple().str(); });
+      Add("data_layout", [&] { return S.M->getDataLayoutStr(); });
+    }
+    Add("description", [&] {
+      return answerNode(S.Machine->Name, [&S](Answer Wanted) {
+        if (auto *Name = std::get_if<std::string>(&Wanted))
+          return machine::Description::load(*Name).moveInto(S.Machine);
+        return createStringError("expected a machine's name or file");
+      });
+    });
+    addDescription(*S.Machine, Add);
+  });
+}
+
+void data::addCompiler(Scene &S, Offer Add) {
+  Add("pause", [&] { return pauseNode(S); });
+  Add("plan", [&] { return Node::of(S.plan()); });
+  Add("pipeline", [&] { return pipelineNode(S); });
+  Add("machine", [&] { return machineNode(S); });
+}

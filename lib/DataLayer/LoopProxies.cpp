@@ -1,0 +1,115 @@
+// A function's loops, with their recurrences and factors, and its regions.
+
+#include "Proxies.h"
+#include "rbc/CompileTimeManager/LoopFactors.h"
+
+using namespace llvm;
+using namespace rbc;
+using namespace rbc::data;
+using Offer = Node::Offer;
+
+static Node expressionNode(FunctionView &View, const Expr *E) {
+  if (!E)
+    return nullptr;
+  return printed([&](raw_ostream &OS) { E->print(OS, View.slots()); });
+}
+
+static Node recurrencesNode(Scene &S, FunctionView &View, const Loop &L) {
+  SmallVector<PHINode *, 4> Phis;
+  for (PHINode &Phi : L.getHeader()->phis())
+    if (View.evolutions().isAnalyzable(Phi.getType()))
+      Phis.push_back(&Phi);
+  return Node::vector(Phis.size(), [&S, &View, Phis](size_t Index) {
+    return Node::record(
+        "recurrence", [&S, &View, Phi = Phis[Index]](Offer Add) {
+          const Expr *E = View.evolutions().get(Phi);
+          Add("phi", [&] { return Node::link(S.pathOf(*Phi)); });
+          Add("evolution", [&] { return expressionNode(View, E); });
+          Add("is_affine", [&] { return E->isAffine(); });
+        });
+  });
+}
+
+static LoopFactors factorsIn(Scene &S, const Loop &L) {
+  return factorsOf(L, [&S]() -> const Reliance & { return S.reliance(); });
+}
+
+/// Only a write that a plan can record is allowed: before the compile has
+/// begun, or when the compiler asks about this very loop.
+static Node factorNode(Scene &S, Loop &L, size_t Index) {
+  const Question *Q = S.Pause;
+  if (Q && (Q->At == Point::Loop || Q->At == Point::SourceLoop) &&
+      Q->Where == L.getHeader())
+    return answerNode(Q->Choices[Index].Value, [Q, Index](Answer Wanted) {
+      return Q->Choices[Index].set(std::move(Wanted));
+    });
+  return answerNode(
+      factorsIn(S, L)[Index].Value, [&S, &L, Index](Answer Wanted) -> Error {
+        if (S.Pause && S.Pause->At != Point::Start)
+          return createStringError("a factor can be set at the start, or when "
+                                   "the compiler pauses at its loop");
+        LoopFactors Factors = factorsIn(S, L);
+        if (Error E = Factors[Index].set(std::move(Wanted)))
+          return E;
+        setFactors(L, Factors);
+        S.IsEdited = true;
+        return Error::success();
+      });
+}
+
+static Node loopNode(Scene &S, Loop &L) {
+  auto Expand = [&S, &L](Offer Add) {
+    BasicBlock &Header = *L.getHeader();
+    FunctionView &View = S.view(*Header.getParent());
+    Add("header", [&] { return Node::link(S.pathOf(Header)); });
+    Add("location", [&] { return locationNode(L.getStartLoc()); });
+    Add("depth", [&] { return L.getLoopDepth(); });
+    Add("is_innermost", [&] { return L.isInnermost(); });
+    Add("parent", [&]() -> Node {
+      Loop *Parent = L.getParentLoop();
+      return Parent ? Node::link(S.pathOf(*Parent)) : nullptr;
+    });
+    Add("blocks", [&] { return linksTo(S, L.blocks()); });
+    Add("instruction_count", [&] {
+      return sum_of(map_range(L.blocks(), [&](const BasicBlock *BB) {
+        return View.body(*BB).size();
+      }));
+    });
+    Add("frequency", [&] { return View.frequencies().block(Header); });
+    Add("count", [&] { return S.profile().count(Header); });
+    Add("trip_count",
+        [&] { return View.evolutions().getConstantTripCount(L); });
+    Add("backedge_count", [&] {
+      return expressionNode(View, View.evolutions().getBackedgeCount(L).Exact);
+    });
+    Add("recurrences", [&] { return recurrencesNode(S, View, L); });
+    for (size_t Index = 0; Index < std::size(FactorNames); ++Index)
+      Add(FactorNames[Index], [&] { return factorNode(S, L, Index); });
+  };
+  return Node::record("loop", Expand).anchored(*L.getHeader());
+}
+
+Node data::loopsNode(Scene &S, Function &F) {
+  ArrayRef<Loop *> Loops = S.view(F).loops();
+  return Node::record("map", [&S, Loops](Offer Add) {
+    for (size_t Index = 0; Index < Loops.size(); ++Index)
+      Add(loopName(Index), [&] { return loopNode(S, *Loops[Index]); });
+  });
+}
+
+static Node regionNode(Scene &S, const Region &R) {
+  auto Expand = [&S, &R](Offer Add) {
+    Add("blocks", [&] { return linksTo(S, R.Blocks); });
+    Add("size", [&] { return R.Size.Instructions; });
+    Add("count", [&] { return R.SeedCount; });
+    Add("weight", [&] { return R.Weight; });
+  };
+  return Node::record("region", Expand).anchored(*R.Blocks.front());
+}
+
+Node data::regionsNode(Scene &S, Function &F) {
+  ArrayRef<Region> Regions = S.regions(F);
+  return Node::vector(Regions.size(), [&S, Regions](size_t Index) {
+    return regionNode(S, Regions[Index]);
+  });
+}

@@ -1,0 +1,100 @@
+#include "rbc/DataLayer/OutsideDriver.h"
+#include "Child.h"
+#include "Server.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace rbc;
+using namespace rbc::data;
+
+/// How long a driver that has closed its output may take to say why.
+static constexpr double DyingSeconds = 1;
+
+namespace {
+
+class OutsideDriver : public Server {
+public:
+  explicit OutsideDriver(const Options &Opts)
+      : Command(Opts.Driver), Timeout(Opts.DriverTimeout) {}
+
+  void decide(Module &M, const Question &Q) override;
+  void end(Module &M) override;
+
+private:
+  bool tolerate(Error Nonsense) override {
+    Fault = "talks nonsense: " + toString(std::move(Nonsense));
+    return false;
+  }
+  void start();
+  std::string whyBroken();
+  std::string lateness() const;
+  void fail(Module &M);
+
+  std::string Command;
+  double Timeout;
+  std::optional<Child> Process;
+  std::string Fault;
+};
+
+} // namespace
+
+void OutsideDriver::start() {
+  Expected<Channel> Pipes = Process.emplace().start(Command, Timeout);
+  if (!Pipes) {
+    Fault = "cannot be started: " + toString(Pipes.takeError());
+    return;
+  }
+  Peer.emplace(std::move(*Pipes));
+  S.PausesAt.set(unsigned(Point::Start));
+}
+
+std::string OutsideDriver::lateness() const {
+  return formatv("within {0} s; -rbc-driver-timeout can allow more",
+                 format("%g", Timeout));
+}
+
+std::string OutsideDriver::whyBroken() {
+  if (Peer->status() == Channel::Status::TimedOut)
+    return "did not respond " + lateness();
+  std::string End = Process->finish(DyingSeconds).value_or("closed its output");
+  return (End.empty() ? "exited" : End) + " before it resumed the compile";
+}
+
+void OutsideDriver::fail(Module &M) {
+  Process.reset();
+  std::string Message;
+  // The text is the driver's, and the error is to be one line.
+  for (char C : "rbc: " + M.getSourceFileName() + ": the driver " +
+                    quoted(Command) + " " + std::exchange(Fault, ""))
+    Message += uint8_t(C) < ' ' ? ' ' : C;
+  M.getContext().emitError(Message);
+}
+
+void OutsideDriver::decide(Module &M, const Question &Q) {
+  if (Q.At == Point::Start)
+    start();
+  if (!Process)
+    return;
+  if (Fault.empty())
+    Server::decide(M, Q);
+  if (Fault.empty() && Peer->status() != Channel::Status::Done)
+    Fault = whyBroken();
+  if (!Fault.empty())
+    fail(M);
+}
+
+void OutsideDriver::end(Module &M) {
+  if (!Process)
+    return;
+  reportPause();
+  Fault = Process->finish(Timeout).value_or("did not exit " + lateness());
+  if (!Fault.empty())
+    fail(M);
+  Process.reset();
+}
+
+std::shared_ptr<Advisor> rbc::outsideDriver(const Options &Opts) {
+  return std::make_shared<OutsideDriver>(Opts);
+}

@@ -1,0 +1,67 @@
+#include "Pipeline.h"
+#include "rbc/CompileTimeManager/Steering.h"
+#include "llvm/IR/Verifier.h"
+
+using namespace llvm;
+using namespace rbc;
+using namespace rbc::data;
+
+/// LLVM's parser recurses, with no limit of its own.
+static constexpr int MaxNesting = 32;
+
+static PipelineTuningOptions asInClang() {
+  PipelineTuningOptions Tuning;
+  Tuning.SLPVectorization = true;
+  return Tuning;
+}
+
+Pipeline::Pipeline(TargetMachine &TM, Toolchain &Tools, const Advisors &Advice)
+    : PB(&TM, asInClang(), std::nullopt, &Callbacks) {
+  OptNone.registerCallbacks(Callbacks);
+  Tools.addPasses(PB, Advice);
+}
+
+Error Pipeline::parse(StringRef Text) {
+  int Depth = 0;
+  for (char C : Text)
+    if ((Depth += (C == '(') - (C == ')')) > MaxNesting)
+      return createStringError("the pipeline is nested more than " +
+                               Twine(MaxNesting) + " deep");
+  return PB.parsePassPipeline(Passes, Text);
+}
+
+std::string Pipeline::print() {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  Passes.printPipeline(OS, [&](StringRef Class) {
+    StringRef Name = Callbacks.getPassNameForClassName(Class);
+    return Name.empty() ? Class : Name;
+  });
+  return Text;
+}
+
+Error Pipeline::run(Module &M, const Advisors &Steerers) {
+  LoopAnalysisManager LAM;
+  FunctionAnalysisManager FAM;
+  CGSCCAnalysisManager CGAM;
+  ModuleAnalysisManager MAM;
+  PB.registerModuleAnalyses(MAM);
+  PB.registerCGSCCAnalyses(CGAM);
+  PB.registerFunctionAnalyses(FAM);
+  PB.registerLoopAnalyses(LAM);
+  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+
+  Steering Steer(Callbacks, Steerers);
+  if (!Steerers.empty())
+    Callbacks.registerShouldRunOptionalPassCallback(
+        [&](StringRef Pass, Any IR) { return Steer.allows(Pass, IR); });
+  Steer.start(M, MAM);
+  Passes.run(M, MAM);
+  Steer.end(M);
+
+  std::string Faults;
+  if (raw_string_ostream OS(Faults); verifyModule(M, &OS))
+    return createStringError("the passes made invalid IR: " +
+                             StringRef(Faults).split('\n').first);
+  return Error::success();
+}

@@ -1,0 +1,42 @@
+// Maps the compiler's structures to nodes. docs/drivers.md lists the paths.
+
+#ifndef RBC_LIB_DATALAYER_PROXIES_H
+#define RBC_LIB_DATALAYER_PROXIES_H
+
+#include "Scene.h"
+
+namespace rbc::data {
+
+/// The root's children that show the module.
+void addProgram(Scene &S, Node::Offer Add);
+/// Those that show the pause, the plan, the pipeline and the machine.
+void addCompiler(Scene &S, Node::Offer Add);
+
+Node loopsNode(Scene &S, llvm::Function &F);
+Node regionsNode(Scene &S, llvm::Function &F);
+Node pauseNode(Scene &S);
+
+/// A leaf that shows \p Value, and passes what is written to \p Set.
+Node answerNode(const Answer &Value, std::function<llvm::Error(Answer)> Set);
+/// `FILE:LINE`, or null.
+Node locationNode(const llvm::DebugLoc &Place);
+
+/// Links to functions, blocks or instructions.
+template <typename RangeT> Node linksTo(Scene &S, RangeT &&Targets) {
+  auto Values = llvm::to_vector_of<const llvm::Value *, 0>(Targets);
+  return Node::vector(Values.size(), [&S, Values](size_t Index) {
+    return Node::link(S.pathOf(*Values[Index]));
+  });
+}
+
+/// What \p Print writes to the stream that it is given.
+template <typename PrintT> std::string printed(PrintT Print) {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  Print(OS);
+  return Text;
+}
+
+} // namespace rbc::data
+
+#endif

@@ -1,0 +1,37 @@
+// A client may name any pass and any file, and LLVM ends the process on many a
+// mistake in those. This turns such an end into an error.
+
+#ifndef RBC_LIB_DATALAYER_SANDBOX_H
+#define RBC_LIB_DATALAYER_SANDBOX_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+namespace llvm {
+class LLVMContext;
+} // namespace llvm
+
+namespace rbc::data {
+
+/// It replaces the process's handler of fatal errors, so there can be only one.
+class Sandbox {
+public:
+  Sandbox();
+  ~Sandbox();
+
+  /// Errors that are reported to \p Context are to fail the work in hand.
+  void watch(llvm::LLVMContext &Context);
+
+  llvm::Error run(llvm::function_ref<llvm::Error()> Work);
+  /// Whether the last work stopped short. Then no destructor has run, and what
+  /// it was changing may not even be freed.
+  bool wasCutShort() const { return CutShort; }
+
+private:
+  std::string Reported;
+  bool CutShort = false;
+};
+
+} // namespace rbc::data
+
+#endif

@@ -1,0 +1,150 @@
+#include "Scene.h"
+#include "rbc/Plan/PlanFile.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ValueSymbolTable.h"
+
+using namespace llvm;
+using namespace rbc;
+using namespace rbc::data;
+
+FunctionView::FunctionView(Function &F)
+    : F(F), Dominators(F), Loops(Dominators), Ordered(loopsInOrder(F, Loops)) {
+  for (BasicBlock &BB : F) {
+    Indices[&BB] = Blocks.size();
+    Blocks.push_back(&BB);
+    std::vector<Instruction *> &Body = Bodies.emplace_back();
+    for (Instruction &I : BB) {
+      Indices[&I] = Body.size();
+      Body.push_back(&I);
+    }
+  }
+  for (auto [Index, L] : enumerate(Ordered))
+    LoopIndices[L] = Index;
+}
+
+const Frequencies &FunctionView::frequencies() {
+  return Flow ? *Flow : Flow.emplace(Frequencies::compute(F));
+}
+
+ScevLite &FunctionView::evolutions() {
+  return Evolutions ? *Evolutions : Evolutions.emplace(F, Loops, Dominators);
+}
+
+ModuleSlotTracker &FunctionView::slots() {
+  if (!Slots)
+    Slots.emplace(F.getParent(), /*ShouldInitializeAllMetadata=*/false)
+        .incorporateFunction(F);
+  return *Slots;
+}
+
+Scene::Computed &Scene::cache() {
+  if (!Cache)
+    Cache = std::make_unique<Computed>();
+  return *Cache;
+}
+
+FunctionView &Scene::view(const Function &F) {
+  std::unique_ptr<FunctionView> &View = cache().Views[&F];
+  if (!View)
+    View = std::make_unique<FunctionView>(const_cast<Function &>(F));
+  return *View;
+}
+
+ModuleProfile &Scene::profile() {
+  return cache().Profile ? *Cache->Profile : Cache->Profile.emplace(*M);
+}
+
+const Reliance &Scene::reliance() {
+  return cache().Relies ? *Cache->Relies : Cache->Relies.emplace(*M);
+}
+
+ArrayRef<Region> Scene::regions(Function &F) {
+  std::optional<std::vector<Region>> &Regions = view(F).Regions;
+  if (!Regions)
+    Regions = selectRegions(F, BlockCounts(F, profile()), Opts);
+  return *Regions;
+}
+
+const json::Value &Scene::plan() {
+  if (cache().Plan)
+    return *Cache->Plan;
+  if (!PlanSoFar)
+    return Cache->Plan.emplace(nullptr);
+  std::string Text;
+  raw_string_ostream OS(Text);
+  printPlan(PlanSoFar(), Detail::Plan, OS);
+  return Cache->Plan.emplace(cantFail(json::parse(Text)));
+}
+
+std::string Scene::nameOf(const Function &F) {
+  if (F.hasName())
+    return escapeName(F.getName());
+  return "#" +
+         utostr(std::distance(std::as_const(*M).begin(), F.getIterator()));
+}
+
+std::string Scene::nameOf(const BasicBlock &BB) {
+  if (BB.hasName())
+    return escapeName(BB.getName());
+  return "#" + utostr(view(*BB.getParent()).indexOf(BB));
+}
+
+static std::optional<size_t> indexIn(StringRef Step, size_t Size) {
+  size_t Index;
+  if (Step.consume_front("#") && to_integer(Step, Index, 10) && Index < Size)
+    return Index;
+  return std::nullopt;
+}
+
+Function *Scene::findFunction(StringRef Step) {
+  if (!Step.starts_with("#"))
+    return M->getFunction(unescapeName(Step));
+  std::optional<size_t> Index = indexIn(Step, M->size());
+  return Index ? &*std::next(M->begin(), *Index) : nullptr;
+}
+
+BasicBlock *Scene::findBlock(Function &F, StringRef Step) {
+  ArrayRef<BasicBlock *> Blocks = view(F).blocks();
+  if (std::optional<size_t> Index = indexIn(Step, Blocks.size()))
+    return Blocks[*Index];
+  // Clang discards names, and then there is no table.
+  ValueSymbolTable *Names = F.getValueSymbolTable();
+  return Names ? dyn_cast_or_null<BasicBlock>(Names->lookup(unescapeName(Step)))
+               : nullptr;
+}
+
+std::string Scene::pathOf(const Value &V) {
+  if (auto *I = dyn_cast<Instruction>(&V))
+    return pathOf(*I->getParent()) + "/instructions/" +
+           utostr(view(*I->getFunction()).indexOf(*I));
+  if (auto *BB = dyn_cast<BasicBlock>(&V))
+    return pathOf(*BB->getParent()) + "/blocks/" + nameOf(*BB);
+  const auto &F = cast<Function>(V);
+  return (F.isDeclaration() ? "/declarations/" : "/functions/") + nameOf(F);
+}
+
+std::string Scene::pathOf(const Loop &L) {
+  const Function &F = *L.getHeader()->getParent();
+  return pathOf(F) + "/loops/" + loopName(view(F).indexOf(L));
+}
+
+std::optional<std::string> Scene::locate(StringRef Type, Value &V) {
+  // A pass may hold on to what it has taken out of the module.
+  auto *I = dyn_cast<Instruction>(&V);
+  BasicBlock *BB = I ? I->getParent() : dyn_cast<BasicBlock>(&V);
+  Function *F = BB ? BB->getParent() : dyn_cast<Function>(&V);
+  if (!F || !M || F->getParent() != M ||
+      F->isDeclaration() != (Type == "declaration"))
+    return std::nullopt;
+  if (Type == "loop") {
+    Loop *L = view(*F).loopOf(*BB);
+    return L && L->getHeader() == BB ? std::optional(pathOf(*L)) : std::nullopt;
+  }
+  if (Type != "region")
+    return pathOf(V);
+  for (auto [Index, R] : enumerate(regions(*F)))
+    if (R.Blocks.front() == BB)
+      return pathOf(*F) + "/regions/" + utostr(Index);
+  return std::nullopt;
+}

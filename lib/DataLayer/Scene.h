@@ -1,0 +1,129 @@
+// The state of the compiler that the tree shows.
+
+#ifndef RBC_LIB_DATALAYER_SCENE_H
+#define RBC_LIB_DATALAYER_SCENE_H
+
+#include "Node.h"
+#include "rbc/CompileTimeManager/Reliance.h"
+#include "rbc/Machine/Description.h"
+#include "rbc/Plan/ProgramPlan.h"
+#include "rbc/RegionSelect/Regions.h"
+#include "rbc/ScevLite/ScevLite.h"
+#include "rbc/StaticProfile/ModuleProfile.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/ModuleSlotTracker.h"
+#include <bitset>
+
+namespace rbc::data {
+
+/// A function's analyses, each computed when it is first read. They are not the
+/// pass manager's: LLVM's passes can tell what is cached there, and reading
+/// must not change the compile.
+class FunctionView {
+public:
+  explicit FunctionView(llvm::Function &F);
+
+  /// Of a block in its function, or of an instruction in its block.
+  unsigned indexOf(const llvm::Value &V) const { return Indices.at(&V); }
+  llvm::ArrayRef<llvm::BasicBlock *> blocks() const { return Blocks; }
+  llvm::ArrayRef<llvm::Instruction *> body(const llvm::BasicBlock &BB) const {
+    return Bodies[indexOf(BB)];
+  }
+  llvm::ArrayRef<llvm::Loop *> loops() const { return Ordered; }
+  unsigned indexOf(const llvm::Loop &L) const { return LoopIndices.at(&L); }
+  llvm::Loop *loopOf(const llvm::BasicBlock &BB) const {
+    return Loops.getLoopFor(&BB);
+  }
+
+  const Frequencies &frequencies();
+  ScevLite &evolutions();
+  llvm::ModuleSlotTracker &slots();
+
+  std::optional<std::vector<Region>> Regions;
+
+private:
+  llvm::Function &F;
+  std::vector<llvm::BasicBlock *> Blocks;
+  std::vector<std::vector<llvm::Instruction *>> Bodies;
+  llvm::DenseMap<const llvm::Value *, unsigned> Indices;
+  llvm::DominatorTree Dominators;
+  llvm::LoopInfo Loops;
+  llvm::SmallVector<llvm::Loop *> Ordered;
+  llvm::DenseMap<const llvm::Loop *, unsigned> LoopIndices;
+  std::optional<Frequencies> Flow;
+  std::optional<ScevLite> Evolutions;
+  std::optional<llvm::ModuleSlotTracker> Slots;
+};
+
+/// The optional passes that have been asked about, in order.
+struct Trace {
+  struct Step {
+    llvm::StringRef Pass, Function;
+    bool Skipped;
+  };
+  std::vector<Step> Steps;
+  /// Owns the steps' text.
+  llvm::StringSet<> Names;
+};
+
+class Scene {
+public:
+  /// Null if none is open.
+  llvm::Module *M = nullptr;
+  /// Null unless the compiler waits for an answer.
+  const Question *Pause = nullptr;
+  /// Tells one pause from the next.
+  uint64_t PauseCount = 0;
+  std::bitset<NumPoints> PausesAt;
+  /// If not empty, the one function to pause for, as paths name it.
+  std::string PausesFor;
+
+  Options Opts;
+  /// Null if the `rbc` pass has not run.
+  std::function<ProgramPlan()> PlanSoFar;
+  std::vector<std::string> History;
+  Trace Passes;
+  /// Null if this host cannot generate code on the side.
+  std::function<llvm::Expected<uint64_t>()> CodeSize;
+  /// The machine that the tree shows, once it has been read or chosen.
+  std::optional<machine::Description> Machine;
+  /// Whether a loop of the module may have a factor.
+  bool IsEdited = false;
+
+  /// Must be called before the compiler changes or frees the module.
+  void forget() { Cache.reset(); }
+
+  FunctionView &view(const llvm::Function &F);
+  ModuleProfile &profile();
+  const Reliance &reliance();
+  llvm::ArrayRef<Region> regions(llvm::Function &F);
+  const llvm::json::Value &plan();
+
+  /// As a step of a path. What has no name is `#` and its index.
+  std::string nameOf(const llvm::Function &F);
+  std::string nameOf(const llvm::BasicBlock &BB);
+  llvm::Function *findFunction(llvm::StringRef Step);
+  llvm::BasicBlock *findBlock(llvm::Function &F, llvm::StringRef Step);
+
+  /// \p V is a function, block or instruction of the module.
+  std::string pathOf(const llvm::Value &V);
+  std::string pathOf(const llvm::Loop &L);
+  /// The path of the node of that type which is anchored at \p V, if any is.
+  std::optional<std::string> locate(llvm::StringRef Type, llvm::Value &V);
+
+private:
+  struct Computed {
+    llvm::DenseMap<const llvm::Function *, std::unique_ptr<FunctionView>> Views;
+    std::optional<ModuleProfile> Profile;
+    std::optional<Reliance> Relies;
+    std::optional<llvm::json::Value> Plan;
+  };
+  Computed &cache();
+
+  std::unique_ptr<Computed> Cache;
+};
+
+} // namespace rbc::data
+
+#endif

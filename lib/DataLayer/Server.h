@@ -1,0 +1,88 @@
+// Answers a driver's requests, and is the advisor through which it steers.
+
+#ifndef RBC_LIB_DATALAYER_SERVER_H
+#define RBC_LIB_DATALAYER_SERVER_H
+
+#include "Connection.h"
+#include "Tree.h"
+#include "rbc/Plan/Advisor.h"
+
+namespace rbc::data {
+
+/// A request's parameters. It remembers the first that is wrong.
+class Params {
+public:
+  explicit Params(const Request &R);
+
+  /// Null is as good as absent.
+  template <typename T> Params &optional(llvm::StringLiteral Name, T &Result) {
+    Known.push_back(Name);
+    const llvm::json::Value *Given = Members ? Members->get(Name) : nullptr;
+    llvm::json::Path::Root Root;
+    if (Given && !Given->getAsNull() && !read(*Given, Result, Root))
+      complain(Name + ": " + toString(Root.getError()));
+    return *this;
+  }
+  template <typename T> Params &required(llvm::StringLiteral Name, T &Result) {
+    if (!Members || !Members->get(Name) || Members->get(Name)->getAsNull())
+      complain("the parameter '" + Name + "' is missing");
+    return optional(Name, Result);
+  }
+  /// Refuses a parameter that nobody asked for.
+  llvm::Error close();
+
+private:
+  template <typename T>
+  static bool read(const llvm::json::Value &V, T &Result, llvm::json::Path P) {
+    if constexpr (std::is_same_v<T, llvm::json::Value>) {
+      Result = V;
+      return true;
+    } else {
+      return fromJSON(V, Result, P);
+    }
+  }
+  void complain(const llvm::Twine &Text) {
+    if (Complaint.empty())
+      Complaint = Text.str();
+  }
+
+  const llvm::json::Object *Members;
+  llvm::SmallVector<llvm::StringRef, 4> Known;
+  std::string Complaint;
+};
+
+class Server : public Advisor {
+public:
+  void attach(const Options &Opts, std::function<ProgramPlan()> SoFar) override;
+  bool steers() const override { return true; }
+  void decide(llvm::Module &M, const Question &Q) override;
+  void decided(const Question &Q) override;
+
+protected:
+  /// Serves until a request resumes the compile, which is then owed its reply,
+  /// or until the connection ends.
+  void serve();
+  /// Tells the request that started or resumed the compile where it stands.
+  void reportPause();
+
+  /// Must reply, at once or after more requests.
+  virtual void handle(const Request &R);
+  /// Returns whether to go on serving, in which case it has replied.
+  virtual bool tolerate(llvm::Error Nonsense) = 0;
+
+  Scene S;
+  std::optional<Connection> Peer;
+
+private:
+  llvm::Error answer(const Request &R, llvm::raw_ostream &OS);
+  llvm::Expected<Place> locate(Params &Given);
+  llvm::Error set(Params &Given, llvm::raw_ostream &OS);
+  llvm::Error exportTree(Params &Given, llvm::raw_ostream &OS);
+  llvm::Error pauseAt(Params &Given, llvm::raw_ostream &OS);
+
+  Tree Nodes{S};
+};
+
+} // namespace rbc::data
+
+#endif

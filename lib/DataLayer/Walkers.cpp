@@ -1,0 +1,153 @@
+// Recursion here follows no link, so it is no deeper than the tree: about ten.
+
+#include "Walkers.h"
+#include "Connection.h"
+#include "Failure.h"
+
+using namespace llvm;
+using namespace rbc;
+using namespace rbc::data;
+
+static bool isFull(const raw_ostream &OS) {
+  return OS.tell() > uint64_t(MaxReplyMebibytes) << 20;
+}
+
+static Error checkSize(const raw_ostream &OS) {
+  if (!isFull(OS))
+    return Error::success();
+  return failure(Code::TooLarge, "the reply would be larger than " +
+                                     Twine(MaxReplyMebibytes) +
+                                     " MiB; ask for a smaller part");
+}
+
+static void forEachExported(const Node &Parent, const raw_ostream &OS,
+                            function_ref<void(StringRef, const Node &)> Visit) {
+  Parent.forEachChild([&](StringRef Name, Node::Maker Make) {
+    if (isFull(OS))
+      return;
+    if (Node Child = Make(); !Child.Read)
+      Visit(Name, Child);
+  });
+}
+
+/// \p N, with its value if that is read only on request.
+static Expected<Node> fetched(Node N) {
+  if (N.Read)
+    if (Error E = N.Read().moveInto(N.Value))
+      return E;
+  return N;
+}
+
+static void toJSON(const Node &N, json::OStream &Out, const raw_ostream &OS) {
+  auto Member = [&](StringRef Name, const Node &Child) {
+    Out.attributeBegin(Name);
+    toJSON(Child, Out, OS);
+    Out.attributeEnd();
+  };
+  auto Item = [&](StringRef, const Node &Child) { toJSON(Child, Out, OS); };
+  switch (N.Form) {
+  case Node::Shape::Leaf:
+    return Out.value(N.Value);
+  case Node::Shape::Link:
+    return Out.object([&] { Out.attribute("$ref", N.Value); });
+  case Node::Shape::Record:
+    return Out.object([&] { forEachExported(N, OS, Member); });
+  case Node::Shape::Vector:
+    return Out.array([&] { forEachExported(N, OS, Item); });
+  }
+}
+
+Error data::writeJSON(const Node &Top, raw_ostream &OS) {
+  Expected<Node> N = fetched(Top);
+  if (!N)
+    return N.takeError();
+  json::OStream Out(OS);
+  toJSON(*N, Out, OS);
+  return checkSize(OS);
+}
+
+static void writeXMLText(StringRef Text, raw_ostream &OS) {
+  // XML cannot hold the control characters, U+FFFE or U+FFFF, even escaped.
+  while (!Text.empty()) {
+    unsigned char C = Text.front();
+    if (Text.consume_front("\xEF\xBF\xBE") ||
+        Text.consume_front("\xEF\xBF\xBF")) {
+      OS << "&#xFFFD;";
+      continue;
+    }
+    Text = Text.drop_front();
+    if (StringRef("<>&\"\t\r").contains(C))
+      OS << "&#" << unsigned(C) << ';';
+    else if (C < ' ' && C != '\n')
+      OS << "&#xFFFD;";
+    else
+      OS << C;
+  }
+}
+
+static void toXML(const Node &N, StringRef Name, unsigned Depth,
+                  raw_ostream &OS) {
+  OS.indent(2 * Depth) << '<' << N.Type << " name=\"";
+  writeXMLText(Name, OS);
+  OS << "\">";
+  if (N.isContainer()) {
+    OS << '\n';
+    forEachExported(N, OS, [&](StringRef ChildName, const Node &Child) {
+      toXML(Child, ChildName, Depth + 1, OS);
+    });
+    OS.indent(2 * Depth);
+  } else if (std::optional<StringRef> Text = N.Value.getAsString()) {
+    writeXMLText(*Text, OS);
+  } else if (!N.Value.getAsNull()) {
+    OS << N.Value;
+  }
+  OS << "</" << N.Type << ">\n";
+}
+
+Error data::writeXML(const Node &Top, StringRef Name, raw_ostream &OS) {
+  Expected<Node> N = fetched(Top);
+  if (!N)
+    return N.takeError();
+  toXML(*N, Name, 0, OS);
+  return checkSize(OS);
+}
+
+namespace {
+
+struct Walk {
+  void visit(const Node &N, const std::string &Path) {
+    if (FollowsLinks && !Seen.insert(Path).second)
+      return;
+    Out.object([&] {
+      Out.attribute("path", Path.empty() ? "/" : StringRef(Path));
+      Out.attribute("type", N.Type);
+    });
+    if (FollowsLinks && N.Form == Node::Shape::Link)
+      Targets.push_back(N.target().str());
+    N.forEachChild([&](StringRef Name, Node::Maker Make) {
+      if (!isFull(OS))
+        visit(Make(), (Path + "/" + Name).str());
+    });
+  }
+
+  raw_ostream &OS;
+  bool FollowsLinks;
+  json::OStream Out{OS};
+  StringSet<> Seen = {};
+  std::deque<std::string> Targets = {};
+};
+
+} // namespace
+
+Error data::writeWalk(Tree &Whole, const Place &Top, bool FollowLinks,
+                      raw_ostream &OS) {
+  Walk W{OS, FollowLinks};
+  W.Out.array([&] {
+    W.visit(Top.At, Top.Path);
+    for (; !W.Targets.empty() && !isFull(OS); W.Targets.pop_front())
+      if (!W.Seen.contains(W.Targets.front()))
+        if (auto Next = expectedToOptional(Whole.find(W.Targets.front())))
+          W.visit(Next->At, Next->Path);
+  });
+  return checkSize(OS);
+}
