@@ -19,6 +19,11 @@ Pipeline::Pipeline(TargetMachine &TM, Toolchain &Tools, const Advisors &Advice)
     : PB(&TM, asInClang(), std::nullopt, &Callbacks) {
   OptNone.registerCallbacks(Callbacks);
   Tools.addPasses(PB, Advice);
+  PB.registerModuleAnalyses(MAM);
+  PB.registerCGSCCAnalyses(CGAM);
+  PB.registerFunctionAnalyses(FAM);
+  PB.registerLoopAnalyses(LAM);
+  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
 }
 
 Error Pipeline::parse(StringRef Text) {
@@ -41,26 +46,19 @@ std::string Pipeline::print() {
 }
 
 Error Pipeline::run(Module &M, const Advisors &Steerers) {
-  LoopAnalysisManager LAM;
-  FunctionAnalysisManager FAM;
-  CGSCCAnalysisManager CGAM;
-  ModuleAnalysisManager MAM;
-  PB.registerModuleAnalyses(MAM);
-  PB.registerCGSCCAnalyses(CGAM);
-  PB.registerFunctionAnalyses(FAM);
-  PB.registerLoopAnalyses(LAM);
-  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
-
   Steering Steer(Callbacks, Steerers);
   if (!Steerers.empty())
     Callbacks.registerShouldRunOptionalPassCallback(
         [&](StringRef Pass, Any IR) { return Steer.allows(Pass, IR); });
   Steer.start(M, MAM);
-  Passes.run(M, MAM);
+  bool Changed = !Passes.run(M, MAM).areAllPreserved();
   Steer.end(M);
+  Passes = ModulePassManager();
+  // The proxies among its results clear the other managers.
+  MAM.clear();
 
   std::string Faults;
-  if (raw_string_ostream OS(Faults); verifyModule(M, &OS))
+  if (raw_string_ostream OS(Faults); Changed && verifyModule(M, &OS))
     return createStringError("the passes made invalid IR: " +
                              StringRef(Faults).split('\n').first);
   return Error::success();

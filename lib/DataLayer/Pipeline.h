@@ -1,5 +1,5 @@
-// One run of passes that a client named. It starts with no analysis, as a new
-// opt would, so that its result depends on the module alone.
+// Runs the passes that a client names. Each run starts with no analysis, as a
+// new opt would, so that its result depends on the module alone.
 
 #ifndef RBC_LIB_DATALAYER_PIPELINE_H
 #define RBC_LIB_DATALAYER_PIPELINE_H
@@ -10,6 +10,8 @@
 
 namespace rbc::data {
 
+/// Setting one up takes longer than a small pass does, so it can serve again,
+/// unless a run has failed or has been steered.
 class Pipeline {
 public:
   Pipeline(llvm::TargetMachine &TM, Toolchain &Tools, const Advisors &Advice);
@@ -25,6 +27,10 @@ private:
   llvm::PassInstrumentationCallbacks Callbacks;
   llvm::OptNoneInstrumentation OptNone{/*DebugLogging=*/false};
   llvm::PassBuilder PB;
+  llvm::LoopAnalysisManager LAM;
+  llvm::FunctionAnalysisManager FAM;
+  llvm::CGSCCAnalysisManager CGAM;
+  llvm::ModuleAnalysisManager MAM;
   llvm::ModulePassManager Passes;
 };
 

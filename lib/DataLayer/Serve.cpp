@@ -69,7 +69,7 @@ private:
   void adopt(std::unique_ptr<Workpiece> Loaded);
   Snapshot capture() const;
   Error revert(const Snapshot &To);
-  Expected<std::unique_ptr<Pipeline>> parse(StringRef Passes, Advisors Advice);
+  Expected<std::unique_ptr<Pipeline>> parse(StringRef Passes);
   Error execute(std::unique_ptr<Pipeline> Passes, const Advisors &Steerers);
   Error undoRun();
   Error writeCopy(StringRef Path);
@@ -84,6 +84,8 @@ private:
 
   std::unique_ptr<Workpiece> Piece;
   std::shared_ptr<TargetMachine> Target;
+  /// For that target.
+  std::unique_ptr<Pipeline> Spare;
   /// The module is this, after the rest of its history.
   std::optional<Snapshot> Checkpoint;
   std::map<int64_t, Snapshot> Snapshots;
@@ -116,6 +118,7 @@ Error Workspace::open(StringRef File) {
   if (!Loaded)
     return Box.wasCutShort() ? createFileError(File, Loaded.takeError())
                              : Loaded.takeError();
+  Spare.reset();
   if (Error E = Tools.target(*(*Loaded)->M).moveInto(Target))
     return E;
   adopt(std::move(*Loaded));
@@ -138,6 +141,8 @@ Error Workspace::revert(const Snapshot &To) {
   if (!Loaded)
     return Loaded.takeError();
   adopt(std::move(*Loaded));
+  if (Target != To.Target)
+    Spare.reset();
   Target = To.Target;
   S.PlanSoFar = To.Plan;
   S.History = To.History;
@@ -146,9 +151,11 @@ Error Workspace::revert(const Snapshot &To) {
   return Error::success();
 }
 
-Expected<std::unique_ptr<Pipeline>> Workspace::parse(StringRef Passes,
-                                                     Advisors Advice) {
-  auto Parsed = std::make_unique<Pipeline>(*Target, Tools, Advice);
+Expected<std::unique_ptr<Pipeline>> Workspace::parse(StringRef Passes) {
+  Attached.reset();
+  std::unique_ptr<Pipeline> Parsed = std::move(Spare);
+  if (!Parsed)
+    Parsed = std::make_unique<Pipeline>(*Target, Tools, Self);
   if (Error E = Box.run([&] { return Parsed->parse(Passes); }))
     return failure(Code::InvalidParams, toString(std::move(E)));
   return Parsed;
@@ -156,11 +163,14 @@ Expected<std::unique_ptr<Pipeline>> Workspace::parse(StringRef Passes,
 
 Error Workspace::execute(std::unique_ptr<Pipeline> Passes,
                          const Advisors &Steerers) {
+  bool IsPlain = Steerers.empty() && !Attached;
   S.forget();
   Error E = workOn(Box, Piece, [&] { return Passes->run(*S.M, Steerers); });
   S.Pause = nullptr;
   if (!Piece)
     BuryPointer(std::move(Passes));
+  else if (IsPlain && !E)
+    Spare = std::move(Passes);
   return E;
 }
 
@@ -170,7 +180,7 @@ Error Workspace::undoRun() {
     return E;
   for (StringRef Passes :
        ArrayRef(History).drop_back().slice(S.History.size())) {
-    auto Parsed = parse(Passes, {});
+    auto Parsed = parse(Passes);
     if (!Parsed)
       return Parsed.takeError();
     if (Error E = execute(std::move(*Parsed), {}))
@@ -194,8 +204,7 @@ Error Workspace::run(Params &Given) {
   std::string Passes;
   if (Error E = check(Given.required("passes", Passes), /*MayBePaused=*/false))
     return E;
-  Attached.reset();
-  auto Parsed = parse(Passes, Self);
+  auto Parsed = parse(Passes);
   if (!Parsed)
     return Parsed.takeError();
 
@@ -235,7 +244,7 @@ Expected<Node> Workspace::expand(Params &Given) {
   std::string Passes;
   if (Error E = check(Given.required("passes", Passes), /*MayBePaused=*/true))
     return E;
-  auto Parsed = parse(Passes, {});
+  auto Parsed = parse(Passes);
   if (!Parsed)
     return Parsed.takeError();
   return (*Parsed)->print();
