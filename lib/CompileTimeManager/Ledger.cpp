@@ -11,6 +11,9 @@ static constexpr double PriorSeconds = 0.05;
 /// The host's pipeline cannot be steered once it runs, so it needs a margin.
 static constexpr double HostMargin = 1.5;
 
+/// To set up the back end, write the object and end the process.
+static constexpr double ClosingSeconds = 0.008;
+
 double rbc::cpuSeconds() {
   sys::TimePoint<> Now;
   std::chrono::nanoseconds User, System;
@@ -34,7 +37,7 @@ double Ledger::pace() const {
 
 double Ledger::remaining() const {
   if (Limit.In == Budget::Seconds)
-    return (Limit.Amount - cpuSeconds()) / pace() - Owed;
+    return (Limit.Amount - cpuSeconds()) / pace() - Owed - ClosingSeconds;
   // Optimiser time is what comes on top of a back end at -O0.
   return Limit.Amount * cost::host(Module) + cost::level(NoOpt, Module) -
          cost::floor(Module) - Spent - Owed;
@@ -47,7 +50,7 @@ Accounts Ledger::close(bool UsesHost) const {
   Result.Total =
       UsesHost ? Result.Base + Result.Host : cost::floor(Module) + Spent + Owed;
   Result.Left = UsesHost || Limit.In == Budget::Auto ? 0 : remaining();
-  Result.Started = Start;
+  Result.Started = Start + ClosingSeconds;
   Result.Pace = UsesHost ? 1 : pace();
   return Result;
 }

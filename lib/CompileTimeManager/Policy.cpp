@@ -37,8 +37,8 @@ double rbc::runTimeOf(const Candidate &C, Level L) {
 }
 
 double rbc::elbowPrice() {
-  CodeSize Typical = {1, 20, 100, 0, 12};
-  return ElbowExchange * Typical.Instructions / cost::level(LoopOpt, Typical);
+  CodeSize Typical = {1000, 20000, 100000, 0, 12000};
+  return ElbowExchange * Typical.Instructions / cost::host(Typical);
 }
 
 namespace {
@@ -93,7 +93,8 @@ Allocation rbc::allocateAtPrice(ArrayRef<Candidate> Candidates, double Price) {
   return Result;
 }
 
-Allocation rbc::allocateWithin(ArrayRef<Candidate> Candidates, double Seconds) {
+Allocation rbc::allocateWithin(ArrayRef<Candidate> Candidates, double Seconds,
+                               double MustFit) {
   Allocation Result = atFloors(Candidates);
   for (const Candidate &C : Candidates)
     Seconds -= costOf(C, C.Floor);
@@ -117,7 +118,7 @@ Allocation rbc::allocateWithin(ArrayRef<Candidate> Candidates, double Seconds) {
     const Candidate &C = Candidates[S.Candidate];
     for (unsigned To = S.To; To > S.From; --To)
       if (double Cost = costOf(C, Level(To)) - costOf(C, S.From);
-          Cost <= Seconds) {
+          MustFit * Cost <= Seconds) {
         Seconds -= Cost;
         Reached = Level(To);
         break;
