@@ -16,7 +16,9 @@ add_rbc_library(RBCCompileTimeManager
   Policy.cpp
   Reliance.cpp
   SafePasses.cpp
+  Selection.cpp
   Splitter.cpp
   StackNeeds.cpp
   Steering.cpp
-  TieredBackEnd.cpp)
+  TieredBackEnd.cpp
+  Unwinding.cpp)

@@ -9,6 +9,15 @@ using namespace rbc;
 const char *const rbc::CleanupPasses = "sroa,early-cse,simplifycfg";
 const char *const rbc::LoopNestPasses =
     "scev-lite-interchange,scev-lite-fold,scev-lite-exit-values";
+const char *const rbc::SimplificationPasses =
+    "early-cse<memssa>,jump-threading,correlated-propagation,"
+    "simplifycfg<switch-range-to-icmp>,instcombine<no-verify-fixpoint>,"
+    "aggressive-instcombine,tailcallelim,reassociate,constraint-elimination,"
+    "loop-mssa(loop-rotate,licm,simple-loop-unswitch),"
+    "loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),sroa,"
+    "mldst-motion,gvn,instcombine<no-verify-fixpoint>,jump-threading,"
+    "correlated-propagation,adce,memcpyopt,dse,loop-mssa(licm),"
+    "simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>";
 const char *const rbc::FoldingPasses =
     "sroa,early-cse,lower-constant-intrinsics,sccp,simplifycfg";
 

@@ -9,6 +9,8 @@
 
 #include "Manager.h"
 #include "CostModel.h"
+#include "Selection.h"
+#include "Unwinding.h"
 #include "rbc/CompileTimeManager/Levels.h"
 #include "rbc/RegionSelect/Encapsulate.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -83,6 +85,14 @@ PlannedRegion Manager::propose(const Unit &U) const {
   return Entry;
 }
 
+/// Returns the modelled time that this saves the back end.
+double Manager::chooseSelectors(const Unit &U) {
+  if (U.At < GlobalOpt || Opts.UniformLevel || Passes.optimisesForSize())
+    return 0;
+  return markFastBlocks(*U.Body, Heats.of(*U.Body),
+                        Record.Prices[SplittingStage]);
+}
+
 void Manager::compile(Unit &U) {
   Function &F = *U.Body;
   PlannedRegion &Entry = Record.Regions.emplace_back(propose(U));
@@ -117,10 +127,11 @@ void Manager::compile(Unit &U) {
     Predicted *= cost::bulk(Size.Instructions);
     BackEnd *= cost::bulk(Size.Instructions);
   }
-  Account.charge(Predicted - BackEnd, BackEnd);
+  double Saving = std::min(chooseSelectors(U), BackEnd / 2);
+  Account.charge(Predicted - BackEnd, BackEnd - Saving);
 
   Entry.Size = Size;
-  Entry.Predicted = Predicted;
+  Entry.Predicted = Predicted - Saving;
   Entry.Spent = cpuSeconds() - Start;
 }
 
@@ -202,8 +213,10 @@ void Manager::reintegrateUnits() {
     Joined.insert(Parent);
   }
   for (Unit *U : Joined)
-    if (U->Body && U->At != NoOpt)
+    if (U->Body && U->At != NoOpt) {
       Passes.run("sroa,simplifycfg", *U->Body, analyses());
+      chooseSelectors(*U);
+    }
 }
 
 /// Returns whether all that the back end would reject or warn of is gone.
@@ -237,6 +250,9 @@ void Manager::recordLevels() {
     if (!U.Body)
       continue;
     recordLevel(Home, U.At);
+    if (U.At == NoOpt)
+      pruneLandingPads(Home);
+
     if (U.At < GlobalOpt && Heats.isDerived(Home) && !Opts.UniformLevel)
       setApart(Home);
     if (!U.Stake.MayHaveRun && !Home.hasSection())
@@ -256,6 +272,8 @@ bool Manager::compileModule() {
     TargetLibraryInfo Library(KnownFunctions);
     findFoldingNeeds(M, Library, Required);
     findStackNeeds(M, Library, Required);
+    if (!Passes.isPresimplified())
+      inferNoUnwind(M);
     for (Function &F : make_filter_range(M, isEmitted))
       Surveys.push_back(survey(F));
     draft(Surveys, InliningStage);

@@ -57,6 +57,7 @@ private:
   void formUnits(std::vector<Survey> Drafted);
   void compileUnits();
   PlannedRegion propose(const Unit &U) const;
+  double chooseSelectors(const Unit &U);
   void compile(Unit &U);
   void reintegrateUnits();
   bool foldDiagnosedCalls();

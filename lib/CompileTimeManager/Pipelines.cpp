@@ -41,40 +41,54 @@ void Pipelines::runVectorPasses(Function &F, FunctionAnalysisManager &FAM) {
 
 /// Clang and other plugins add passes to the host's function pipelines that are
 /// not optional, such as -fsanitize=kcfi. They run at -O0 too.
-void Pipelines::runExtensions(Function &F, FunctionAnalysisManager &FAM) {
-  if (!Extensions) {
+void Pipelines::runScalarExtensions(Function &F, FunctionAnalysisManager &FAM) {
+  if (!ScalarExtensions) {
     SaveAndRestore Guard(Collecting, true);
-    Extensions.emplace();
+    FunctionPassManager &FPM = ScalarExtensions.emplace();
     LoopPassManager LoopPasses;
-    PB.invokePeepholeEPCallbacks(*Extensions, HostLevel);
+    PB.invokePeepholeEPCallbacks(FPM, HostLevel);
     PB.invokeLateLoopOptimizationsEPCallbacks(LoopPasses, HostLevel);
     PB.invokeLoopOptimizerEndEPCallbacks(LoopPasses, HostLevel);
     if (!LoopPasses.isEmpty())
-      Extensions->addPass(
-          createFunctionToLoopPassAdaptor(std::move(LoopPasses)));
-    PB.invokeScalarOptimizerLateEPCallbacks(*Extensions, HostLevel);
-    PB.invokeVectorizerStartEPCallbacks(*Extensions, HostLevel);
-    PB.invokeVectorizerEndEPCallbacks(*Extensions, HostLevel);
+      FPM.addPass(createFunctionToLoopPassAdaptor(std::move(LoopPasses)));
+    PB.invokeScalarOptimizerLateEPCallbacks(FPM, HostLevel);
   }
-  if (!Extensions->isEmpty())
-    Extensions->run(F, FAM);
+  ScalarExtensions->run(F, FAM);
+}
+
+void Pipelines::runVectorExtensions(Function &F, FunctionAnalysisManager &FAM) {
+  if (!VectorExtensions) {
+    SaveAndRestore Guard(Collecting, true);
+    PB.invokeVectorizerStartEPCallbacks(VectorExtensions.emplace(), HostLevel);
+    PB.invokeVectorizerEndEPCallbacks(*VectorExtensions, HostLevel);
+  }
+  VectorExtensions->run(F, FAM);
 }
 
 void Pipelines::runLevel(Level L, Function &F, FunctionAnalysisManager &FAM) {
   if (L >= LoopOpt) {
     run(LoopNestPasses, F, FAM);
-    runSimplification(F, FAM);
-    // Before a ThinLTO link the host stops here.
+    // A ThinLTO link will run the host's passes.
     if (!VectorPasses)
-      return;
+      return runLevel(JumpOpt, F, FAM);
+    if (HostLevel == OptimizationLevel::O2) {
+      if (Presimplified)
+        run("pgo-memop-opt", F, FAM);
+      run(SimplificationPasses, F, FAM);
+      runScalarExtensions(F, FAM);
+    } else {
+      runSimplification(F, FAM);
+    }
     runVectorPasses(F, FAM);
     run(HostClosingPasses, F, FAM);
   }
   // Level 4's own passes are inside the host's.
   if (L != LoopOpt)
     run(Steering::order(F, FAM, L).value_or(levelInfo(L).Passes.str()), F, FAM);
-  if (L < LoopOpt)
-    runExtensions(F, FAM);
+  if (L < LoopOpt) {
+    runScalarExtensions(F, FAM);
+    runVectorExtensions(F, FAM);
+  }
 }
 
 void Pipelines::fold(Folding Depth, Function &F, FunctionAnalysisManager &FAM) {

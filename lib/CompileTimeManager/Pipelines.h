@@ -42,14 +42,17 @@ public:
 
 private:
   void runSimplification(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
-  void runExtensions(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+  void runScalarExtensions(llvm::Function &F,
+                           llvm::FunctionAnalysisManager &FAM);
+  void runVectorExtensions(llvm::Function &F,
+                           llvm::FunctionAnalysisManager &FAM);
 
   llvm::PassBuilder &PB;
   llvm::OptimizationLevel HostLevel;
   llvm::ThinOrFullLTOPhase Phase = llvm::ThinOrFullLTOPhase::None;
   llvm::StringMap<llvm::FunctionPassManager> Parsed;
   std::optional<llvm::FunctionPassManager> Simplification, VectorPasses,
-      Extensions;
+      ScalarExtensions, VectorExtensions;
   bool Collecting = false, Presimplified = false;
 };
 

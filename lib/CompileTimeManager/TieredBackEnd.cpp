@@ -8,6 +8,7 @@
 
 #include "rbc/CompileTimeManager/TieredBackEnd.h"
 #include "Overlay.h"
+#include "Selection.h"
 #include "rbc/CompileTimeManager/Levels.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -30,6 +31,7 @@ struct TierInfo {
   /// Whether the passes up to instruction selection, and those after it, are
   /// built as for the host's level or as for -O0.
   bool OptimisesIR, OptimisesMachineCode;
+  /// For every block. Otherwise only for those that are marked.
   bool UsesFastISel;
   /// Optimisations to leave out, by the names that `llc -debug-pass=Arguments`
   /// prints.
@@ -52,7 +54,8 @@ static constexpr TierInfo Tiers[NumTiers] = {
      "x86-fixup-leas x86-fixup-setcc x86-fixup-vector-constants "
      "x86-optimize-leas"},
     {true, true, false,
-     "consthoist detect-dead-lanes early-ifcvt interleaved-access lrshrink "
+     "canon-freeze consthoist detect-dead-lanes early-ifcvt "
+     "interleaved-access loop-reduce lrshrink "
      "machine-combiner machine-latecleanup machine-scheduler machinelicm "
      "mergeicmps post-RA-sched rename-independent-subregs replace-with-veclib "
      "x86-cf-opt x86-domain-reassignment x86-fixup-inst-tuning "
@@ -167,7 +170,8 @@ bool TieredGenerator::addTier(Tier T) {
   for (std::unique_ptr<Pass> &P : std::exchange(Collector.Passes, {})) {
     const PassInfo *Known =
         PassRegistry::getPassRegistry()->getPassInfo(P->getPassID());
-    if (Known && Omitted.contains(Known->getPassArgument()))
+    StringRef Name = Known ? Known->getPassArgument() : "unnamed";
+    if (Omitted.contains(Name))
       continue;
     if (P->getPassKind() == PT_Module || P->getPassKind() == PT_CallGraphSCC) {
       // A module pass cannot run in the middle of one function's passes.
@@ -179,6 +183,8 @@ bool TieredGenerator::addTier(Tier T) {
     }
     if (!Group)
       Manager.add(new GroupStart(Group));
+    if (Name == "x86-isel" && !Info.UsesFastISel)
+      Manager.add(createSelectorSteeringPass());
     Manager.add(P.release());
   }
   return true;
@@ -210,7 +216,8 @@ bool TieredGenerator::run(Module &M, CodeGenFileType FileType,
       while (!Groups[T])
         T = (T + NumTiers - 1) % NumTiers;
       setLevel(Tiers[T].OptimisesMachineCode);
-      TM.setFastISel(Tiers[T].UsesFastISel || HostUsesFastISel);
+      TM.setFastISel(Tiers[T].UsesFastISel || HostUsesFastISel ||
+                     hasFastBlocks(F));
       if (TM.Options.EnableFastISel)
         overlayLocals(F);
       Groups[T]->runOnFunction(F);
@@ -232,7 +239,7 @@ bool rbc::emitTiered(Module &M, TargetMachine &TM, CodeGenFileType FileType,
       !TM.Options.MCOptions.SplitDwarfFile.empty() ||
       TargetPassConfig::hasLimitedCodeGenPipeline() ||
       none_of(M, [](const Function &F) {
-        return recordedLevel(F).value_or(LoopOpt) < LoopOpt;
+        return recordedLevel(F).value_or(LoopOpt) < LoopOpt || hasFastBlocks(F);
       }))
     return false;
 

@@ -15,8 +15,8 @@ namespace rbc {
 enum class Tier {
   Fast,   ///< As at -O0.
   Middle, ///< FastISel with a real register allocator.
-  Lean,   ///< SelectionDAG, and the machine passes that pay most.
-  Host,   ///< All of the host's.
+  Lean,   ///< SelectionDAG where it pays, and the best machine passes.
+  Host,   ///< SelectionDAG where it pays, and all of the host's passes.
 };
 constexpr unsigned NumTiers = unsigned(Tier::Host) + 1;
 
@@ -38,6 +38,9 @@ extern const char *const CleanupPasses;
 /// From level 4, these precede the host's function simplification. Level 4's
 /// own passes precede its vectoriser.
 extern const char *const LoopNestPasses;
+/// In place of the host's function simplification at -O2: its passes, without
+/// the repeats that gain nothing on code that is clean already.
+extern const char *const SimplificationPasses;
 /// For code that is right only when its constants are folded.
 extern const char *const FoldingPasses;
 
