@@ -66,10 +66,10 @@ def _saved_baseline(
         (folder / "build.json").write_text(record)
 
     key = (corpus.build_key(program), list(flags))
-    folder = cached(f"{program.name}-baseline", key, save, renew=fresh is not None)
+    folder = cached(f"{program.name}-build", key, save, renew=fresh is not None)
     record = json.loads((folder / "build.json").read_text())
     files = {file: measure.Result(**result) for file, result in record["files"].items()}
-    return Build(folder / program.name, files, record["text_bytes"])
+    return Build(**record | {"executable": folder / program.name, "files": files})
 
 
 def build_all(

@@ -131,9 +131,10 @@ def link(
 @dataclass(frozen=True)
 class Build:
     executable: Path
-    # The compile of each source file. Linking is not counted.
+    # The compile of each source file. Only these count as the build's seconds.
     files: Mapping[str, measure.Result]
     text_bytes: int
+    link_seconds: float
 
     @property
     def seconds(self) -> float:
@@ -159,8 +160,8 @@ def build(
         for name, output in objects.items()
     }
     executable = folder.absolute() / program.name
-    link(program, list(objects.values()), executable, link_flags)
-    return Build(executable, files, text_bytes(executable))
+    linking = link(program, list(objects.values()), executable, link_flags)
+    return Build(executable, files, text_bytes(executable), linking.seconds)
 
 
 def cached_executable(program: Program, name: str, flags: Sequence[str]) -> Path:

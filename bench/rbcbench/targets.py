@@ -28,6 +28,15 @@ TEST = "test run"
 WORST_TEST = "worst test run"
 STRANGER = "stranger run"
 
+# Optimiser time is a difference, which noise can bring to zero on a small program.
+GREATEST_SAVING = 50
+
+
+def saving(share: float) -> float:
+    """How many times less optimiser time it is to spend `share` of stock's."""
+    return 1 / max(share, 1 / GREATEST_SAVING)
+
+
 TARGETS: Mapping[ProfileKind, list[Target]] = {
     "frontend": [
         Target(SAVING, 5, 8, higher_is_better=True),
@@ -50,3 +59,4 @@ TARGETS: Mapping[ProfileKind, list[Target]] = {
         Target(STRANGER, None, 1.10),
     ],
 }
+THIN_LTO = [Target(SAVING, 2.5, None, higher_is_better=True), Target(TEST, 1.02, None)]

@@ -9,6 +9,7 @@
 // coroutines have yet to be split.
 
 #include "rbc/CompileTimeManager/BudgetedPipeline.h"
+#include "LinkTime.h"
 #include "Manager.h"
 #include "PlannedProfile.h"
 #include "rbc/CompileTimeManager/Levels.h"
@@ -377,6 +378,7 @@ void BudgetedPipeline::takeOverHost(const Options &Opts,
                                     Advisors Advice) const {
   *Current = startSession(PB, Opts, std::move(Advice));
   (*Current)->BeginsAtOnce = true;
+  holdLevelsAtLinkTime(PB);
 }
 
 void BudgetedPipeline::addTo(ModulePassManager &MPM, const Options &Opts,

@@ -8,6 +8,7 @@ add_rbc_library(RBCCompileTimeManager
   Inliner.cpp
   Ledger.cpp
   Levels.cpp
+  LinkTime.cpp
   LoopFactors.cpp
   Manager.cpp
   Overlay.cpp

@@ -33,8 +33,6 @@ COLUMNS = {
     targets.TEST: ("test s", 1, 3),
     targets.STRANGER: ("stranger s", 1, 3),
 }
-# Optimiser time is a difference, which noise can bring to zero on a small program.
-GREATEST_SAVING = 50
 PROFILE_TITLES = {"frontend": "Front-end", "ir": "IR", "none": "No"}
 
 
@@ -118,7 +116,7 @@ def ratios(figures: Mapping[str, Figures], name: str) -> Figures:
     result = {figure: own[figure] / stock[figure] for figure in own}
     share = result.pop(targets.SAVING)
     if name != "O0":
-        result[targets.SAVING] = 1 / max(share, 1 / GREATEST_SAVING)
+        result[targets.SAVING] = targets.saving(share)
     return result
 
 
