@@ -98,9 +98,13 @@ static void takeExtrasOfIR(const Function &F,
       Row.insert(Row.begin(), Runs);
   }
   dropEmptyTail(Counts.Targets);
+  DenseMap<const BasicBlock *, unsigned> EdgeInto;
   for (auto [Index, Edge] : enumerate(In.edges()))
-    if (Counts.Calls && onlyForwards(*Edge.first->getSuccessor(Edge.second)))
-      Counts.SplitEdges.push_back(Index);
+    EdgeInto[Edge.first->getSuccessor(Edge.second)] = Index;
+  // Each split puts its block before those of the earlier ones.
+  for (const BasicBlock &BB : reverse(F))
+    if (onlyForwards(BB) && EdgeInto.contains(&BB))
+      Counts.SplitEdges.push_back(EdgeInto.at(&BB));
   Counts.IsHinted = F.hasFnAttribute(Attribute::InlineHint);
   Counts.IsCold = F.hasFnAttribute(Attribute::Cold);
 }
@@ -159,6 +163,9 @@ static void applyExtrasOfIR(const FunctionCounts &Counts, Function &F,
       annotateValueSite(*F.getParent(), *Call, Targets, Row.front(),
                         IPVK_IndirectCallTarget, Targets.size());
   }
+  // After a link, this is how a local function is known as a target.
+  if (Counts.Calls)
+    createPGOFuncNameMetadata(F, getIRPGOFuncName(F));
   auto Edges = In.edges();
   for (unsigned Index : Counts.SplitEdges)
     if (Index < Edges.size() && !isa<IndirectBrInst>(Edges[Index].first))
