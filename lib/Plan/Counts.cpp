@@ -98,13 +98,13 @@ static void takeExtrasOfIR(const Function &F,
       Row.insert(Row.begin(), Runs);
   }
   dropEmptyTail(Counts.Targets);
-  DenseMap<const BasicBlock *, unsigned> EdgeInto;
+  // Blocks are numbered as they are made, so this is the order of splitting.
+  std::map<unsigned, unsigned> EdgeIntoBlock;
   for (auto [Index, Edge] : enumerate(In.edges()))
-    EdgeInto[Edge.first->getSuccessor(Edge.second)] = Index;
-  // Each split puts its block before those of the earlier ones.
-  for (const BasicBlock &BB : reverse(F))
-    if (onlyForwards(BB) && EdgeInto.contains(&BB))
-      Counts.SplitEdges.push_back(EdgeInto.at(&BB));
+    if (const BasicBlock *To = Edge.first->getSuccessor(Edge.second);
+        onlyForwards(*To))
+      EdgeIntoBlock[To->getNumber()] = Index;
+  append_range(Counts.SplitEdges, make_second_range(EdgeIntoBlock));
   Counts.IsHinted = F.hasFnAttribute(Attribute::InlineHint);
   Counts.IsCold = F.hasFnAttribute(Attribute::Cold);
 }

@@ -58,8 +58,10 @@ static bool read(const json::Value &V, unsigned &Number, Path Where) {
 }
 
 static bool read(const json::Value &V, uint64_t &Count, Path Where) {
-  Count = V.getAsUINT64().value_or(0);
-  return expect(V.getAsUINT64().has_value(), Where,
+  // Only the signed kind may be spelt 1.0.
+  int64_t Signed = V.getAsInteger().value_or(-1);
+  Count = V.getAsUINT64().value_or(Signed);
+  return expect(V.getAsUINT64() || Signed >= 0, Where,
                 "expected a whole number from 0");
 }
 
