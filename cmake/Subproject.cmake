@@ -19,6 +19,11 @@ endforeach()
 # Defines what find_package(RBC) would.
 function(rbc_offer_to_parent)
   include(${PROJECT_SOURCE_DIR}/cmake/UseRBC.cmake)
+  # The languages that only rbc has enabled say nothing of that project.
+  get_directory_property(parent PARENT_DIRECTORY)
+  foreach(id CMAKE_C_COMPILER_ID CMAKE_CXX_COMPILER_ID)
+    get_directory_property(${id} DIRECTORY ${parent} DEFINITION ${id})
+  endforeach()
   _rbc_check_compilers(problem)
   if(problem)
     message(WARNING "${problem}")

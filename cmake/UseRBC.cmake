@@ -24,6 +24,9 @@ function(_rbc_check_compilers problem)
       "rbc needs clang 22, but this project uses ${compilers}. Configure a new "
       "build folder with CC=clang-22 and CXX=clang++-22.")
     set(${problem} "${text}" PARENT_SCOPE)
+  elseif(NOT compilers STREQUAL clangs)
+    list(REMOVE_ITEM compilers ${clangs})
+    message(STATUS "rbc: does nothing in ${compilers}")
   endif()
 endfunction()
 

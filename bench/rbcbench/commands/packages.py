@@ -102,7 +102,7 @@ def profile(name: str, tree: Path) -> Path:
         counts = tree.parent / "counts"
         build(name, tree, flags)
         shell(PACKAGES[name].train, tree, flags, LLVM_PROFILE_FILE=f"{counts}/%m")
-        merge = [toolchain.llvm("llvm-profdata"), "merge", counts]
+        merge: measure.Command = [toolchain.llvm("llvm-profdata"), "merge", counts]
         measure.run([*merge, "-o", folder / "a.profdata"])
 
     key = (debian.source_package(name).name, PACKAGES[name], toolchain.clang_version())
