@@ -105,7 +105,10 @@ static unsigned countCrossingValues(const Part &Blocks) {
   SmallPtrSet<const Value *, 16> Crossing;
   for (const BasicBlock *BB : Blocks)
     for (const Instruction &I : *BB) {
-      Crossing.insert_range(make_filter_range(I.operand_values(), IsOutside));
+      // The fields of one object pass as that object.
+      for (const Value *Operand :
+           make_filter_range(I.operand_values(), IsOutside))
+        Crossing.insert(Operand->stripInBoundsConstantOffsets());
       if (any_of(I.users(), IsOutside))
         Crossing.insert(&I);
     }

@@ -21,12 +21,16 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 #include "llvm/Transforms/Utils/SSAUpdaterBulk.h"
 #include <cmath>
 
 using namespace llvm;
 using namespace rbc;
+
+/// Keeps a long chain of increments from being copied for each of its uses.
+static constexpr unsigned MaxFieldDepth = 3;
 
 using BlockSet = SmallPtrSet<BasicBlock *, 32>;
 using EdgeCounts = MapVector<BasicBlock *, double>;
@@ -179,6 +183,32 @@ static void prepareLocals(ArrayRef<BasicBlock *> Blocks) {
   }
 }
 
+/// Gives \p Blocks their own copies of the addresses of fields. As an argument,
+/// such an address would take a register, where it now folds into its uses.
+static void recomputeFieldAddresses(ArrayRef<BasicBlock *> Blocks,
+                                    const BlockSet &Inside) {
+  auto Recompute = [&](Use &U) -> Use * {
+    auto *Address = dyn_cast<GetElementPtrInst>(U);
+    if (!Address || !Address->hasAllConstantIndices() ||
+        Inside.contains(Address->getParent()))
+      return nullptr;
+    Instruction *Copy = Address->clone();
+    Copy->insertBefore(cast<Instruction>(U.getUser())->getIterator());
+    U.set(Copy);
+    if (Address->use_empty()) {
+      salvageDebugInfo(*Address);
+      Address->eraseFromParent();
+    }
+    return &Copy->getOperandUse(0);
+  };
+  for (BasicBlock *BB : Blocks)
+    for (Instruction &I : make_range(BB->getFirstInsertionPt(), BB->end()))
+      for (Use &Operand : I.operands())
+        for (auto [U, Depth] = std::pair(&Operand, 0U);
+             U && Depth < MaxFieldDepth; ++Depth)
+          U = Recompute(*U);
+}
+
 /// Adds phis for the values that no longer dominate their uses.
 static void repairDominance(Function &F) {
   DominatorTree DT(F);
@@ -325,6 +355,7 @@ Capsule rbc::encapsulate(ArrayRef<BasicBlock *> Blocks, BlockCounts &Counts) {
     return {};
 
   prepareLocals(Blocks);
+  recomputeFieldAddresses(Blocks, Inside);
   SmallVector<BasicBlock *> Moved = {Entries.size() == 1
                                          ? Entries.front().first
                                          : joinEntries(Entries, Inside)};
