@@ -2,6 +2,7 @@
 
 #include "rbc/Plugin/Plugin.h"
 #include "llvm-c/Core.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/WithColor.h"
@@ -10,7 +11,15 @@
 using namespace llvm;
 using namespace rbc;
 
+static bool knowsOurPasses(PassBuilder &PB) {
+  ModulePassManager Unused;
+  return !errorToBool(PB.parsePassPipeline(Unused, "print<rbc-regions>"));
+}
+
 static void registerInHost(PassBuilder &PB) {
+  // A build may repeat the flag, as in both CFLAGS and CPPFLAGS.
+  if (knowsOurPasses(PB))
+    return;
   // LLVM's own tools have this flag, and clang and lld do not.
   bool NamesItsPasses = cl::getRegisteredOptions().contains("load-pass-plugin");
   registerPasses(PB, NamesItsPasses ? Activation::ByName : Activation::Always);
