@@ -5,6 +5,7 @@ add_rbc_library(RBCSchedule
   CheckPredication.cpp
   CheckSchedule.cpp
   Compile.cpp
+  CountedExits.cpp
   DependenceGraph.cpp
   Frame.cpp
   Hammock.cpp

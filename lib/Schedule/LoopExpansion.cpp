@@ -91,14 +91,6 @@ LoopExpansion::leftBehind(Instance Exit) const {
   return Found;
 }
 
-int LoopExpansion::cyclesToLeave(unsigned Node) const {
-  Instance Exit{Stages, Node};
-  std::vector<Instance> Rest = leftBehind(Exit);
-  // The epilogue's copies and its jump take a cycle too.
-  return std::max(timeOf(Exit) + 1, Rest.empty() ? 0 : timeOf(Rest.back())) +
-         1 - Stages * Schedule.Interval;
-}
-
 size_t LoopExpansion::size() const {
   size_t Each = Body.Code.size();
   for (unsigned Node = 0; Node != Body.Code.size(); ++Node)

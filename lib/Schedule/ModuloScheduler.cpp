@@ -10,6 +10,7 @@
 #include "rbc/Schedule/ModuloScheduler.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include <cmath>
 #include <set>
 
 using namespace llvm;
@@ -19,20 +20,29 @@ using namespace rbc::machine;
 static constexpr unsigned BudgetPerNode = 16;
 static constexpr int Unplaced = INT_MIN, NoPath = INT_MIN;
 
-unsigned rbc::machine::resourceBound(const LoopBody &Body,
+/// For each kind of unit, the cycles that an iteration must take on each of
+/// them.
+static SmallVector<double> unitLoads(const LoopBody &Body,
                                      const Description &MD) {
-  unsigned Bound = divideCeil(Body.Code.size(), MD.IssueWidth);
+  SmallVector<double> Loads;
   for (auto [Kind, U] : enumerate(MD.Units)) {
     auto CyclesOn = [Kind = Kind](const Reservation &Uses) -> unsigned {
       return count_if(Uses, [&](UnitUse Use) { return Use.Unit == Kind; });
     };
-    unsigned Busy = 0;
+    double Busy = 0;
     for (const Instr &I : Body.Code)
       Busy += *min_element(
           map_to_vector(MD.operation(I.Class).Alternatives, CyclesOn));
-    Bound = std::max(Bound, divideCeil(Busy, U.Count));
+    Loads.push_back(Busy / U.Count);
   }
-  return std::max(Bound, 1u);
+  return Loads;
+}
+
+unsigned rbc::machine::resourceBound(const LoopBody &Body,
+                                     const Description &MD) {
+  return std::max<unsigned>(
+      {1, unsigned(divideCeil(Body.Code.size(), MD.IssueWidth)),
+       unsigned(std::ceil(*max_element(unitLoads(Body, MD))))});
 }
 
 static int delayOf(const LoopBody::Edge &E, int Interval) {
@@ -113,7 +123,7 @@ public:
                std::vector<uint8_t>(Body.Code.size())},
         Body(Body), MD(MD), Columns(MD.Units.size() + 1),
         Users(Interval * Columns), Height(*heights(Body, Interval)),
-        Slack(slacks(Body, Interval)) {}
+        Slack(slacks(Body, Interval)), Loads(unitLoads(Body, MD)) {}
   bool run();
 
   ModuloSchedule Result;
@@ -128,6 +138,8 @@ private:
   void place(unsigned Node, int Time, unsigned Alternative);
   void remove(unsigned Node);
   bool tryPlace(unsigned Node, int Time);
+  double scarcity(unsigned Node) const;
+  bool trySwap(unsigned Node, int Time);
   bool force(unsigned Node, int Time);
   void retry(unsigned Node);
   void delay(unsigned Node);
@@ -139,6 +151,7 @@ private:
   /// The nodes that take each column in each cycle of the interval.
   std::vector<SmallVector<unsigned, 8>> Users;
   std::vector<int> Height, Slack;
+  SmallVector<double> Loads;
   /// Minus the height, and the node.
   std::set<std::pair<int, unsigned>> Waiting;
 };
@@ -189,6 +202,30 @@ bool ModuloScheduler::tryPlace(unsigned Node, int Time) {
 void ModuloScheduler::retry(unsigned Node) {
   remove(Node);
   Waiting.insert({-Height[Node], Node});
+}
+
+/// The load on the busiest unit that \p Node takes.
+double ModuloScheduler::scarcity(unsigned Node) const {
+  double Most = 0;
+  for (UnitUse Use : operationOf(Node).Alternatives[Result.Alternative[Node]])
+    Most = std::max(Most, Loads[Use.Unit]);
+  return Most;
+}
+
+/// If only an issue slot is lacking, takes that of a node whose unit is less
+/// busy, and which will so find another more easily.
+bool ModuloScheduler::trySwap(unsigned Node, int Time) {
+  place(Node, Time, 0);
+  SmallVector<unsigned, 4> Cells = cellsOf(Node);
+  auto Rank = [&](unsigned N) { return std::pair(-Slack[N], scarcity(N)); };
+  unsigned Easiest = *min_element(Users[Cells[0]], [&](unsigned A, unsigned B) {
+    return Rank(A) < Rank(B);
+  });
+  bool Gains =
+      scarcity(Easiest) < scarcity(Node) &&
+      none_of(drop_begin(Cells), [&](unsigned C) { return isOverbooked(C); });
+  Gains ? retry(Easiest) : remove(Node);
+  return Gains;
 }
 
 /// Fails if the node collides with its own later iterations.
@@ -243,9 +280,11 @@ bool ModuloScheduler::run() {
     int Window = Slack[Node] == Result.Interval
                      ? Result.Interval
                      : 1 + Slack[Node] / (1 + Tries[Node]++ / 2);
-    if (!Budget || (none_of(seq(Earliest, Earliest + Window),
-                            [&](int Time) { return tryPlace(Node, Time); }) &&
-                    !force(Node, std::max(Earliest, Previous[Node] + 1))))
+    auto Cycles = seq(Earliest, Earliest + Window);
+    if (!Budget ||
+        (none_of(Cycles, [&](int Time) { return tryPlace(Node, Time); }) &&
+         none_of(Cycles, [&](int Time) { return trySwap(Node, Time); }) &&
+         !force(Node, std::max(Earliest, Previous[Node] + 1))))
       return false;
     int Time = Previous[Node] = Result.Time[Node];
     for (const LoopBody::Edge &E : Body.Successors[Node])

@@ -3,14 +3,17 @@
 //   for each inner loop:
 //     trip = the likeliest way round it, as a superblock
 //     from the lower bound up: find a modulo schedule that fits the registers
-//     keep it if, at the loop's usual trip count, it beats the list schedule
+//     try the same with one test for all of a counter's exits
+//     keep the better if, at the usual trip count, it beats the list schedule
 //
 // A side exit of the pipelined code leads into the loop's old blocks, and those
 // back to the prologue.
 
 #include "Pipeliner.h"
+#include "CountedExits.h"
 #include "Layout.h"
 #include "LoopTrace.h"
+#include "rbc/Machine/Pipeline.h"
 #include "rbc/Schedule/Checkers.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -33,7 +36,7 @@ static constexpr double MinSaving = 0.08;
 /// It must also save this many cycles for each of its instructions, to make up
 /// for their cache misses. Without a profile, a routine has this many calls.
 static constexpr double MinSavingPerInstruction = 4, UnknownCalls = 1000;
-static constexpr double MaxTrips = 1e6;
+static constexpr double MaxRounds = 1e6;
 
 /// Makes each merging instruction a select, whose result can take a new name.
 static void separateMerges(Routine &R, Block &Trip) {
@@ -79,42 +82,99 @@ static void deferFaults(Block &Trip) {
   }
 }
 
+/// The mean of \p CyclesTo over the exits of \p Code, for a run that takes one.
+static double overExits(ArrayRef<Instr> Code,
+                        function_ref<double(const Instr &)> CyclesTo) {
+  double Reach = 1, Sum = 0;
+  for (const Instr &I : Code) {
+    Sum += Reach * I.Probability * CyclesTo(I);
+    Reach *= 1 - I.Probability;
+  }
+  return Reach < 1 ? Sum / (1 - Reach) : 0;
+}
+
+/// How often all of \p Code runs before a run that takes an exit.
+static double roundsOf(ArrayRef<Instr> Code) {
+  double Again = chanceOfEnd(Code);
+  return Again < 1 ? std::min(MaxRounds, Again / (1 - Again)) : MaxRounds;
+}
+
+/// The mean cycles from the start of a prologue to the end of an epilogue.
+static double cyclesOf(const PipelinedLoop &Written, const Routine &R,
+                       const Description &MD) {
+  Pipeline Machine(MD);
+  auto Run = [&](const Instr &I) -> double {
+    if (!I.isCopy())
+      Machine.issue(I);
+    if (!I.isExit())
+      return 0;
+    Pipeline Leaving = Machine;
+    Leaving.redirect();
+    for (const Instr &Late : R.Blocks[I.Target].Code)
+      if (!Late.isCopy())
+        Leaving.issue(Late);
+    // The epilogue has at least a jump.
+    return std::max(Leaving.lastCycle(), Machine.lastCycle() + 1) + 1;
+  };
+  const Block &Prologue = R.Blocks[Written.Prologue];
+  const Block &Kernel = R.Blocks[Prologue.Next];
+  double Reach = chanceOfEnd(Prologue.Code);
+  double Early = overExits(Prologue.Code, Run);
+  return (1 - Reach) * Early +
+         Reach * (overExits(Kernel.Code, Run) +
+                  roundsOf(Kernel.Code) * Written.Copies * Kernel.Interval);
+}
+
 namespace {
 
-/// The attempt to pipeline one loop.
+/// The loop under a list schedule.
+struct Acyclic {
+  /// The cycles of one trip, and of all each time that the loop is entered.
+  unsigned Interval = 1;
+  double Cycles;
+
+  Acyclic(Block Trip, const SchedulingContext &Context) {
+    scheduleBlock(Trip, Context.Live.into(Trip.Next), Context);
+    for (const Instr &I : Trip.Code)
+      if (!I.isFree())
+        Interval = I.Cycle + 1;
+    Cycles = roundsOf(Trip.Code) * Interval +
+             overExits(Trip.Code, [](const Instr &I) { return I.Cycle + 1; });
+  }
+};
+
+/// The attempt to pipeline one form of a loop's trip.
 class Attempt {
 public:
-  Attempt(Routine &R, const InnerLoop &L, const SchedulingContext &Context)
-      : R(R), L(L), Context(Context), Header(L.Blocks.front()) {}
+  /// \p Afterwards is the cycles of the work that \p Trip leaves to the old
+  /// code.
+  Attempt(Routine &R, const InnerLoop &L, Block Trip, double Afterwards,
+          const Acyclic &Rival, const SchedulingContext &Context);
 
-  /// Gives why the loop is better left as it is, or null.
-  const char *schedule();
   Error apply(unsigned &NextLap, bool Verify);
   void describe(DiagnosticInfoOptimizationBase &Remark) const;
 
+  /// Why the loop is better left as it is; or null.
+  const char *Refusal;
+  /// The cycles that it saves each time that the loop is entered.
+  double Saving = 0;
+
 private:
-  void scheduleAcyclic(Block Listed);
   /// How many registers of \p File the loop takes.
   unsigned registers(RegFile File) const;
   bool findSchedule();
-  /// The cycles that pipelining saves each time that the loop is entered.
-  double saving(const LoopExpansion &Expansion) const;
-  double entries() const { return Trip.Frequency / (1 + Rounds); }
+  double cycles(LoopExpansion Expansion);
+  const char *judge(double Afterwards);
+  double entries() const { return Trip.Frequency / (1 + roundsOf(Trip.Code)); }
 
   Routine &R;
   const InnerLoop &L;
-  const SchedulingContext &Context;
-  unsigned Header;
-  SmallVector<unsigned, 8> Blocks;
   Block Trip;
-  /// How often the whole trip runs before one that leaves.
-  double Rounds = 0;
-  /// Under the list schedule: the cycles of a trip, and of the whole loop.
-  unsigned AcyclicInterval = 0;
-  double AcyclicCycles = 0;
+  const Acyclic &Rival;
+  const SchedulingContext &Context;
 
   std::optional<LoopBody> Body;
-  unsigned ResourceBound = 0, RecurrenceBound = 0;
+  unsigned ResourceBound, RecurrenceBound;
   /// The first interval that had a schedule, whether or not that fitted.
   unsigned Reached = 0;
   std::optional<ModuloSchedule> Schedule;
@@ -122,28 +182,20 @@ private:
 
 } // namespace
 
-/// The mean of \p CyclesTo over the exits of \p Code, for a trip that leaves.
-static double overExits(ArrayRef<Instr> Code,
-                        function_ref<double(unsigned)> CyclesTo) {
-  double Reach = 1, Sum = 0;
-  for (auto [Position, I] : enumerate(Code)) {
-    if (I.Probability > 0)
-      Sum += Reach * I.Probability * CyclesTo(Position);
-    Reach *= 1 - I.Probability;
-  }
-  return Reach < 1 ? Sum / (1 - Reach) : 0;
-}
-
-void Attempt::scheduleAcyclic(Block Listed) {
-  scheduleBlock(Listed, Context.Live.into(Header), Context);
-  for (const Instr &I : Listed.Code)
-    if (!I.isFree())
-      AcyclicInterval = I.Cycle + 1;
-  AcyclicInterval = std::max(AcyclicInterval, RecurrenceBound);
-  AcyclicCycles =
-      Rounds * AcyclicInterval + overExits(Listed.Code, [&](unsigned Position) {
-        return Listed.Code[Position].Cycle + 1;
-      });
+Attempt::Attempt(Routine &R, const InnerLoop &L, Block Code, double Afterwards,
+                 const Acyclic &Rival, const SchedulingContext &Context)
+    : R(R), L(L), Trip(std::move(Code)), Rival(Rival), Context(Context) {
+  separateMerges(R, Trip);
+  if (Context.speculation() == Speculation::Sentinel)
+    deferFaults(Trip);
+  for (auto [Position, I] : enumerate(Trip.Code))
+    I.Id = Position + 1;
+  Body.emplace(Trip, R.NumRegs, *L.Source, Context);
+  ResourceBound = resourceBound(*Body, Context.MD);
+  RecurrenceBound = recurrenceBound(*Body);
+  Refusal = findSchedule() ? judge(Afterwards)
+            : Reached      ? "there are too few registers"
+                           : "no schedule was found";
 }
 
 unsigned Attempt::registers(RegFile File) const {
@@ -159,7 +211,7 @@ bool Attempt::findSchedule() {
   Convention Calls(Context.MD);
   unsigned Interval = std::max(ResourceBound, RecurrenceBound);
   for (unsigned Tries = 0;
-       Tries != MaxAttempts && (!Reached || Interval < AcyclicInterval);
+       Tries != MaxAttempts && (!Reached || Interval < Rival.Interval);
        ++Tries, ++Interval) {
     if (!(Schedule = scheduleModulo(*Body, Interval, Context.MD)))
       continue;
@@ -174,12 +226,16 @@ bool Attempt::findSchedule() {
   return false;
 }
 
-double Attempt::saving(const LoopExpansion &Expansion) const {
-  // One cycle is for the prologue's copies.
-  double Cycles = 1 + Rounds * Schedule->Interval +
-                  overExits(Body->Code, [&](unsigned Node) {
-                    return Expansion.cyclesToLeave(Node);
-                  });
+/// Writes the code, times it, and takes it back.
+double Attempt::cycles(LoopExpansion Expansion) {
+  Block Header = R.Blocks[Trip.Next];
+  size_t NumBlocks = R.Blocks.size();
+  unsigned NumRegs = R.NumRegs;
+  double Cycles = cyclesOf(Expansion.write(R, Trip.Next, 1, 1), R, Context.MD);
+  R.Blocks[Trip.Next] = std::move(Header);
+  R.Blocks.resize(NumBlocks);
+  R.NumRegs = NumRegs;
+
   // Each call saves and restores the callee's registers that the loop takes.
   for (RegFile File : {IntegerFile, FloatFile}) {
     int Saved = int(registers(File)) -
@@ -187,39 +243,18 @@ double Attempt::saving(const LoopExpansion &Expansion) const {
     Cycles += 4.0 * std::max(0, Saved) / std::max(2u, Context.MD.IssueWidth) /
               std::max(1.0, entries());
   }
-  return AcyclicCycles - Cycles;
+  return Cycles;
 }
 
-const char *Attempt::schedule() {
-  Blocks = likeliestTrip(R, L);
-  if (Blocks.empty())
-    return "every way round it has a call or an indirect jump";
-  Trip = straighten(R, Blocks);
-  if (Trip.Code.size() > MaxTripLength)
-    return "it is too long";
-  double Again = chanceOfEnd(Trip.Code);
-  Rounds = Again < 1 ? std::min(MaxTrips, Again / (1 - Again)) : MaxTrips;
-
-  Block Original = Trip;
-  separateMerges(R, Trip);
-  if (Context.speculation() == Speculation::Sentinel)
-    deferFaults(Trip);
-  for (auto [Position, I] : enumerate(Trip.Code))
-    I.Id = Position + 1;
-  Body.emplace(Trip, R.NumRegs, *L.Source, Context);
-  ResourceBound = resourceBound(*Body, Context.MD);
-  RecurrenceBound = recurrenceBound(*Body);
-  scheduleAcyclic(std::move(Original));
-  if (!findSchedule())
-    return Reached ? "there are too few registers" : "no schedule was found";
-
+const char *Attempt::judge(double Afterwards) {
   LoopExpansion Expansion(*Body, *Schedule, Context.speculation());
   if (Expansion.size() > MaxExpandedSize)
     return "it would grow too much";
+  Saving = Rival.Cycles - cycles(Expansion) - Afterwards;
   if (Context.MD.Pipelines == Pipelining::Always)
     return nullptr;
-  double Saving = saving(Expansion);
-  if (Saving < MinSaving * AcyclicCycles)
+  if (Saving < MinSaving * Rival.Cycles ||
+      unsigned(Schedule->Interval) >= Rival.Interval)
     return "the list schedule is as good";
   std::optional<Function::ProfileCount> Calls = R.Source->getEntryCount();
   if (Saving * entries() * (Calls ? Calls->getCount() : UnknownCalls) <
@@ -229,22 +264,14 @@ const char *Attempt::schedule() {
 }
 
 Error Attempt::apply(unsigned &NextLap, bool Verify) {
-  double Flow = Trip.Frequency;
-  for (auto [From, To] : zip(Blocks, drop_begin(Blocks))) {
-    for (auto [Next, Chance] : waysOn(R.Blocks[From]))
-      Flow *= Next == To ? Chance : 1;
-    R.Blocks[To].Frequency = std::max(0.0, R.Blocks[To].Frequency - Flow);
-  }
   PipelinedLoop Written = LoopExpansion(*Body, *Schedule, Context.speculation())
-                              .write(R, Header, entries(), NextLap);
+                              .write(R, Trip.Next, entries(), NextLap);
   NextLap = Written.EndLap;
   return Verify ? checkPipelining(Trip, R, Written, *L.Source, Context)
                 : Error::success();
 }
 
 void Attempt::describe(DiagnosticInfoOptimizationBase &Remark) const {
-  if (L.HasCalls)
-    Remark << "; it has calls";
   if (!Reached)
     return;
   Remark << "; resource bound " << ore::NV("ResourceBound", ResourceBound)
@@ -253,7 +280,44 @@ void Attempt::describe(DiagnosticInfoOptimizationBase &Remark) const {
   if (Schedule && Schedule->Interval != int(Reached))
     Remark << ", widened to " << ore::NV("Widened", Schedule->Interval)
            << " to fit the registers";
-  Remark << ", list schedule " << ore::NV("Acyclic", AcyclicInterval);
+  Remark << ", list schedule " << ore::NV("Acyclic", Rival.Interval);
+}
+
+static void remark(OptimizationRemarkEmitter &Remarks, const InnerLoop &L,
+                   const char *Refusal, const Attempt *Best = nullptr) {
+  const BasicBlock *Header = L.Source->getHeader();
+  auto Describe = [&](auto Remark) {
+    Remark << (Refusal ? "did not pipeline" : "pipelined") << " a loop in "
+           << ore::NV("Function", Header->getParent()->getName());
+    if (Refusal)
+      Remark << ": " << Refusal;
+    if (L.HasCalls)
+      Remark << "; it has calls";
+    if (Best)
+      Best->describe(Remark);
+    return Remark;
+  };
+  DebugLoc At = L.Source->getStartLoc();
+  if (Refusal)
+    Remarks.emit([&] {
+      return Describe(
+          OptimizationRemarkMissed(RemarkName, "NotPipelined", At, Header));
+    });
+  else
+    Remarks.emit([&] {
+      return Describe(OptimizationRemark(RemarkName, "Pipelined", At, Header));
+    });
+}
+
+/// Takes the runs of the pipelined loop from its old blocks. \p Left of them,
+/// per call, still finish there.
+static void divertFlow(Routine &R, ArrayRef<unsigned> Blocks, double Left) {
+  double Flow = R.Blocks[Blocks.front()].Frequency - Left;
+  for (auto [From, To] : zip(Blocks, drop_begin(Blocks))) {
+    for (auto [Next, Chance] : waysOn(R.Blocks[From]))
+      Flow *= Next == To ? Chance : 1;
+    R.Blocks[To].Frequency = std::max(0.0, R.Blocks[To].Frequency - Flow);
+  }
 }
 
 Error rbc::machine::pipelineLoops(Routine &R, const SchedulingContext &Context,
@@ -262,31 +326,31 @@ Error rbc::machine::pipelineLoops(Routine &R, const SchedulingContext &Context,
                                   bool Verify) {
   unsigned NextLap = 1;
   for (const InnerLoop &L : findInnerLoops(R, Loops)) {
-    Attempt Loop(R, L, Context);
-    const char *Refusal = Loop.schedule();
-    auto Describe = [&](auto Remark, const char *Verdict) {
-      Remark << Verdict << ore::NV("Function", R.Source->getName());
-      if (Refusal)
-        Remark << ": " << Refusal;
-      Loop.describe(Remark);
-      return Remark;
-    };
-    const BasicBlock *Header = L.Source->getHeader();
-    if (Refusal) {
-      Remarks.emit([&] {
-        return Describe(OptimizationRemarkMissed(RemarkName, "NotPipelined",
-                                                 L.Source->getStartLoc(),
-                                                 Header),
-                        "did not pipeline a loop in ");
-      });
+    SmallVector<unsigned, 8> Blocks = likeliestTrip(R, L);
+    if (Blocks.empty()) {
+      remark(Remarks, L, "every way round it has a call or an indirect jump");
       continue;
     }
-    Remarks.emit([&] {
-      return Describe(OptimizationRemark(RemarkName, "Pipelined",
-                                         L.Source->getStartLoc(), Header),
-                      "pipelined a loop in ");
-    });
-    if (Error E = Loop.apply(NextLap, Verify))
+    Block Trip = straighten(R, Blocks);
+    if (Trip.Code.size() > MaxTripLength) {
+      remark(Remarks, L, "it is too long");
+      continue;
+    }
+    Acyclic Rival(Trip, Context);
+    Attempt Plain(R, L, Trip, 0, Rival, Context);
+    std::optional<Attempt> Counted;
+    if (std::optional<Block> Merged =
+            mergeCountedExits(R, Blocks, Trip, Context))
+      Counted.emplace(R, L, std::move(*Merged), Rival.Interval, Rival, Context);
+    bool IsCounted = Counted && !Counted->Refusal &&
+                     (Plain.Refusal || Counted->Saving > Plain.Saving);
+    Attempt &Best = IsCounted ? *Counted : Plain;
+    remark(Remarks, L, Best.Refusal, &Best);
+    if (Best.Refusal)
+      continue;
+    divertFlow(R, Blocks,
+               IsCounted * Trip.Frequency / (1 + roundsOf(Trip.Code)));
+    if (Error E = Best.apply(NextLap, Verify))
       return E;
   }
   return Error::success();

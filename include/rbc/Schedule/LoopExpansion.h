@@ -22,9 +22,6 @@ public:
   LoopExpansion(const LoopBody &Body, const ModuloSchedule &Schedule,
                 Speculation Model);
 
-  /// The cycles from the start of an iteration that takes the exit \p Node to
-  /// the end of its epilogue.
-  int cyclesToLeave(unsigned Node) const;
   /// About how many instructions there will be, without and with the epilogues.
   size_t usualSize() const { return Body.Code.size() * (Stages - 1 + Copies); }
   size_t size() const;
