@@ -119,6 +119,14 @@ void Lowering::visitBinaryOperator(BinaryOperator &I) {
   Type *Ty = I.getType();
   if (!scalarWidth(Ty) && !isRegisterFloat(Ty))
     return visitInstruction(I);
+  Value *Wide;
+  uint64_t Up, Down;
+  if (unsigned Width = scalarWidth(Ty);
+      match(&I, m_AShr(m_Shl(m_Value(Wide), m_ConstantInt(Up)),
+                       m_ConstantInt(Down))) &&
+      Up == Down && Up && Up < Width && (Width - Up) % 8 == 0)
+    return define(I,
+                  extend(operandOf(Wide), Width - Up, Width, /*Signed=*/true));
   define(I, binary(I.getOpcode(), operandOf(I.getOperand(0)),
                    operandOf(I.getOperand(1)), Ty->getScalarSizeInBits()));
 }
@@ -161,9 +169,11 @@ void Lowering::visitCastInst(CastInst &I) {
     return define(I, In);
 
   std::vector<Instr> &Code = R.Blocks[Current].Code;
-  if (isa<LoadInst>(Source) && Source->hasOneUse() && From % 8 == 0)
+  if (auto *Loaded = dyn_cast<LoadInst>(Source);
+      Loaded && usersIgnoreHighBits(*Loaded, From))
     for (Instr &Load : reverse(Code))
-      if (Load.Origin == Source && Load.Op == Opcode::Load) {
+      if (Load.Origin == Source && Load.Op == Opcode::Load &&
+          (!Load.ExtendTo || Load.ExtendTo == To)) {
         Load.ExtendTo = To;
         return define(I, In);
       }

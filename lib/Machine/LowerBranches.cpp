@@ -6,12 +6,16 @@
 
 #include "Lowering.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/PatternMatch.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace rbc::machine;
 
 /// A table needs this many cases, which fill this share of its entries.
 static constexpr unsigned MinTableCases = 4, MaxEntriesPerCase = 10;
+/// The most branches that one condition becomes.
+static constexpr size_t MaxDeciders = 4;
 
 static double share(double Piece, double Whole) {
   return Whole > 0 ? std::min(1.0, Piece / Whole) : 0;
@@ -101,22 +105,53 @@ void Lowering::sideExit(Instr Branch, const BasicBlock &To,
            Probability);
 }
 
+/// The tests of which any one can make \p Condition equal to \p Outcome.
+static SmallVector<const Value *, 4> decidersOf(const Value *Condition,
+                                                bool Outcome) {
+  using namespace PatternMatch;
+  SmallVector<const Value *, 4> Tests = {Condition};
+  for (size_t Next = 0; Next != Tests.size() && Tests.size() != MaxDeciders;) {
+    const Value *Test = Tests[Next], *A, *B;
+    if (Test->hasOneUse() &&
+        (Outcome ? match(Test, m_LogicalOr(m_Value(A), m_Value(B)))
+                 : match(Test, m_LogicalAnd(m_Value(A), m_Value(B))))) {
+      Tests[Next] = A;
+      Tests.insert(Tests.begin() + Next + 1, B);
+    } else {
+      ++Next;
+    }
+  }
+  return Tests;
+}
+
 void Lowering::visitBranchInst(BranchInst &I) {
   if (I.isUnconditional() || I.getSuccessor(0) == I.getSuccessor(1))
     return goTo(*I.getSuccessor(0));
+  unsigned Rare = Freq.probability(*CurrentSource, 0) > 0.5;
+  double Chance = Freq.probability(*CurrentSource, Rare);
   unsigned Targets[2];
-  for (unsigned Side : {0, 1}) {
-    const BasicBlock &To = *I.getSuccessor(Side);
-    double Probability = Freq.probability(*CurrentSource, Side);
-    // On a likely edge, copies before the branch save a jump after it.
-    if (Probability > 0.5)
-      feedPhis(To);
-    Targets[Side] = Probability > 0.5 ? BlockOf[To.getNumber()]
-                                      : edgeTo(To, frequency() * Probability);
+  Targets[Rare] = edgeTo(*I.getSuccessor(Rare), frequency() * Chance);
+
+  // Branches compare for themselves, so several are quicker than their `and`.
+  SmallVector<const Value *, 4> Tests = decidersOf(I.getCondition(), !Rare);
+  if (Tests.size() > 1)
+    Chance = 1 - std::pow(1 - Chance, 1.0 / Tests.size());
+  for (const Value *Test : drop_end(Tests)) {
+    Instr Exit = branchIf(Test);
+    if (Rare)
+      Exit.Predicate = CmpInst::getInversePredicate(Exit.Predicate);
+    sideExit(std::move(Exit), Targets[Rare], Chance);
   }
-  Instr &Branch = emit(branchIf(I.getCondition()));
+
+  // On a likely edge, copies before the branch save a jump after it.
+  const BasicBlock &Usual = *I.getSuccessor(!Rare);
+  if (Chance < 0.5)
+    feedPhis(Usual);
+  Targets[!Rare] = Chance < 0.5 ? BlockOf[Usual.getNumber()]
+                                : edgeTo(Usual, frequency() * (1 - Chance));
+  Instr &Branch = emit(branchIf(Tests.back()));
   Branch.Target = Targets[0];
-  Branch.Probability = Freq.probability(*CurrentSource, 0);
+  Branch.Probability = Rare ? 1 - Chance : Chance;
   R.Blocks[Current].Next = Targets[1];
 }
 
