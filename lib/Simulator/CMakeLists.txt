@@ -1,6 +1,7 @@
 # Not among RBCObjects: every compile loads the plugin, and none needs a JIT.
 add_library(RBCSimulator OBJECT
   AddressSpace.cpp
+  CodeAddresses.cpp
   Heap.cpp
   Image.cpp
   Process.cpp

@@ -1,5 +1,6 @@
 #include "Timing.h"
 #include "AddressSpace.h"
+#include "CodeAddresses.h"
 #include "Process.h"
 #include "rbc/Machine/Listing.h"
 #include "rbc/Simulator/Heap.h"
@@ -10,8 +11,6 @@ using namespace rbc::machine;
 
 /// Also keeps Memo::Runs from overflowing.
 static constexpr uint64_t CheckpointInterval = 1 << 28;
-/// In instructions.
-static constexpr unsigned RoutineAlignment = 4;
 static constexpr uint64_t FirstFrame = uint64_t(1) << 62;
 static constexpr StringRef UnknownFunction = "(unnamed)";
 
@@ -38,13 +37,8 @@ Timing::Timing(ArrayRef<Routine> Routines, const Image &Loaded,
                const Description &MD, const RunOptions &Opts)
     : MispredictPenalty(MD.MispredictPenalty),
       Instructions(MD.InstructionCache), Data(MD.DataCache),
-      Branches(MD.PredictorEntries), Loaded(Loaded), MD(MD), Opts(Opts) {
-  uint32_t Address = 0;
-  for (const Routine &R : Routines) {
-    Address = alignTo(Address, RoutineAlignment);
-    for (const Block &B : R.Blocks)
-      BlockAddresses[&B] = std::exchange(Address, Address + B.Code.size());
-  }
+      Branches(MD.PredictorEntries), Loaded(Loaded), MD(MD), Opts(Opts),
+      BlockAddresses(placeCode(Routines)) {
   number(Pipeline(MD));
 }
 
@@ -208,8 +202,11 @@ Timing::Transition Timing::workOut(const Path &P, uint32_t From) {
     ++Each.Branches;
     // A static predictor takes the branches that go backward.
     bool IsTaken = P.IsTaken && &I == &P.Code.back();
-    Each.Mispredicts += MD.Predicts == Predictor::Static &&
-                        (isIndirect(I) || IsTaken != (I.Target <= P.Block));
+    Each.Mispredicts +=
+        MD.Predicts == Predictor::Static &&
+        (isIndirect(I) ||
+         IsTaken != (BlockAddresses.at(&P.In->Blocks[I.Target]) <=
+                     BlockAddresses.at(&P.In->Blocks[P.Block])));
   }
   Each.Stalls[MispredictStall] = Each.Mispredicts * MD.MispredictPenalty;
   if (!P.Library.empty())
