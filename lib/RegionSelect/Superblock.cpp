@@ -19,6 +19,7 @@
 #include "rbc/RegionSelect/Regions.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -422,15 +423,19 @@ findHammock(BasicBlock &Head, const BlockCounts &Counts,
 }
 
 /// Chains the blocks that are each other's likeliest neighbours. Returns the
-/// hot chains, hottest first.
+/// hot chains, hottest first. With \p Loops, those of inner loops take in
+/// hammocks.
 static std::vector<Trace> selectTraces(Function &F, const BlockCounts &Counts,
-                                       const TailDuplicator &Duplicator) {
+                                       const TailDuplicator &Duplicator,
+                                       const LoopInfo *Loops) {
   DenseMap<BasicBlock *, BasicBlock *> Next;
   DenseSet<BasicBlock *> Followers, InHammocks;
   DenseMap<BasicBlock *, Step> Hammocks;
-  if (F.hasFnAttribute(PredicatedAttribute))
+  if (Loops)
     for (BasicBlock *BB : ReversePostOrderTraversal(&F)) {
-      if (InHammocks.contains(BB) || !(Counts.block(*BB) > 0))
+      const Loop *Around = Loops->getLoopFor(BB);
+      if (!Around || !Around->isInnermost() || InHammocks.contains(BB) ||
+          !(Counts.block(*BB) > 0))
         continue;
       auto [Blocks, Join] = findHammock(*BB, Counts, Duplicator);
       if (!Join)
@@ -490,7 +495,10 @@ PreservedAnalyses SuperblockPass::run(Function &F,
     return PreservedAnalyses::all();
   TailDuplicator Duplicator(F, FAM);
   BlockCounts Counts(F, 1);
-  std::vector<Trace> Traces = selectTraces(F, Counts, Duplicator);
+  std::vector<Trace> Traces = selectTraces(F, Counts, Duplicator,
+                                           F.hasFnAttribute(PredicatedAttribute)
+                                               ? &FAM.getResult<LoopAnalysis>(F)
+                                               : nullptr);
   for (const Trace &Steps : Traces)
     removeSideEntrances(Steps, Duplicator);
   // The traces' own blocks still branch as they did.

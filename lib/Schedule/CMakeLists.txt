@@ -7,6 +7,7 @@ add_rbc_library(RBCSchedule
   Compile.cpp
   CountedExits.cpp
   DependenceGraph.cpp
+  FalseDependences.cpp
   Frame.cpp
   Hammock.cpp
   IfConversion.cpp

@@ -2,6 +2,7 @@
 //            -passes='rbc-superblock,print<rbc-schedule><mdes=impact-4>'
 
 #include "rbc/Schedule/Compile.h"
+#include "FalseDependences.h"
 #include "IfConversion.h"
 #include "Layout.h"
 #include "Pipeliner.h"
@@ -107,6 +108,10 @@ Error BackEndRun::run() {
   buildFrame(R, MD);
   if (Effort >= SuperblockOpt && mayRun(F))
     expandTargets(R);
+  if (Effort >= TailDupOpt) {
+    forwardCopies(R);
+    renameLocalValues(R, MD);
+  }
   layOut(R);
   if (Effort >= LocalOpt)
     return schedule();

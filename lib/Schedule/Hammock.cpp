@@ -41,8 +41,8 @@ struct Predicate {
 class Predicator {
 public:
   Predicator(Routine &R, const Hammock &H, ArrayRef<unsigned> Reads,
-             Speculation Model)
-      : R(R), H(H), Reads(Reads), Model(Model), Shares(sharesOf(R, H)) {}
+             const SchedulingContext &Context)
+      : R(R), H(H), Reads(Reads), Context(Context), Shares(sharesOf(R, H)) {}
   std::optional<Block> run();
 
 private:
@@ -60,7 +60,7 @@ private:
   Routine &R;
   const Hammock &H;
   ArrayRef<unsigned> Reads;
-  Speculation Model;
+  const SchedulingContext &Context;
   SmallDenseMap<unsigned, double, 16> Shares;
 
   /// Each path has a bit.
@@ -166,9 +166,11 @@ void Predicator::split(const Block &B, unsigned Number, Predicate Under) {
 }
 
 bool Predicator::mayPromote(const Instr &I, double Share) const {
+  Speculation Model = Context.speculation();
   if (I.hasEffect() || Model == Speculation::None ||
       (I.MayFault && Model != Speculation::General) ||
-      (I.isAccess() && Share < MinShareToPromoteLoad))
+      (I.isAccess() && Share < MinShareToPromoteLoad) ||
+      Context.Memory.scatters(I, Context.MD.DataCache.Size))
     return false;
   // It would wait for the predicate all the same.
   return none_of(I.Uses, [&](Operand O) {
@@ -269,6 +271,6 @@ std::optional<Block> Predicator::run() {
 
 std::optional<Block> rbc::machine::predicate(Routine &R, const Hammock &H,
                                              ArrayRef<unsigned> Reads,
-                                             Speculation Model) {
-  return Predicator(R, H, Reads, Model).run();
+                                             const SchedulingContext &Context) {
+  return Predicator(R, H, Reads, Context).run();
 }

@@ -136,8 +136,7 @@ double IfConverter::cyclesWithBranches(const Hammock &H) const {
 }
 
 std::optional<Choice> IfConverter::evaluate(Hammock H) {
-  std::optional<Block> Predicated =
-      predicate(R, H, Reads, Context.speculation());
+  std::optional<Block> Predicated = predicate(R, H, Reads, Context);
   if (!Predicated)
     return std::nullopt;
   bool OwnsJoin = ownsJoin(H);

@@ -70,8 +70,7 @@ public:
         Graph(B, Context), Registers(B, LiveIn, Context), Table(MD),
         Nodes(Code.size()) {
     for (auto [I, N] : zip_equal(Code, Nodes))
-      if (Context.AcrossExits && MD.DataCache.Size &&
-          Context.Memory.scatters(I, MD.DataCache.Size))
+      if (Context.AcrossExits && Context.Memory.scatters(I, MD.DataCache.Size))
         N.Yield = yieldToRiskMiss(MD);
   }
   void run();

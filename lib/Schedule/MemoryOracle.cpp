@@ -48,7 +48,7 @@ bool MemoryOracle::mayShareObject(const Value *A, const Value *B) {
 
 bool MemoryOracle::scatters(const Instr &Load, uint64_t CacheBytes) {
   const auto *Source = dyn_cast_or_null<LoadInst>(Load.Origin);
-  if (!Source || !Load.MayFault)
+  if (!Source || !Load.MayFault || !CacheBytes)
     return false;
   auto *Pointer = const_cast<Value *>(Source->getPointerOperand());
   const auto *Array = dyn_cast<GlobalVariable>(getUnderlyingObject(Pointer));

@@ -18,6 +18,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace rbc::machine;
@@ -36,6 +37,8 @@ static constexpr double MinSaving = 0.08;
 /// It must also save this many cycles for each of its instructions, to make up
 /// for their cache misses. Without a profile, a routine has this many calls.
 static constexpr double MinSavingPerInstruction = 4, UnknownCalls = 1000;
+/// And this share of the whole profile's count, since it crowds out other code.
+static constexpr double MinShareOfProgram = 2e-4;
 static constexpr double MaxRounds = 1e6;
 
 /// Makes each merging instruction a select, whose result can take a new name.
@@ -91,6 +94,12 @@ static double overExits(ArrayRef<Instr> Code,
     Reach *= 1 - I.Probability;
   }
   return Reach < 1 ? Sum / (1 - Reach) : 0;
+}
+
+static uint64_t countOfProgram(const Module &M) {
+  std::unique_ptr<ProfileSummary> Summary(
+      ProfileSummary::getFromMD(M.getProfileSummary(/*IsCS=*/false)));
+  return Summary ? Summary->getTotalCount() : 0;
 }
 
 /// How often all of \p Code runs before a run that takes an exit.
@@ -258,7 +267,8 @@ const char *Attempt::judge(double Afterwards) {
     return "the list schedule is as good";
   std::optional<Function::ProfileCount> Calls = R.Source->getEntryCount();
   if (Saving * entries() * (Calls ? Calls->getCount() : UnknownCalls) <
-      MinSavingPerInstruction * Expansion.usualSize())
+      std::max(MinSavingPerInstruction * Expansion.usualSize(),
+               MinShareOfProgram * countOfProgram(*R.Source->getParent())))
     return "it runs too rarely for so much code";
   return nullptr;
 }

@@ -30,7 +30,11 @@ protected:
     })") {
     MD.Predicates = Predication::Full;
     std::vector<unsigned> Reads(Before.NumRegs, 2);
-    Block Predicated = *predicate(After, H, Reads, Speculation::None);
+    MD.Speculates = Speculation::None;
+    Block Predicated;
+    withContext([&](const SchedulingContext &Scheduling) {
+      Predicated = *predicate(After, H, Reads, Scheduling);
+    });
     After.Blocks[1] = After.Blocks[2] = {};
     After.Blocks[0] = std::move(Predicated);
     EXPECT_EQ(fault(), "");

@@ -20,8 +20,9 @@ private:
   Options Opts;
 };
 
-/// Marks a function whose back end turns branches into guards. Its traces take
-/// in both sides of a short branch that often goes either way.
+/// Marks a function whose back end turns branches into guards. The traces of
+/// its inner loops take in both sides of a short branch that often goes either
+/// way.
 constexpr llvm::StringLiteral PredicatedAttribute = "rbc-predicated";
 
 /// `rbc-superblock`: selects traces and leaves each with one entry.

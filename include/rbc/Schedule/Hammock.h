@@ -3,7 +3,7 @@
 #ifndef RBC_SCHEDULE_HAMMOCK_H
 #define RBC_SCHEDULE_HAMMOCK_H
 
-#include "rbc/Machine/Code.h"
+#include "rbc/Schedule/ListScheduler.h"
 
 namespace rbc::machine {
 
@@ -34,10 +34,10 @@ llvm::SmallDenseMap<unsigned, double, 16> sharesOf(const Routine &R,
 
 /// The predicated block that does the work of \p H, or nothing if there are
 /// more than 64 paths. It only adds registers to \p R. \p Reads says how many
-/// operands name each register, and \p Model what may run without its guard.
+/// operands name each register.
 std::optional<Block> predicate(Routine &R, const Hammock &H,
                                llvm::ArrayRef<unsigned> Reads,
-                               Speculation Model);
+                               const SchedulingContext &Context);
 
 } // namespace rbc::machine
 
