@@ -93,11 +93,10 @@ static std::string whyNot(const Loop &L, Factor Kind, int64_t Value,
     if (hasCallToFold(L) && Relies().needsFolding(F))
       return "its calls may build only when LLVM unrolls it in full";
   } else {
-    if (getBooleanLoopAttribute(&L, "llvm.loop.isvectorized"))
-      return "the vectoriser has been through it";
-    if (!markedFactor(L, Vector) && !markedFactor(L, Interleave) &&
-        hasVectorizeTransformation(&L) != TM_Unspecified)
-      return "a pragma has settled its vectorisation";
+    if (getBooleanLoopAttribute(&L, "llvm.loop.isvectorized") ||
+        (!markedFactor(L, Vector) && !markedFactor(L, Interleave) &&
+         hasVectorizeTransformation(&L) != TM_Unspecified))
+      return "a pragma or an earlier pass has settled its vectorisation";
     if (!L.isInnermost())
       return "only innermost loops are vectorised";
   }

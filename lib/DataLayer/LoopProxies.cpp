@@ -2,6 +2,7 @@
 
 #include "Proxies.h"
 #include "rbc/CompileTimeManager/LoopFactors.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -91,10 +92,19 @@ static Node loopNode(Scene &S, Loop &L) {
 
 Node data::loopsNode(Scene &S, Function &F) {
   ArrayRef<Loop *> Loops = S.view(F).loops();
-  return Node::record("map", [&S, Loops](Offer Add) {
-    for (size_t Index = 0; Index < Loops.size(); ++Index)
-      Add(loopName(Index), [&] { return loopNode(S, *Loops[Index]); });
-  });
+  return Node::record(
+      "map",
+      [&S, Loops](Offer Add) {
+        for (size_t Index = 0; Index < Loops.size(); ++Index)
+          Add(loopName(Index), [&] { return loopNode(S, *Loops[Index]); });
+      },
+      [&S, Loops](StringRef Name) -> std::optional<Node> {
+        size_t Number;
+        if (to_integer(Name.drop_until(isDigit), Number, 10) &&
+            Number - 1 < Loops.size() && Name == loopName(Number - 1))
+          return loopNode(S, *Loops[Number - 1]);
+        return std::nullopt;
+      });
 }
 
 static Node regionNode(Scene &S, const Region &R) {

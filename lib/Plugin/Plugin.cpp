@@ -59,8 +59,15 @@ static void nameTransforms(PassInstrumentationCallbacks &Callbacks) {
   });
 }
 
+static bool addsToStock(const Options &Opts) {
+  return !Opts.Only.empty() && Opts.Driver.empty();
+}
+
 /// Adds the advisors that \p Opts ask for, and applies a plan's own options.
 static Expected<Advisors> gatherAdvisors(Options &Opts, Advisors Advice) {
+  if (!Opts.Only.empty())
+    return createStringError(
+        "a driver cannot steer a stock build; drop the option 'only'");
   if (!Opts.FollowPlan.empty()) {
     Expected<std::shared_ptr<Advisor>> Follower = followPlan(Opts);
     if (!Follower)
@@ -106,7 +113,7 @@ void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
         Options &Local = *Shared;
         if (Error E = Local.parse(Parameters))
           return E;
-        if (!Local.Only.empty()) {
+        if (addsToStock(Local)) {
           MPM.addPass(PB.buildPerModuleDefaultPipeline(OptimizationLevel::O2));
           return Error::success();
         }
@@ -116,7 +123,7 @@ void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
         Pipeline.addTo(MPM, Local, std::move(*All));
         return Error::success();
       });
-  if (When == Activation::ByName || !Opts.Only.empty())
+  if (When == Activation::ByName || addsToStock(Opts))
     return;
 
   Options Local = Opts;

@@ -32,7 +32,7 @@ def run_timed(command: Sequence[StrPath]) -> tuple[float, bytes]:
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     if done.returncode:
         said = done.stderr.decode(errors="replace")
-        raise Error(f"{command[0]} exited with status {done.returncode}\n{said}".strip())
+        raise Error(f"{command[0]}: exit status {done.returncode}\n{said}".strip())
     seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     return seconds, done.stdout
 

@@ -3,7 +3,7 @@
 """A Gymnasium environment in which each action runs one pass."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import gymnasium
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from . import costs
 from .sessions import Server, StrPath
 
-Observation = NDArray[np.int64]
+Observation: TypeAlias = NDArray[np.int64]
 
 _MODULE_PASSES = ["cgscc(inline)", "function-attrs", "globaldce", "globalopt", "ipsccp"]
 _NAMED_COSTS: dict[str, costs.Cost] = {

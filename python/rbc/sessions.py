@@ -113,18 +113,22 @@ class Driver(_Steerer):
 class Compile(_Steerer, _Process):
     """Starts clang on one source, with this program as its driver.
 
-    Leaving the `with` block lets the compile finish, and raises if it failed.
+    The plugin is added unless `command` names it. Leaving the `with` block lets
+    the compile finish, and raises if it failed.
     """
 
     def __init__(self, command: Sequence[StrPath], timeout: float = 3600) -> None:
         replies, to_us = os.pipe()
         from_us, requests = os.pipe()
-        relay = f"cat /dev/fd/{from_us} & exec cat >/dev/fd/{to_us}"
+        # The first cat outlives the compiler, so it must not hold the replies open.
+        # Only bash can close a descriptor above 9.
+        relay = f"exec bash -c 'cat <&{from_us} {to_us}>&- & exec cat >&{to_us}'"
         super().__init__(open(replies, "rb"), open(requests, "wb"))
         try:
-            flags = [f"-fpass-plugin={find_plugin()}"]
-            flags += ["-mllvm", f"-rbc-driver={relay}"]
+            flags = ["-mllvm", f"-rbc-driver={relay}"]
             flags += ["-mllvm", f"-rbc-driver-timeout={timeout}"]
+            if not any("libRBC" in os.fspath(argument) for argument in command):
+                flags.append(f"-fpass-plugin={find_plugin()}")
             self.process = subprocess.Popen(
                 [*command, *flags], pass_fds=(from_us, to_us)
             )
