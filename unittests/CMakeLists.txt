@@ -14,6 +14,7 @@ target_precompile_headers(RBCUnitTests PRIVATE
   <gtest/gtest.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>)
 target_link_libraries(RBCUnitTests PRIVATE RBCObjects GTest::gtest_main)
 
+add_subdirectory(Plan)
 add_subdirectory(ScevLite)
 add_subdirectory(StaticProfile)
 add_subdirectory(FrequentPathLICM)

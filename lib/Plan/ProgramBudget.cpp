@@ -3,6 +3,7 @@
 //   cost(price) = what all modules cost if each region takes the steps up in
 //                 level that gain at least price for each second
 //   bisect for the price at which cost(price) meets the budget
+//   if a large step does not fit, pin its region below it and bisect again
 //   give each module its own cost at that price
 //
 // That is the greedy choice over all regions of the program, but each module
@@ -23,6 +24,10 @@ using namespace rbc;
 static constexpr double LowestPrice = 1e-9;
 /// The bisection ends when its prices are within this factor.
 static constexpr double Precision = 1.001;
+/// A step is large if leaving it out, and taking it, both miss the budget by
+/// this share.
+static constexpr double Tolerance = 0.01;
+static constexpr unsigned MaxPinnings = 8;
 /// The heat that code keeps although the profile never saw it run.
 static constexpr double LeastHeat = 0.002;
 /// Every job parses the whole of a plan that is one file.
@@ -40,12 +45,16 @@ Level rbc::levelAtPrice(const PlannedRegion &R, double Price) {
   return Best;
 }
 
+using Pins = DenseMap<const RecordedRegion *, Level>;
+
 /// In modelled seconds, with the back end.
-static double costAtPrice(const ModulePlan &M, double Price) {
+static double costAtPrice(const ModulePlan &M, double Price,
+                          const Pins &Pinned) {
   double Cost = M.Time.Total;
   for (const RecordedRegion &R : M.Regions)
     if (std::isfinite(R.Costs[R.At]))
-      Cost += R.Costs[levelAtPrice(R, Price)] - R.Costs[R.At];
+      Cost +=
+          R.Costs[Pinned.lookup_or(&R, levelAtPrice(R, Price))] - R.Costs[R.At];
   return std::max(Cost, 0.0);
 }
 
@@ -53,7 +62,7 @@ namespace {
 
 /// Each module's part of a budget at one price, in seconds.
 struct Bill {
-  double Price;
+  double Price = 0;
   std::vector<double> Parts;
   double Total = 0;
 };
@@ -70,10 +79,11 @@ ProgramBudget rbc::shareBudget(ArrayRef<ModulePlan> Summaries, Budget Limit) {
   bool IsClocked = Limit.In == Budget::Seconds;
   double Pace = Modelled > 0 ? Real / Modelled : 1;
   double Available = IsClocked ? Limit.Amount : Limit.Amount * Host;
+  Pins Pinned;
   auto BillAt = [&](double Price) {
     Bill Result{Price, {}};
     for (const ModulePlan &M : Summaries) {
-      double Cost = costAtPrice(M, Price);
+      double Cost = costAtPrice(M, Price, Pinned);
       Result.Total += Result.Parts.emplace_back(
           IsClocked ? M.Time.Started + Pace * Cost
                     : std::max(Cost - M.Time.Base, 0.0));
@@ -81,11 +91,23 @@ ProgramBudget rbc::shareBudget(ArrayRef<ModulePlan> Summaries, Budget Limit) {
     return Result;
   };
 
-  Bill Under = BillAt(HighestPrice), Over = BillAt(LowestPrice);
+  Bill Under = BillAt(HighestPrice), Over;
   double Floor = Under.Total;
-  while (Under.Price > Over.Price * Precision) {
-    Bill Middle = BillAt(std::sqrt(Under.Price * Over.Price));
-    (Middle.Total <= Available ? Under : Over) = std::move(Middle);
+  for (unsigned Round = 0;; ++Round) {
+    Over = BillAt(LowestPrice);
+    while (Under.Price > Over.Price * Precision) {
+      Bill Middle = BillAt(std::sqrt(Under.Price * Over.Price));
+      (Middle.Total <= Available ? Under : Over) = std::move(Middle);
+    }
+    if (Round == MaxPinnings ||
+        std::min(Available - Under.Total, Over.Total - Available) <=
+            Tolerance * Available)
+      break;
+    for (const ModulePlan &M : Summaries)
+      for (const RecordedRegion &R : M.Regions)
+        if (Level Lower = levelAtPrice(R, Under.Price);
+            Lower != levelAtPrice(R, Over.Price))
+          Pinned.try_emplace(&R, Lower);
   }
 
   // What is left goes to the modules whose steps did not fit. Beyond the floor
