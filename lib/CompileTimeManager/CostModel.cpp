@@ -11,12 +11,12 @@ namespace {
 
 /// Microseconds once, and for each of CodeSize's measures.
 struct Rates {
-  double Once, Function, Block, Instruction, Local, Call;
+  double Once, Function, Block, Instruction, Local, Call, Merge, Loop;
 
   double operator()(const CodeSize &Size) const {
     return 1e-6 * (Once + Function * Size.Functions + Block * Size.Blocks +
                    Instruction * Size.Instructions + Local * Size.Locals +
-                   Call * Size.Calls);
+                   Call * Size.Calls + Merge * Size.Merges + Loop * Size.Loops);
   }
 };
 
@@ -60,7 +60,7 @@ double cost::host(const CodeSize &Module) { return Host(Module); }
 double cost::floor(const CodeSize &Module) { return Floor(Module); }
 double cost::bulk(unsigned Instructions) {
   double Ratio = Instructions / 16000.0;
-  return 1 + Ratio * Ratio * Ratio;
+  return 1 + Ratio + Ratio * Ratio * Ratio;
 }
 double cost::cleanup(const CodeSize &Size) { return Cleanup(Size); }
 double cost::backEnd(Level L, const CodeSize &Size) {

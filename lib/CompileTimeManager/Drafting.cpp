@@ -17,10 +17,6 @@ static constexpr double MaxGuessedBulk = 5;
 /// to the compile in proportion, so the elbow lies at a lower price.
 static constexpr double PresimplifiedDiscount = 0.45;
 
-/// A module that shares a budget rounds its last step to the nearest. If all
-/// rounded down, the program would fall short by the sum.
-static constexpr double AllottedMustFit = 0.6;
-
 Needs Manager::floorOf(const Function &F, const Candidate &C) const {
   Needs Floor = Required.lookup(&F);
   if (Opts.UniformLevel) {
@@ -65,8 +61,7 @@ Allocation Manager::allocate(ArrayRef<Candidate> Candidates) const {
     return allocateAtPrice(
         Candidates,
         elbowPrice() * (Passes.isPresimplified() ? PresimplifiedDiscount : 1));
-  return allocateWithin(Candidates, Account.remaining(),
-                        Account.isAllotted() ? AllottedMustFit : 1);
+  return allocateWithin(Candidates, Account.remaining());
 }
 
 Manager::Survey Manager::survey(Function &F) {

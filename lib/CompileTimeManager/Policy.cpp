@@ -93,8 +93,7 @@ Allocation rbc::allocateAtPrice(ArrayRef<Candidate> Candidates, double Price) {
   return Result;
 }
 
-Allocation rbc::allocateWithin(ArrayRef<Candidate> Candidates, double Seconds,
-                               double MustFit) {
+Allocation rbc::allocateWithin(ArrayRef<Candidate> Candidates, double Seconds) {
   Allocation Result = atFloors(Candidates);
   for (const Candidate &C : Candidates)
     Seconds -= costOf(C, C.Floor);
@@ -118,7 +117,7 @@ Allocation rbc::allocateWithin(ArrayRef<Candidate> Candidates, double Seconds,
     const Candidate &C = Candidates[S.Candidate];
     for (unsigned To = S.To; To > S.From; --To)
       if (double Cost = costOf(C, Level(To)) - costOf(C, S.From);
-          MustFit * Cost <= Seconds) {
+          Cost <= Seconds) {
         Seconds -= Cost;
         Reached = Level(To);
         break;

@@ -25,10 +25,8 @@ double elbowPrice();
 Allocation allocateAtPrice(llvm::ArrayRef<Candidate> Candidates, double Price);
 
 /// Takes the steps up in level, best gain per cost first, that keep the cost of
-/// all \p Candidates within \p Seconds. The last is taken if the share \p
-/// MustFit of it fits.
-Allocation allocateWithin(llvm::ArrayRef<Candidate> Candidates, double Seconds,
-                          double MustFit = 1);
+/// all \p Candidates within \p Seconds.
+Allocation allocateWithin(llvm::ArrayRef<Candidate> Candidates, double Seconds);
 
 /// Braun's controller. It starts high, and lowers the level whenever time runs
 /// ahead of a line that bends at the pivot point.

@@ -14,6 +14,8 @@ CodeSize CodeSize::of(const BasicBlock &BB) {
   CodeSize Size;
   Size.Functions = BB.isEntryBlock();
   Size.Blocks = 1;
+  Size.ForMachine = BB.getParent()->hasFnAttribute(MachineAttribute);
+  Size.Loops = BB.getTerminator()->hasMetadata(LLVMContext::MD_loop);
   for (const Instruction &I : BB) {
     if (onlyMovesALocal(I)) {
       ++Size.Locals;
@@ -21,6 +23,7 @@ CodeSize CodeSize::of(const BasicBlock &BB) {
     }
     ++Size.Instructions;
     Size.Calls += isa<CallBase>(I) && !isa<IntrinsicInst>(I);
+    Size.Merges += isa<PHINode>(I) ? I.getNumOperands() : 0;
   }
   return Size;
 }
@@ -38,5 +41,8 @@ CodeSize &CodeSize::operator+=(const CodeSize &Other) {
   Instructions += Other.Instructions;
   Locals += Other.Locals;
   Calls += Other.Calls;
+  Merges += Other.Merges;
+  Loops += Other.Loops;
+  ForMachine |= Other.ForMachine;
   return *this;
 }

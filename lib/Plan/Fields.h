@@ -18,7 +18,9 @@ inline constexpr Field<CodeSize, unsigned> SizeFields[] = {
     {"blocks", &CodeSize::Blocks},
     {"instructions", &CodeSize::Instructions},
     {"locals", &CodeSize::Locals},
-    {"calls", &CodeSize::Calls}};
+    {"calls", &CodeSize::Calls},
+    {"merges", &CodeSize::Merges},
+    {"loops", &CodeSize::Loops}};
 
 inline constexpr Field<Accounts, double> TimeFields[] = {
     {"base", &Accounts::Base},       {"host", &Accounts::Host},

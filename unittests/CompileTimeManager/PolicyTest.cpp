@@ -42,15 +42,6 @@ TEST(Predictive, OneLargeRegionCannotOverrun) {
   EXPECT_GE(Levels[1], LoopOpt);
 }
 
-TEST(Predictive, RoundsTheLastStepOnlyIfAsked) {
-  Candidate C = region(1000, 100);
-  C.Floor = JumpOpt;
-  double Base = costOf(C, JumpOpt), Step = costOf(C, LoopOpt) - Base;
-  EXPECT_EQ(allocateWithin(C, Base + 0.7 * Step).Levels[0], JumpOpt);
-  EXPECT_EQ(allocateWithin(C, Base + 0.7 * Step, 0.6).Levels[0], LoopOpt);
-  EXPECT_EQ(allocateWithin(C, Base + 0.5 * Step, 0.6).Levels[0], JumpOpt);
-}
-
 TEST(Predictive, KeepsFloorsWhateverTheBudget) {
   Candidate C = region(100, 0);
   C.Floor = GlobalOpt;

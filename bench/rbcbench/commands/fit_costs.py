@@ -16,7 +16,7 @@ from .. import corpus, measure, toolchain
 from ..corpus import Program
 
 RATES = Path(__file__).parents[3] / "lib/CompileTimeManager/CostRates.inc"
-MEASURES = ("functions", "blocks", "instructions", "locals", "calls")
+MEASURES = ("functions", "blocks", "instructions", "locals", "calls", "merges", "loops")
 MODES = ("level=0", "level=1", "level=2", "level=3", "budget=90%")
 TIER_OF_LEVEL = (0, 1, 2, 2, 3, 3, 3)
 
@@ -50,12 +50,26 @@ def traced(program: Program, source: str, mode: str, folder: Path) -> tuple[Any,
     return json.loads(plan.read_text())["modules"][0], events
 
 
-def sample_file(program: Program, source: str, folder: Path, samples: Samples) -> None:
+def sample_module(
+    program: Program, source: str, plan: Any, folder: Path, samples: Samples
+) -> None:
     def microseconds(*flags: str) -> float:
         command = [*flags, *corpus.profile_flags(program, "frontend")]
-        out = folder / "out.o"
-        return 1e6 * corpus.compile_file(program, source, command, out).seconds
+        times: list[float] = []
+        # A small file's differences are no larger than the noise of one compile.
+        while len(times) < 3 and sum(times) < 0.2:
+            done = corpus.compile_file(program, source, command, folder / "out.o")
+            times.append(done.seconds)
+        return 1e6 * min(times)
 
+    module = features(plan["size"], modules=1)
+    base = microseconds("-O0")
+    floor = microseconds("-O2", *toolchain.rbc_flags("level=0"))
+    samples["Host"].append((module, microseconds("-O2") - base))
+    samples["Floor"].append((module, floor - base))
+
+
+def sample_file(program: Program, source: str, folder: Path, samples: Samples) -> None:
     for mode in MODES:
         plan, events = traced(program, source, mode, folder)
         generated: defaultdict[str, float] = defaultdict(float)
@@ -72,11 +86,7 @@ def sample_file(program: Program, source: str, folder: Path, samples: Samples) -
                 time = generated[region["function"]]
                 samples[f"BackEnd{TIER_OF_LEVEL[level]}"].append((size, time))
 
-    module = features(plan["size"], modules=1)
-    base = microseconds("-O0")
-    floor = microseconds("-O2", *toolchain.rbc_flags("level=0"))
-    samples["Host"].append((module, microseconds("-O2") - base))
-    samples["Floor"].append((module, floor - base))
+    sample_module(program, source, plan, folder, samples)
 
 
 def fit(samples: Sequence[Sample]) -> list[float]:

@@ -10,6 +10,9 @@ class Function;
 
 namespace rbc {
 
+/// Marks a function that rbc-sim's back end will compile, and not the host's.
+constexpr char MachineAttribute[] = "rbc-machine";
+
 struct CodeSize {
   unsigned Functions = 0;
   unsigned Blocks = 0;
@@ -18,6 +21,12 @@ struct CodeSize {
   /// Stack slots with their loads, stores and lifetime markers.
   unsigned Locals = 0;
   unsigned Calls = 0;
+  /// The incoming values of phis.
+  unsigned Merges = 0;
+  /// Those that the front end has marked, which it does in C11 and C++11.
+  unsigned Loops = 0;
+  /// Whether the code has MachineAttribute.
+  bool ForMachine = false;
 
   static CodeSize of(const llvm::BasicBlock &BB);
   static CodeSize of(const llvm::Function &F);
