@@ -69,6 +69,8 @@ public:
   void finish(Module &M, const Plan &Final) override;
   void decided(const Question &Q) override {
     recordDecisions(Q, Result.Decisions);
+    if (Q.At == Point::Region)
+      Result.Regions.back().At = Level(Q.Choices.front().as<int64_t>());
   }
   void end(Module &M) override;
   ProgramPlan soFar() const override {
