@@ -8,8 +8,9 @@
 ; RUN: %python -m json.tool --sort-keys --tab %S/Inputs/version-1.json %t.sorted.json
 ; RUN: %opt -passes='rbc<plan=%t.sorted.json>' %s -S | FileCheck %s
 
-; What was read is written back the same.
-; RUN: rbc-opt %t.sorted.json -rbc-write-plan=- | diff - %S/Inputs/version-1.json
+; What was read is written back the same, with 0 for the measures that it lacks.
+; RUN: rbc-opt %t.sorted.json -rbc-write-plan=- \
+; RUN:   | sed 's/, "merges": 0, "loops": 0//' | diff - %S/Inputs/version-1.json
 
 source_filename = "stored.c"
 
