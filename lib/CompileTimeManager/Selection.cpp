@@ -37,7 +37,7 @@ static double lossIn(const Instruction &I) {
     return 1;
   if (isa<SelectInst>(I) || match(&I, m_Mul(m_Value(), m_Constant())))
     return 0.5;
-  return 0.02;
+  return 0.035;
 }
 
 double rbc::markFastBlocks(Function &F, const FunctionHeat &Heated,
