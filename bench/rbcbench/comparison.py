@@ -42,9 +42,12 @@ def _fastest_builds(
 ) -> dict[str, Build]:
     """Builds in turns, and keeps each file's fastest compile."""
     best: dict[str, Build] = {}
+    recipes = [
+        corpus.Recipe(own, folder / str(index))
+        for index, own in enumerate(flags.values())
+    ]
     for _ in range(repetitions):
-        for index, name in enumerate(flags):
-            new = corpus.build(program, flags[name], folder / str(index))
+        for name, new in zip(flags, corpus.build_in_turns(program, recipes)):
             old = best.get(name, new)
             files = {
                 file: min(result, old.files[file], key=lambda each: each.seconds)

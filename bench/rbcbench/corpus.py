@@ -145,6 +145,36 @@ class Build:
         return max(file.peak_bytes for file in self.files.values())
 
 
+@dataclass(frozen=True)
+class Recipe:
+    """One way to build a program. `flags` include the -O level."""
+
+    flags: Command
+    folder: Path
+    link_flags: Command = ()
+    clang: Command = ()
+
+
+def build_in_turns(program: Program, recipes: Sequence[Recipe]) -> list[Build]:
+    """Compiles each file in all ways before the next, so that a machine whose speed
+    drifts treats them alike."""
+    objects = {name: output_name(name, ".o") for name in sources(program)}
+    compiles: list[dict[str, measure.Result]] = [{} for _ in recipes]
+    for name, output in objects.items():
+        for way, files in zip(recipes, compiles):
+            way.folder.mkdir(parents=True, exist_ok=True)
+            files[name] = compile_file(
+                program, name, way.flags, way.folder / output, way.clang
+            )
+    builds = []
+    for way, files in zip(recipes, compiles):
+        executable = way.folder.absolute() / program.name
+        paths = [way.folder / output for output in objects.values()]
+        linking = link(program, paths, executable, way.link_flags)
+        builds.append(Build(executable, files, text_bytes(executable), linking.seconds))
+    return builds
+
+
 def build(
     program: Program,
     flags: Command,
@@ -153,15 +183,7 @@ def build(
     clang: Command = (),
 ) -> Build:
     """Compiles one file at a time with `flags`, which include the -O level."""
-    folder.mkdir(parents=True, exist_ok=True)
-    objects = {name: folder / output_name(name, ".o") for name in sources(program)}
-    files = {
-        name: compile_file(program, name, flags, output, clang)
-        for name, output in objects.items()
-    }
-    executable = folder.absolute() / program.name
-    linking = link(program, list(objects.values()), executable, link_flags)
-    return Build(executable, files, text_bytes(executable), linking.seconds)
+    return build_in_turns(program, [Recipe(flags, folder, link_flags, clang)])[0]
 
 
 def cached_executable(program: Program, name: str, flags: Sequence[str]) -> Path:

@@ -41,15 +41,15 @@ def measure_program(
     }
     plugin = {"rbc": [f"-Wl,--load-pass-plugin={toolchain.plugin()}"]}
     with tempfile.TemporaryDirectory(prefix="rbc-build-") as folder:
-        builds = {
-            name: corpus.build(
-                program,
+        recipes = [
+            corpus.Recipe(
                 own,
                 Path(folder, name),
                 [*own, "-Wl,--threads=1", *plugin.get(name, [])],
             )
             for name, own in flags.items()
-        }
+        ]
+        builds = dict(zip(flags, corpus.build_in_turns(program, recipes)))
         jobs = {
             name: functools.partial(
                 corpus.run, program, builds[name].executable, "test"
