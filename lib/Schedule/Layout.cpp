@@ -8,7 +8,8 @@ using namespace rbc::machine;
 /// second, until the routine has grown to twice its size and a bit.
 static constexpr size_t MaxTargetLength = 80, MaxExpandedLength = 160;
 static constexpr size_t ExtraGrowth = 64;
-/// A loop that goes round more often gains little from a copy of its first trip.
+/// A loop that goes round more often gains little from a copy of its first
+/// trip.
 static constexpr double MaxChanceToPeel = 0.6;
 /// How many empty blocks a branch skips. They may form a circle.
 static constexpr unsigned MaxSkipped = 8;
@@ -115,10 +116,10 @@ static bool expandTarget(Routine &R, Block &B, size_t &Room) {
     return false;
   preferFallingThrough(B);
   Block &Target = R.Blocks[B.Next];
-  bool IsLoop = &Target == &B || Target.Interval ||
-                any_of(waysOn(Target), [&](auto Way) {
-                  return Way.first == B.Next && Way.second > MaxChanceToPeel;
-                });
+  bool IsLoop =
+      &Target == &B || Target.Interval || any_of(waysOn(Target), [&](auto Way) {
+        return Way.first == B.Next && Way.second > MaxChanceToPeel;
+      });
   size_t Cost = Target.Code.size() + Target.Cases.size() / 8;
   double Flow = flowThrough(B);
   // A copied call would need a jump to where the original returns.
