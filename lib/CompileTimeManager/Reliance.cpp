@@ -1,6 +1,9 @@
 #include "rbc/CompileTimeManager/Reliance.h"
 #include "Needs.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -29,6 +32,10 @@ Reliance::Reliance(const Module &M) {
       Recursive.insert(originOf(F));
     if (Folds.Fold != Folding::None || Folds.Floor != NoOpt)
       Work.push_back(&F);
+    for (const Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call && Call->isInlineAsm() && Call->cannotDuplicate())
+        Labels.push_back(cast<InlineAsm>(Call->getCalledOperand()));
   }
   // What is folded only once it is inlined is folded in its callers.
   SmallPtrSet<const Function *, 16> Seen(from_range, Work);
@@ -42,6 +49,16 @@ Reliance::Reliance(const Module &M) {
           I && Seen.insert(I->getFunction()).second)
         Work.push_back(I->getFunction());
   }
+}
+
+void Reliance::pinLabels() const {
+  for (InlineAsm *Asm : Labels)
+    for (User *U : Asm->users())
+      cast<CallBase>(U)->setCannotDuplicate();
+}
+
+bool Reliance::isLabel(const CallBase &Call) const {
+  return is_contained(Labels, Call.getCalledOperand());
 }
 
 bool Reliance::needsFolding(const Function &F) const {

@@ -6,6 +6,7 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PassInstrumentation.h"
 
@@ -86,6 +87,9 @@ void Steering::ask(Question Q) {
     A->decide(*Started, Q);
   for (auto &A : Advice)
     A->decided(Q);
+  if (any_of(Q.Choices, std::mem_fn(&Choice::isOverruled)) &&
+      !std::exchange(HasOverruled, true))
+    Relies->pinLabels();
 }
 
 void Steering::visitLoops(Function &F, std::optional<Point> AskAt) {
@@ -173,6 +177,11 @@ static std::string whyNotInline(CallBase &Call, FunctionAnalysisManager &FAM,
           ByAttributes ? *ByAttributes : isInlineViable(Callee);
       !Verdict.isSuccess())
     return std::string("LLVM cannot inline it: ") + Verdict.getFailureReason();
+  if (any_of(instructions(Callee), [&](const Instruction &I) {
+        auto *Inner = dyn_cast<CallBase>(&I);
+        return Inner && (Inner->cannotDuplicate() || Relies.isLabel(*Inner));
+      }))
+    return "the callee holds code that must not be copied";
   if (Relies.needsSmallFrame(Caller))
     return "the caller may recurse, so its frame must not grow";
   if (Relies.needsFolding(Callee) && !Relies.needsFolding(Caller))

@@ -4,10 +4,13 @@
 #ifndef RBC_COMPILETIMEMANAGER_RELIANCE_H
 #define RBC_COMPILETIMEMANAGER_RELIANCE_H
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace llvm {
+class CallBase;
 class Function;
+class InlineAsm;
 class Module;
 } // namespace llvm
 
@@ -25,7 +28,13 @@ public:
   bool needsSmallFrame(const llvm::Function &F) const;
   bool needsInlining(const llvm::Function &Callee) const;
 
+  /// Forbids copies of the assembly that defines a label. Stock clang happens
+  /// not to copy it, but any other decision may lead to that.
+  void pinLabels() const;
+  bool isLabel(const llvm::CallBase &Call) const;
+
 private:
+  llvm::SmallVector<llvm::InlineAsm *, 0> Labels;
   llvm::StringSet<> Folded, Recursive, Inlined;
 };
 

@@ -56,6 +56,7 @@ private:
   llvm::Module *Started = nullptr;
   HookAnalysis::Result *Installed = nullptr;
   std::optional<Reliance> Relies;
+  bool HasOverruled = false;
   llvm::StringMap<unsigned> Occurrences;
 };
 

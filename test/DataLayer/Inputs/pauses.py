@@ -28,9 +28,13 @@ class Steered(unittest.TestCase):
     def steer(self, answer, *points, function=None):
         """Returns the IR, which the plan alone must give too."""
         driven, replayed = FOLDER / "driven.ll", FOLDER / "replayed.ll"
-        command = clang(driven, *self.options, f"write-plan={PLAN}")
+        command, asked = clang(driven, *self.options, f"write-plan={PLAN}"), []
         with rbc.Compile(command) as compiler:
-            asked = [answer(p) for p in compiler.pauses(*points, function=function)]
+            for pause in compiler.pauses("region", *points, function=function):
+                if pause.point in points:
+                    asked.append(answer(pause))
+                else:  # Whatever the policy would say, the loop passes are to run.
+                    pause["level"] = 4
         self.assertTrue(asked)
         said = subprocess.run(clang(replayed, f"plan={PLAN}"), capture_output=True)
         self.assertNotIn(b"ignored", said.stderr)
