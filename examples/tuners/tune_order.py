@@ -4,6 +4,7 @@
 import argparse
 import random
 import re
+from typing import Any
 
 import tuning
 
@@ -15,17 +16,18 @@ def mutate(order: list[str], passes: list[str], rng: random.Random) -> list[str]
         taken = order.pop(rng.randrange(len(order)))
         added = [taken] if rng.random() < 0.5 else []
     else:
-        added = rng.choices(passes, k=rng.randint(1, 3))
+        added = rng.choices(passes, k=rng.randint(1, 6))
     for name in added:
         order.insert(rng.randint(0, len(order)), name)
     return order
 
 
 def search(tuner: tuning.Tuner) -> None:
-    passes: list[str] = []
+    pipeline: dict[str, Any] = {}
 
     def weigh(pause: tuning.Pause) -> float:
-        passes[:] = passes or pause.client.get("/pipeline/orderable")
+        for name in {"levels", "orderable"} - set(pipeline):
+            pipeline[name] = pause.client.get(f"/pipeline/{name}")
         regions = pause.client.get(f"/functions/{pause.function}/regions")
         return float(sum(region["weight"] for region in regions))
 
@@ -34,11 +36,15 @@ def search(tuner: tuning.Tuner) -> None:
     for number, pause in enumerate(regions, 1):
         site = tuning.Site.of(pause)
         tuning.say(f"[{number}/{len(regions)}] {site}")
+        # The levels' own orders are good places to start from.
+        for order in dict.fromkeys(level["passes"] for level in pipeline["levels"]):
+            tuner.attempt(site, "passes", order)
         for _ in range(tuner.args.trials):
             best = str(tuner.answers.get((site, "passes"), pause["passes"]))
             # A comma in parentheses is part of a step.
-            order = re.findall(r"(?:\(.*?\)|[^,])+", best)
-            tuner.attempt(site, "passes", ",".join(mutate(order, passes, rng)))
+            steps = re.findall(r"(?:\(.*?\)|[^,])+", best)
+            changed = mutate(steps, pipeline["orderable"], rng)
+            tuner.attempt(site, "passes", ",".join(changed))
 
 
 if __name__ == "__main__":

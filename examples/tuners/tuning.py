@@ -52,7 +52,7 @@ class Tuner:
         self.stock = folder / "stock"
         run_timed(self._clang(self.stock))
         self.output = run_timed([self.stock, *args.arguments])[1]
-        self.best = self._build({})
+        self.first = self.best = self._build({})
         self.tried = {self.best.read_bytes()}
 
     def hottest(self, weigh: Callable[[Pause], float]) -> list[Pause]:
@@ -68,7 +68,7 @@ class Tuner:
     def attempt(self, site: Site, choice: str, value: Answer) -> None:
         """Changes one answer, and keeps it if the program gains."""
         answers = {**self.answers, (site, choice): value}
-        say(f"  {choice} {value}: {self._judge(answers)}")
+        say(f"  {choice} {value!r}: {self._judge(answers)}")
 
     def finish(self) -> None:
         """Writes the plan, and checks that clang follows it with no driver."""
@@ -79,8 +79,11 @@ class Tuner:
         run_timed([*self._clang(replayed), *flags])
         if replayed.read_bytes() != self.best.read_bytes():
             raise rbc.Error(f"{plan} does not give the program that was tuned")
-        ratio = self._ratio(replayed, self.stock, 3 * self.args.runs)
-        print(f"{self.args.cost} is {ratio:.2f} of stock. To build it:")
+        untuned, stock = (
+            self._ratio(replayed, other, 3 * self.args.runs)
+            for other in (self.first, self.stock)
+        )
+        print(f"{self.args.cost} is {untuned:.2f} of untuned, {stock:.2f} of stock.")
         print(shlex.join(map(str, [*self._clang(Path("a.out")), *flags])))
 
     def _clang(self, program: Path) -> list[StrPath]:
@@ -88,7 +91,7 @@ class Tuner:
         return [self.args.clang, self.args.source, *flags, "-o", program]
 
     def _compile(self, program: Path) -> rbc.Compile:
-        flags = ["-mllvm", f"-rbc-budget={self.args.budget}"]
+        flags = ["-mllvm", f"-rbc-{self.args.rbc}"]
         flags += ["-mllvm", f"-rbc-write-plan={program}.json"]
         return rbc.Compile([*self._clang(program), *flags])
 
@@ -148,7 +151,9 @@ def main(
     parser.add_argument("-o", dest="output", type=Path, default=Path("plan.json"))
     parser.add_argument("--clang", default="clang-22")
     parser.add_argument("--flags", default="-O3", help="for clang (default: -O3)")
-    parser.add_argument("--budget", default="100%", help="rbc's (default: 100%%)")
+    parser.add_argument(
+        "--rbc", default="budget=100%", help="rbc's option (default: budget=100%%)"
+    )
     parser.add_argument("--cost", choices=["time", "size"], default="time")
     parser.add_argument("--runs", type=positive, default=3, help="for one timing")
     parser.add_argument("--function", help="tune only this one")

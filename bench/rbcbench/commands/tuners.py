@@ -12,7 +12,7 @@ from .. import measure, package
 from ..toolchain import ROOT, llvm, rbc_flags
 
 # A seed, a length and a number of repeats.
-TUNING, TEST = ["1", "4096", "20000"], ["2", "6007", "50000"]
+TUNING, TEST = ["1", "4096", "20000"], ["2", "6007", "100000"]
 TUNERS = {
     "unroll": ["tune_loops.py", "--only=unroll"],
     "all-factors": ["tune_loops.py"],
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     kernels = sorted(package.KERNELS)
     parser.add_argument("--kernels", nargs="+", choices=kernels, default=kernels)
     parser.add_argument("--tuners", nargs="+", choices=TUNERS, default=list(TUNERS))
-    parser.add_argument("--repetitions", type=measure.positive, default=5)
+    parser.add_argument("--repetitions", type=measure.positive, default=9)
     parser.add_argument(
         "--plans", type=Path, help="a folder that keeps the plans for the next run"
     )
