@@ -1,13 +1,13 @@
 # Gymnasium is optional, and these let the types check without it.
-# mypy: disable-error-code="import", allow-subclassing-any
+# mypy: no-warn-unused-ignores, allow-subclassing-any
 """A Gymnasium environment in which each action runs one pass."""
 
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-import gymnasium
-import numpy as np
-from numpy.typing import NDArray
+import gymnasium  # type: ignore[import]
+import numpy as np  # type: ignore[import]
+from numpy.typing import NDArray  # type: ignore[import]
 
 from . import costs
 from .sessions import Server, StrPath
