@@ -38,7 +38,7 @@ static constexpr double MinSaving = 0.08;
 /// for their cache misses. Without a profile, a routine has this many calls.
 static constexpr double MinSavingPerInstruction = 4, UnknownCalls = 1000;
 /// And this share of the whole profile's count, since it crowds out other code.
-static constexpr double MinShareOfProgram = 2e-4;
+static constexpr double MinShareOfProgram = 1e-3;
 static constexpr double MaxRounds = 1e6;
 
 /// Makes each merging instruction a select, whose result can take a new name.
