@@ -24,6 +24,11 @@ struct Rates {
 
 #include "CostRates.inc"
 
+/// Microseconds for each instruction in rbc-sim's back end, by level. From
+/// bench/run machine-costs.
+static constexpr double Scheduling[NumLevels] = {1.9, 4.3, 4.4, 4.6,
+                                                 9.2, 9.4, 13.3};
+
 /// Deeper always_inline calls are counted as calls.
 static constexpr unsigned MaxInlineDepth = 32;
 
@@ -64,6 +69,8 @@ double cost::bulk(unsigned Instructions) {
 }
 double cost::cleanup(const CodeSize &Size) { return Cleanup(Size); }
 double cost::backEnd(Level L, const CodeSize &Size) {
+  if (Size.ForMachine)
+    return 1e-6 * Scheduling[L] * (Size.Instructions + Size.Locals);
   return BackEnds[unsigned(levelInfo(L).BackEnd)](Size);
 }
 double cost::level(Level L, const CodeSize &Size) {

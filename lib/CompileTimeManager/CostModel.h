@@ -32,7 +32,7 @@ double bulk(unsigned Instructions);
 double cleanup(const CodeSize &Size);
 /// The level's passes and its back end, by the size that they are given.
 double level(Level L, const CodeSize &Size);
-/// The back end's part of that.
+/// The back end's part of that: the host's, or else the machine's.
 double backEnd(Level L, const CodeSize &Size);
 
 } // namespace rbc::cost

@@ -1,5 +1,6 @@
 #include "Program.h"
 #include "Driver.h"
+#include "rbc/Plan/CodeSize.h"
 #include "rbc/RegionSelect/Superblock.h"
 #include "rbc/ScevLite/ScevLite.h"
 #include "rbc/Simulator/Simulator.h"
@@ -54,10 +55,13 @@ Error machine::optimiseForMachine(Module &M, const Description &MD,
     return Host.takeError();
   if (Error E = checkTarget(M))
     return createFileError(M.getModuleIdentifier(), std::move(E));
-  if (MD.Predicates == Predication::Full)
-    for (Function &F : M)
-      if (!F.isDeclaration())
-        F.addFnAttr(PredicatedAttribute);
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    F.addFnAttr(MachineAttribute);
+    if (MD.Predicates == Predication::Full)
+      F.addFnAttr(PredicatedAttribute);
+  }
   ScalarTarget Target(**Host, M);
   return Passes.empty() ? Error::success() : optimise(M, Target, Passes);
 }
