@@ -39,6 +39,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Taking a profile needs clang's runtime and llvm-profdata.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libclang-rt-22-dev, llvm-22, python3")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "clang-22, libclang-rt-22-dev, libllvm22, llvm-22, python3")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "lld-22, pkgconf")
 include(CPack)
