@@ -1,5 +1,6 @@
 """Runs commands, measures their CPU time and memory, and prints tables."""
 
+import argparse
 import os
 import resource
 import shlex
@@ -136,3 +137,13 @@ def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
     return int(text)
+
+
+def add_repetitions_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--repetitions",
+        type=positive,
+        default=5,
+        metavar="N",
+        help="run each workload N times and keep the least time (default: 5)",
+    )

@@ -61,13 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         dest="workloads",
         help="only compile",
     )
-    parser.add_argument(
-        "--repetitions",
-        type=measure.positive,
-        default=5,
-        metavar="N",
-        help="run each workload N times and keep the least time (default: 5)",
-    )
+    measure.add_repetitions_argument(parser)
     parser.add_argument("--json", type=Path, help="also write the measurements here")
 
 

@@ -19,13 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--kinds", nargs="+", choices=["thin", "full"], default=["thin"]
     )
     parser.add_argument("--profile", choices=corpus.PROFILE_KINDS, default="frontend")
-    parser.add_argument(
-        "--repetitions",
-        type=measure.positive,
-        default=5,
-        metavar="N",
-        help="run each workload N times and keep the least time (default: 5)",
-    )
+    measure.add_repetitions_argument(parser)
 
 
 def measure_program(
