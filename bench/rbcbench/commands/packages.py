@@ -41,7 +41,8 @@ PACKAGES = {
         build="make all test_programs",
         train="./gzip -c NEWS.md | ./gunzip | cmp - NEWS.md",
         test="sh -x scripts/check.sh",
-        passed=r"^\+ \./(test_|benchmark)",
+        # Its round trips are pipelines, whose traces mix, so they are not counted.
+        passed=r"^\+ \./test_",
     ),
     "jansson": Package(
         "autotools",
