@@ -23,6 +23,9 @@ config.environment["PATH"] = os.pathsep.join(
         os.environ["PATH"],
     ]
 )
+# Some tests copy the sources while others import them, so nothing is written there.
+config.environment["PYTHONPYCACHEPREFIX"] = os.path.join(config.rbc_binary_dir, "pyc")
+config.environment["PYTHONHASHSEED"] = "0"
 
 # A sanitized plugin needs the runtime loaded first in its host.
 host = ""

@@ -9,9 +9,6 @@ using namespace llvm;
 using namespace rbc;
 using namespace rbc::data;
 
-/// How long a driver that has closed its output may take to say why.
-static constexpr double DyingSeconds = 1;
-
 namespace {
 
 class OutsideDriver : public Server {
@@ -58,7 +55,7 @@ std::string OutsideDriver::lateness() const {
 std::string OutsideDriver::whyBroken() {
   if (Peer->status() == Channel::Status::TimedOut)
     return "did not respond " + lateness();
-  std::string End = Process->finish(DyingSeconds).value_or("closed its output");
+  std::string End = Process->finish(Timeout).value_or("closed its output");
   return (End.empty() ? "exited" : End) + " before it resumed the compile";
 }
 

@@ -28,6 +28,8 @@
 // HANGS: did not respond within 0.3 s; -rbc-driver-timeout can allow more
 // RUN: %{impatient} -mllvm '-rbc-driver=%{resume}; sleep 600' 2>&1 | %{check}=STAYS
 // STAYS: did not {{exit|respond}} within 0.3 s
+// RUN: %{impatient} -mllvm '-rbc-driver=exec sleep 600 >&-' 2>&1 | %{check}=CLOSES
+// CLOSES: {{closed its output|did not respond}}
 
 // RUN: %{clang} -mllvm '-rbc-driver=%{resume}; exit 4' 2>&1 | %{check}=LATE
 // LATE: exited with status 4{{$}}

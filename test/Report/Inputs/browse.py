@@ -23,7 +23,8 @@ onerror = say;
 onload = () => document.documentElement.replaceChildren(said.join("\\n"));
 </script>"""
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync
---disable-background-networking --disable-component-update --dump-dom""".split()
+--disable-background-networking --disable-component-update --disable-dev-shm-usage
+--no-proxy-server --dump-dom""".split() + ["--host-resolver-rules=MAP * ~NOTFOUND"]
 
 page, script = (Path(name).read_text() for name in sys.argv[1:])
 page = page.replace("<body>", f"<body>{PRELUDE}")

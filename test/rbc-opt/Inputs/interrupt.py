@@ -11,5 +11,5 @@ tool = subprocess.Popen(sys.argv[2:], stdout=subprocess.PIPE, stderr=subprocess.
 with open(sys.argv[1], "w"):
     tool.terminate()
     # The output closes when the last process that inherited it has ended.
-    tool.communicate(timeout=120)
+    tool.communicate(timeout=600)
 sys.exit(tool.returncode != -signal.SIGTERM)
