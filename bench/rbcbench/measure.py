@@ -139,11 +139,11 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def add_repetitions_argument(parser: argparse.ArgumentParser) -> None:
+def add_repetitions_argument(parser: argparse.ArgumentParser, default: int = 5) -> None:
     parser.add_argument(
         "--repetitions",
         type=positive,
-        default=5,
+        default=default,
         metavar="N",
-        help="run each workload N times and keep the least time (default: 5)",
+        help="take each timing N times (default: %(default)s)",
     )

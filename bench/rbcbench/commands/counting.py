@@ -20,7 +20,7 @@ MAX_SHARE_OF_SLOWDOWN = 0.5
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     corpus.add_program_arguments(parser)
-    parser.add_argument("--repetitions", type=int, default=5)
+    measure.add_repetitions_argument(parser)
 
 
 def opt(passes: str, module: Path, output: Path) -> measure.Result:

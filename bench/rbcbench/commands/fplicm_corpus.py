@@ -21,7 +21,7 @@ MAX_TIME_SHARE = 0.02
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     comparison.add_build_arguments(parser)
-    parser.add_argument("--repetitions", type=measure.positive, default=9)
+    measure.add_repetitions_argument(parser, default=9)
 
 
 def pass_seconds(folder: Path) -> float:

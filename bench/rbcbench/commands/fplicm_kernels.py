@@ -23,7 +23,7 @@ NOISE = 0.02
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--kernels", nargs="+", choices=sorted(KERNELS), metavar="NAME")
     parser.add_argument("--rounds", type=measure.positive, default=2000)
-    parser.add_argument("--repetitions", type=measure.positive, default=5)
+    measure.add_repetitions_argument(parser)
 
 
 def build(source: Path, folder: Path) -> None:

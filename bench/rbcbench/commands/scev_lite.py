@@ -142,7 +142,7 @@ def time_transforms(folder: Path, repetitions: int) -> None:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("part", nargs="?", choices=["loops", "pairs", "transforms"])
-    parser.add_argument("--repetitions", type=measure.positive, default=3, metavar="N")
+    measure.add_repetitions_argument(parser, default=3)
     corpus.add_program_arguments(parser)
 
 

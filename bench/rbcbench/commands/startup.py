@@ -10,9 +10,7 @@ MOST_MILLISECONDS = 2
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--repetitions", type=measure.positive, default=100, metavar="N"
-    )
+    measure.add_repetitions_argument(parser, default=100)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     kernels = sorted(package.KERNELS)
     parser.add_argument("--kernels", nargs="+", choices=kernels, default=kernels)
     parser.add_argument("--tuners", nargs="+", choices=TUNERS, default=list(TUNERS))
-    parser.add_argument("--repetitions", type=measure.positive, default=9)
+    measure.add_repetitions_argument(parser, default=9)
     parser.add_argument(
         "--plans", type=Path, help="a folder that keeps the plans for the next run"
     )
