@@ -26,8 +26,8 @@ install(PROGRAMS ${PROJECT_BINARY_DIR}/to-install/rbc-try TYPE BIN)
 install(DIRECTORY ${built}/cmake ${built}/pkgconfig ${built}/rbc TYPE LIB)
 # The tools have these compiled in. The files are for people to copy and change.
 install(DIRECTORY mdes DESTINATION ${CMAKE_INSTALL_DATADIR}/rbc)
-install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/rbc
-        PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY docs examples python DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/rbc
+        USE_SOURCE_PERMISSIONS REGEX "/(__pycache__|build|[^/]*egg-info)$" EXCLUDE)
 install(FILES CHANGELOG.md README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/rbc)
 
 set(CPACK_GENERATOR DEB)
