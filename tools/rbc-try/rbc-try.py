@@ -32,6 +32,15 @@ COMPILER_NAMES = {
     "clang": ("cc", "gcc", "clang", "clang-22"),
     "clang++": ("c++", "g++", "clang++", "clang++-22"),
 }
+COMPILER = """#!/bin/sh
+printf '%s\\n' "$*" >>{calls}
+case " $* " in
+  *" -fuse-ld=lld "* | *" -fuse-ld=lld-22 "*) exec {clang} {for_lld} "$@" ;;
+esac
+exec {clang} "$@"
+"""
+# Only lld can load the plugin into a link.
+LLD_FLAGS = (f"-Wl,--load-pass-plugin={PLUGIN}",)
 # Under -Werror these would fail files that training left out, and configure's probes.
 QUIET_PROFILE = ("-Wno-profile-instr-unprofiled", "-Wno-profile-instr-out-of-date")
 LINES_OF_A_FAILURE = 20
@@ -62,7 +71,13 @@ def progress(message: str) -> None:
 class Build:
     """A copy of the project, whose compilers add some flags."""
 
-    def __init__(self, name: str, flags: Sequence[str], scratch: Path) -> None:
+    def __init__(
+        self,
+        name: str,
+        scratch: Path,
+        flags: Sequence[str],
+        lld_flags: Sequence[str] = (),
+    ) -> None:
         self.name = name
         self.folder = scratch / name
         self.tree = self.folder / "tree"
@@ -73,13 +88,16 @@ class Build:
         # Clang warns of no flag in a configuration file that a job leaves unused.
         config = self.folder / "flags.cfg"
         config.write_text(shlex.join(flags))
+        lld_config = self.folder / "lld.cfg"
+        lld_config.write_text(shlex.join(lld_flags))
         for driver, names in COMPILER_NAMES.items():
-            command = shlex.join([str(LLVM_TOOLS / driver), f"--config={config}"])
+            script = COMPILER.format(
+                calls=shlex.quote(str(self.calls)),
+                clang=shlex.join([str(LLVM_TOOLS / driver), f"--config={config}"]),
+                for_lld=shlex.quote(f"--config={lld_config}"),
+            )
             for alias in names:
-                (compilers / alias).write_text(
-                    f'#!/bin/sh\necho "$*" >>{shlex.quote(str(self.calls))}\n'
-                    f'exec {command} "$@"\n'
-                )
+                (compilers / alias).write_text(script)
                 (compilers / alias).chmod(0o755)
         self.environment = os.environ | {
             "PATH": f"{compilers}{os.pathsep}{os.environ['PATH']}",
@@ -123,25 +141,30 @@ class Build:
 
     def make(self, prepare: str | None, build: str) -> Run:
         progress(f"making the {self.name} build")
-        shutil.copytree(Path.cwd(), self.tree, symlinks=True)
+        # Unlike copytree, cp takes sockets and pipes.
+        if subprocess.call(["cp", "--archive", "--reflink=auto", ".", self.tree]):
+            raise Failure(f"{Path.cwd()} cannot be copied")
         if prepare:
             self.run(prepare)
         self.calls.write_bytes(b"")
         result = self.run(build)
-        calls = self.calls.read_bytes()
-        if not calls:
+        if not self.calls.stat().st_size:
             raise Failure(
                 f"'{build}' ran no compiler from CC, CXX or PATH; if the folder is "
                 "built already, clean it with --prepare"
             )
         # A response file may hold the flag.
-        if not re.search(rb"(^|\s)(-O(?!0)|@)", calls):
+        if not self.had_flag(b"(-O(?!0)|@)"):
             raise Failure(f"'{build}' compiles at -O0, where rbc does nothing; add -O2")
         return result
 
+    def had_flag(self, start: bytes) -> bool:
+        """Whether a compiler got a flag that starts with this pattern."""
+        return bool(re.search(rb"(^|\s)" + start, self.calls.read_bytes()))
+
 
 def take_profile(args: argparse.Namespace, scratch: Path) -> Path:
-    build = Build("instrumented", ["-fprofile-instr-generate"], scratch)
+    build = Build("instrumented", scratch, ["-fprofile-instr-generate"])
     build.make(args.prepare, args.build)
     # The programs that a build runs are not training.
     counts = build.folder / "counts"
@@ -201,12 +224,14 @@ def compare(args: argparse.Namespace, scratch: Path) -> bool:
         raise Failure(f"the copies would lie inside {Path.cwd()}; set TMPDIR")
     if not args.profile.parent.is_dir():
         raise Failure(f"{args.profile.parent}: no such folder")
+    if args.profile.is_dir():
+        raise Failure(f"{args.profile}: is a folder; give --profile a file")
     check_options(args.option)
     profile = take_profile(args, scratch)
     use = [f"-fprofile-instr-use={profile}", *QUIET_PROFILE]
     builds = [
-        Build("stock", use, scratch),
-        Build("rbc", use + rbc_flags(args.option), scratch),
+        Build("stock", scratch, use),
+        Build("rbc", scratch, use + rbc_flags(args.option), LLD_FLAGS),
     ]
     stock, rbc = (build.make(args.prepare, args.build) for build in builds)
     progress("timing the training command")
@@ -219,7 +244,21 @@ def compare(args: argparse.Namespace, scratch: Path) -> bool:
     shutil.move(profile, args.profile)
     flags = [f"-fprofile-instr-use={args.profile.resolve()}", *rbc_flags(args.option)]
     print(f"To build with rbc, give clang-22 these flags:\n  {shlex.join(flags)}")
+    if builds[1].had_flag(b"-flto"):
+        if not builds[1].had_flag(b"-fuse-ld=lld"):
+            print("The link did not use lld, so it ran without rbc, and saved less.")
+        print(f"And when it links:\n  {shlex.join(['-fuse-ld=lld', *LLD_FLAGS])}")
     return alike
+
+
+def expand(argument: str) -> list[str]:
+    """As for clang, @FILE stands for the words in the file."""
+    if not argument.startswith("@"):
+        return [argument]
+    try:
+        return shlex.split(Path(argument[1:]).read_text("utf-8-sig", "surrogateescape"))
+    except ValueError as error:
+        raise Failure(f"{argument[1:]}: {error}") from error
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -227,10 +266,7 @@ def parse_arguments() -> argparse.Namespace:
         prog="rbc-try",
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
-        fromfile_prefix_chars="@",
     )
-    # As for clang and rbc's other tools, a line may hold several arguments.
-    setattr(parser, "convert_arg_line_to_args", shlex.split)
     add = parser.add_argument
     add("--version", action="version", version="rbc @PROJECT_VERSION@")
     add("--prepare", metavar="COMMAND", help="cleans or configures; is not timed")
@@ -257,17 +293,17 @@ def parse_arguments() -> argparse.Namespace:
         metavar="N",
         help="time the fastest of N runs of the training command (default: 3)",
     )
-    args = parser.parse_args()
+    args = parser.parse_args([word for each in sys.argv[1:] for word in expand(each)])
     if args.runs < 2:
         parser.error("--runs must be at least 2, to see whether the output is steady")
     return args
 
 
 def main() -> int:
-    args = parse_arguments()
     # The copies are removed then too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
+        args = parse_arguments()
         with tempfile.TemporaryDirectory(prefix="rbc-try-") as scratch:
             return 0 if compare(args, Path(scratch).resolve()) else 1
     except (Failure, OSError) as error:
