@@ -63,7 +63,11 @@ class Tuner:
                 for pause in compiler.pauses(self.point, function=self.args.function)
             ]
         found.sort(key=lambda pair: -pair[0])
-        return [pause for weight, pause in found[: self.args.hottest] if weight > 0]
+        hot = [pause for weight, pause in found[: self.args.hottest] if weight > 0]
+        if not hot:
+            where = self.args.function or self.args.source
+            raise rbc.Error(f"{where}: nothing to tune")
+        return hot
 
     def attempt(self, site: Site, choice: str, value: Answer) -> None:
         """Changes one answer, and keeps it if the program gains."""
@@ -131,7 +135,10 @@ class Tuner:
         """They take turns, so that drift hits both alike."""
         runs = runs if self.args.cost == "time" else 1
         pairs = [(self._cost(program), self._cost(other)) for _ in range(runs)]
-        return min(pair[0] for pair in pairs) / min(pair[1] for pair in pairs)
+        cost, others = map(min, zip(*pairs))
+        if not others:
+            raise rbc.Error("the program ends too soon to be timed")
+        return float(cost / others)
 
     def _cost(self, program: Path) -> float:
         seconds, output = run_timed([program, *self.args.arguments])
@@ -161,6 +168,8 @@ def main(
         "--hottest", type=positive, default=4, metavar="N", help="tune only so many"
     )
     args = parser.parse_intermixed_args()
+    if args.output.is_dir() or not args.output.parent.is_dir():
+        parser.error(f"-o: {args.output} cannot be written")
     try:
         with tempfile.TemporaryDirectory() as folder:
             tuner = Tuner(args, point, Path(folder))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Literal
 
 from .connection import Connection
@@ -10,6 +11,8 @@ Answer = bool | int | str
 Point = Literal[
     "start", "source-loop", "call", "region", "order", "pass", "hoist", "loop", "finish"
 ]
+# A line may have 1 MiB, and the names in C++ can be long.
+_PATHS_PER_BATCH = 500
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,12 @@ class Client(Connection):
         return self.call("get", path=path)
 
     def get_many(self, paths: Iterable[str]) -> list[Any]:
-        return self.batch(("get", {"path": path}) for path in paths)
+        """The value of each path, in few round trips."""
+        requests = (("get", {"path": path}) for path in paths)
+        values = []
+        while some := self.batch(islice(requests, _PATHS_PER_BATCH)):
+            values += some
+        return values
 
     def set(self, path: str, value: Answer) -> None:
         self.call("set", path=path, value=value)

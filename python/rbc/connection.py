@@ -70,6 +70,9 @@ class Connection:
             replies = [replies]
         return [_result(reply) for reply in replies]
 
+    def _why_closed(self) -> str:
+        return "the compiler closed the connection"
+
     def _exchange(self, message: object) -> Any:
         try:
             self._requests.write(_encode(message).encode() + b"\n")
@@ -78,5 +81,5 @@ class Connection:
         except BrokenPipeError:
             line = b""
         if not line.endswith(b"\n"):
-            raise CompilerExited("the compiler closed the connection")
+            raise CompilerExited(self._why_closed())
         return _decode(line.decode())

@@ -20,6 +20,10 @@ class _Process(Client):
 
     process: "subprocess.Popen[bytes]"
 
+    def _why_closed(self) -> str:
+        self.close()
+        return f"the compiler exited with status {self.process.returncode}"
+
     def close(self) -> None:
         with suppress(BrokenPipeError):
             self._requests.close()
@@ -31,7 +35,8 @@ class _Process(Client):
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         if error:
-            self.process.kill()
+            # This signal lets it remove its unfinished files.
+            self.process.terminate()
         self.close()
 
 
@@ -67,7 +72,10 @@ class Server(_Process):
     def pauses(
         self, passes: str, *points: Point, function: str | None = None
     ) -> Iterator[Pause]:
-        """Runs a pipeline, and yields at each of these points."""
+        """Runs a pipeline, and yields at each of these points.
+
+        A loop that is left early leaves the server paused.
+        """
         self.pause_at(*points, function=function)
         yield from self._pauses_from(self.run(passes))
         self.pause_at()
@@ -110,6 +118,12 @@ class Driver(_Steerer):
         os.dup2(2, 1)
 
 
+def _names_plugin(argument: StrPath) -> bool:
+    # pkg-config's flags name a link to it.
+    flag, _, path = os.fspath(argument).partition("=")
+    return flag == "-fpass-plugin" and "libRBC" in os.path.realpath(path)
+
+
 class Compile(_Steerer, _Process):
     """Starts clang on one source, with this program as its driver.
 
@@ -118,6 +132,7 @@ class Compile(_Steerer, _Process):
     """
 
     def __init__(self, command: Sequence[StrPath], timeout: float = 3600) -> None:
+        self._has_ended = False
         replies, to_us = os.pipe()
         from_us, requests = os.pipe()
         # The first cat outlives the compiler, so it must not hold the replies open.
@@ -127,7 +142,7 @@ class Compile(_Steerer, _Process):
         try:
             flags = ["-mllvm", f"-rbc-driver={relay}"]
             flags += ["-mllvm", f"-rbc-driver-timeout={timeout}"]
-            if not any("libRBC" in os.fspath(argument) for argument in command):
+            if not any(map(_names_plugin, command)):
                 flags.append(f"-fpass-plugin={find_plugin()}")
             self.process = subprocess.Popen(
                 [*command, *flags], pass_fds=(from_us, to_us)
@@ -136,13 +151,21 @@ class Compile(_Steerer, _Process):
             os.close(from_us)
             os.close(to_us)
 
+    def _pause(self, reply: dict[str, Any]) -> Pause | None:
+        self._has_ended = not reply["paused"]
+        return super()._pause(reply)
+
+    def _why_closed(self) -> str:
+        self._has_ended = True
+        ending = super()._why_closed()
+        return ending if self.process.returncode else f"{ending}; is it at -O0?"
+
     def __exit__(self, error: type[BaseException] | None, *rest: object) -> None:
-        if not error:
-            with suppress(CompilerExited):  # It may have finished already.
+        # A request after the end would be lost, and a second source would wait for it.
+        if not error and not self._has_ended:
+            with suppress(CompilerExited):  # Its status is checked below.
                 self.pause_at()
                 self.resume()
         super().__exit__(error, *rest)
         if not error and self.process.returncode:
-            raise CompilerExited(
-                f"the compiler exited with status {self.process.returncode}"
-            )
+            raise CompilerExited(self._why_closed())

@@ -161,4 +161,18 @@ class Levels(unittest.TestCase):
         self.assertEqual((levels["add"], levels["sum"]), (0, 6))
 
 
+class Mistakes(unittest.TestCase):
+    def fails(self, reason, *arguments):
+        with self.assertRaisesRegex(rbc.CompilerExited, reason):
+            with rbc.Compile([*CLANG, *arguments, "-o", FOLDER / "a.out"]) as compiler:
+                list(compiler.pauses("finish"))
+
+    def test_the_error_says_how_the_compiler_ended(self):
+        self.fails("status 0; is it at -O0", "-c", SOURCE)
+        self.fails("status 1$", "-O2", FOLDER / "missing.c")
+
+    def test_a_second_source_is_an_error_and_no_hang(self):
+        self.fails("status 1$", "-O2", SOURCE, SOURCE)
+
+
 unittest.main(argv=sys.argv[:1])

@@ -41,6 +41,10 @@ class Tree(unittest.TestCase):
         self.assertEqual(total, root["features"]["instructions"])
         self.assertEqual(root["features"]["ret"], len(functions))
 
+    def test_more_paths_than_fit_in_a_line(self):
+        names = self.server.get_many(["/" * 1000 + "functions/add/name"] * 1100)
+        self.assertEqual(names, ["add"] * 1100)
+
     def test_a_cycle_traps_no_walker(self):
         s = self.server
         self.assertEqual(s.get("/call_graph/even/odd/callees/even/name"), "even")
