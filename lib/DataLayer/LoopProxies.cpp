@@ -53,6 +53,7 @@ static Node factorNode(Scene &S, Loop &L, size_t Index) {
         if (Error E = Factors[Index].set(std::move(Wanted)))
           return E;
         setFactors(L, Factors);
+        S.forgetFactors(*L.getHeader()->getParent());
         S.IsEdited = true;
         return Error::success();
       });

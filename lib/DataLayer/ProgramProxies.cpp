@@ -67,11 +67,7 @@ static Node instructionNode(Scene &S, Instruction &I) {
         I.getType()->print(OS, /*IsForDebug=*/false, /*NoDetails=*/true);
       });
     });
-    Add("text", [&] {
-      std::string Text =
-          printed([&](raw_ostream &OS) { I.print(OS, View.slots()); });
-      return Node(StringRef(Text).ltrim());
-    });
+    Add("text", [&] { return View.text(I); });
     Add("location", [&] { return locationNode(I.getDebugLoc()); });
     Add("block", [&] { return Node::link(S.pathOf(*I.getParent())); });
     Add("operands", [&] {

@@ -9,18 +9,36 @@ using namespace rbc;
 using namespace rbc::data;
 
 FunctionView::FunctionView(Function &F)
-    : F(F), Dominators(F), Loops(Dominators), Ordered(loopsInOrder(F, Loops)) {
+    : F(F), BlockIndices(F.getMaxBlockNumber()) {
   for (BasicBlock &BB : F) {
-    Indices[&BB] = Blocks.size();
+    BlockIndices[BB.getNumber()] = Blocks.size();
     Blocks.push_back(&BB);
-    std::vector<Instruction *> &Body = Bodies.emplace_back();
-    for (Instruction &I : BB) {
-      Indices[&I] = Body.size();
+  }
+}
+
+FunctionView::LoopNest::LoopNest(Function &F)
+    : Dominators(F), Loops(Dominators), Ordered(loopsInOrder(F, Loops)) {
+  for (auto [Index, L] : enumerate(Ordered))
+    Indices[L] = Index;
+}
+
+ArrayRef<Instruction *> FunctionView::body(const BasicBlock &BB) {
+  std::vector<Instruction *> &Body = Bodies[&BB];
+  if (Body.empty())
+    for (Instruction &I : *Blocks[indexOf(BB)]) {
+      InstructionIndices[&I] = Body.size();
       Body.push_back(&I);
     }
-  }
-  for (auto [Index, L] : enumerate(Ordered))
-    LoopIndices[L] = Index;
+  return Body;
+}
+
+unsigned FunctionView::indexOf(const Instruction &I) {
+  std::ignore = body(*I.getParent());
+  return InstructionIndices.at(&I);
+}
+
+StringRef FunctionView::text(const Instruction &I) {
+  return (Texts ? *Texts : Texts.emplace(F))[I].ltrim();
 }
 
 const Frequencies &FunctionView::frequencies() {
@@ -28,7 +46,8 @@ const Frequencies &FunctionView::frequencies() {
 }
 
 ScevLite &FunctionView::evolutions() {
-  return Evolutions ? *Evolutions : Evolutions.emplace(F, Loops, Dominators);
+  return Evolutions ? *Evolutions
+                    : Evolutions.emplace(F, nest().Loops, nest().Dominators);
 }
 
 ModuleSlotTracker &FunctionView::slots() {
@@ -42,6 +61,14 @@ Scene::Computed &Scene::cache() {
   if (!Cache)
     Cache = std::make_unique<Computed>();
   return *Cache;
+}
+
+void Scene::forgetFactors(const Function &F) {
+  if (!Cache)
+    return;
+  Cache->Plan.reset();
+  if (auto Found = Cache->Views.find(&F); Found != Cache->Views.end())
+    Found->second->forgetText();
 }
 
 FunctionView &Scene::view(const Function &F) {

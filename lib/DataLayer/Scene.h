@@ -8,6 +8,7 @@
 #include "rbc/Machine/Description.h"
 #include "rbc/Plan/ProgramPlan.h"
 #include "rbc/RegionSelect/Regions.h"
+#include "rbc/ScevLite/InstructionTexts.h"
 #include "rbc/ScevLite/ScevLite.h"
 #include "rbc/StaticProfile/ModuleProfile.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -24,36 +25,50 @@ class FunctionView {
 public:
   explicit FunctionView(llvm::Function &F);
 
-  /// Of a block in its function, or of an instruction in its block.
-  unsigned indexOf(const llvm::Value &V) const { return Indices.at(&V); }
-  llvm::ArrayRef<llvm::BasicBlock *> blocks() const { return Blocks; }
-  llvm::ArrayRef<llvm::Instruction *> body(const llvm::BasicBlock &BB) const {
-    return Bodies[indexOf(BB)];
+  unsigned indexOf(const llvm::BasicBlock &BB) const {
+    return BlockIndices[BB.getNumber()];
   }
-  llvm::ArrayRef<llvm::Loop *> loops() const { return Ordered; }
-  unsigned indexOf(const llvm::Loop &L) const { return LoopIndices.at(&L); }
-  llvm::Loop *loopOf(const llvm::BasicBlock &BB) const {
-    return Loops.getLoopFor(&BB);
+  /// In its block.
+  unsigned indexOf(const llvm::Instruction &I);
+  unsigned indexOf(const llvm::Loop &L) { return nest().Indices.at(&L); }
+  llvm::ArrayRef<llvm::BasicBlock *> blocks() const { return Blocks; }
+  llvm::ArrayRef<llvm::Instruction *> body(const llvm::BasicBlock &BB);
+  llvm::ArrayRef<llvm::Loop *> loops() { return nest().Ordered; }
+  llvm::Loop *loopOf(const llvm::BasicBlock &BB) {
+    return nest().Loops.getLoopFor(&BB);
   }
 
   const Frequencies &frequencies();
   ScevLite &evolutions();
   llvm::ModuleSlotTracker &slots();
+  llvm::StringRef text(const llvm::Instruction &I);
+  void forgetText() { Texts.reset(); }
 
   std::optional<std::vector<Region>> Regions;
 
 private:
+  struct LoopNest {
+    explicit LoopNest(llvm::Function &F);
+
+    llvm::DominatorTree Dominators;
+    llvm::LoopInfo Loops;
+    llvm::SmallVector<llvm::Loop *> Ordered;
+    llvm::DenseMap<const llvm::Loop *, unsigned> Indices;
+  };
+  LoopNest &nest() { return Nest ? *Nest : Nest.emplace(F); }
+
   llvm::Function &F;
   std::vector<llvm::BasicBlock *> Blocks;
-  std::vector<std::vector<llvm::Instruction *>> Bodies;
-  llvm::DenseMap<const llvm::Value *, unsigned> Indices;
-  llvm::DominatorTree Dominators;
-  llvm::LoopInfo Loops;
-  llvm::SmallVector<llvm::Loop *> Ordered;
-  llvm::DenseMap<const llvm::Loop *, unsigned> LoopIndices;
+  /// By the blocks' own numbers.
+  std::vector<unsigned> BlockIndices;
+  llvm::DenseMap<const llvm::BasicBlock *, std::vector<llvm::Instruction *>>
+      Bodies;
+  llvm::DenseMap<const llvm::Instruction *, unsigned> InstructionIndices;
+  std::optional<LoopNest> Nest;
   std::optional<Frequencies> Flow;
   std::optional<ScevLite> Evolutions;
   std::optional<llvm::ModuleSlotTracker> Slots;
+  std::optional<InstructionTexts> Texts;
 };
 
 /// The optional passes that have been asked about, in order.
@@ -91,8 +106,11 @@ public:
   /// Whether a loop of the module may have a factor.
   bool IsEdited = false;
 
-  /// Must be called before the compiler changes or frees the module.
+  /// Must be called between a change to the module and the next read, and
+  /// before the module is freed.
   void forget() { Cache.reset(); }
+  /// Is enough if only the factors of \p F's loops change.
+  void forgetFactors(const llvm::Function &F);
 
   FunctionView &view(const llvm::Function &F);
   ModuleProfile &profile();

@@ -158,20 +158,31 @@ void Server::attach(const Options &Opts, std::function<ProgramPlan()> SoFar) {
   S.PlanSoFar = std::move(SoFar);
 }
 
-void Server::decide(Module &M, const Question &Q) {
-  S.M = &M;
-  if (!S.PausesAt[unsigned(Q.At)] ||
-      (Q.F && !S.PausesFor.empty() && S.nameOf(*Q.F) != S.PausesFor))
-    return;
+void Server::pause(const Question &Q) {
   S.Pause = &Q;
   ++S.PauseCount;
   reportPause();
   serve();
   S.Pause = nullptr;
   ++S.PauseCount;
-  S.forget();
   if (!Peer->owesReply())
     S.PausesAt.reset();
+}
+
+void Server::decide(Module &M, const Question &Q) {
+  S.M = &M;
+  // Questions about factors come in a row, with no pass between them, and some
+  // other question comes before and after. So the analyses serve them all.
+  bool IsAboutFactors = Q.At == Point::Loop || Q.At == Point::SourceLoop;
+  if (!IsAboutFactors)
+    S.forget();
+  if (S.PausesAt[unsigned(Q.At)] &&
+      (!Q.F || S.PausesFor.empty() || S.nameOf(*Q.F) == S.PausesFor))
+    pause(Q);
+  if (IsAboutFactors)
+    S.forgetFactors(*Q.F);
+  else
+    S.forget();
 }
 
 void Server::decided(const Question &Q) {

@@ -74,6 +74,7 @@ protected:
   std::optional<Connection> Peer;
 
 private:
+  void pause(const Question &Q);
   llvm::Error answer(const Request &R, llvm::raw_ostream &OS);
   llvm::Expected<Place> locate(Params &Given);
   llvm::Error set(Params &Given, llvm::raw_ostream &OS);

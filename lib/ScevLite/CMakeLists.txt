@@ -10,6 +10,7 @@ add_rbc_library(RBCScevLite
   ExprPrinter.cpp
   FoldComparisons.cpp
   Inequalities.cpp
+  InstructionTexts.cpp
   Interchange.cpp
   IterationSpace.cpp
   MarkParallel.cpp

@@ -1,6 +1,7 @@
 // Usage: opt -load-pass-plugin=libRBC.so -passes='print<scev-lite-deps>'
 
 #include "rbc/ScevLite/Dependences.h"
+#include "rbc/ScevLite/InstructionTexts.h"
 #include "rbc/ScevLite/Printers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -56,13 +57,10 @@ PreservedAnalyses DependencePrinterPass::run(Function &F,
     OS << "More than " << MaxAccesses << " accesses: pairs are not listed.\n";
     Accesses.clear();
   }
+  InstructionTexts Texts(F);
   for (auto [I, Source] : enumerate(Accesses))
     for (Instruction *Sink : drop_begin(Accesses, I)) {
-      OS << "Src:";
-      Source->print(OS, Slots);
-      OS << " --> Dst:";
-      Sink->print(OS, Slots);
-      OS << "\n  ";
+      OS << "Src:" << Texts[*Source] << " --> Dst:" << Texts[*Sink] << "\n  ";
       printDependence(OS, *Source, *Sink, Deps.depends(*Source, *Sink));
       OS << '\n';
     }

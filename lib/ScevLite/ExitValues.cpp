@@ -155,7 +155,7 @@ PreservedAnalyses ExitValuesPass::run(Function &F,
   std::optional<ScevLite> SL(std::in_place, F, LI, DT);
   bool Changed = false;
 
-  SmallVector<Loop *, 8> Worklist(LI.begin(), LI.end());
+  SmallVector<Loop *, 8> Worklist(LI.begin(), LI.end()), Dead;
   while (!Worklist.empty()) {
     Loop &L = *Worklist.pop_back_val();
     Plan P = makePlan(L, *SL);
@@ -179,11 +179,16 @@ PreservedAnalyses ExitValuesPass::run(Function &F,
     replaceResults(P.Results, L);
     if (P.DeletesLoop) {
       formDedicatedExitBlocks(&L, &DT, &LI, nullptr, /*PreserveLCSSA=*/false);
-      deleteDeadLoop(&L, &DT, /*SE=*/nullptr, &LI);
+      Dead.push_back(&L);
     }
     SL.emplace(F, LI, DT);
     Changed = true;
   }
+  // These go last, since each update of the dominators may visit all blocks.
+  for (Loop *L : Dead)
+    deleteDeadLoop(L, /*DT=*/nullptr, /*SE=*/nullptr, &LI);
+  if (!Dead.empty())
+    DT.recalculate(F);
   if (!Changed)
     return PreservedAnalyses::all();
   return PreservedAnalyses()

@@ -1,5 +1,6 @@
 // Usage: opt -load-pass-plugin=libRBC.so -passes='print<scev-lite>'
 
+#include "rbc/ScevLite/InstructionTexts.h"
 #include "rbc/ScevLite/Printers.h"
 #include "rbc/ScevLite/ScevLite.h"
 #include "llvm/IR/InstIterator.h"
@@ -22,7 +23,6 @@ static void printBounds(raw_ostream &OS, const StepBounds &Bounds) {
 static void printValue(raw_ostream &OS, Instruction &I, ScevLite &SL,
                        ModuleSlotTracker &Slots) {
   const Expr *E = SL.get(&I);
-  I.print(OS, Slots);
   OS << "\n  -->  ";
   E->print(OS, Slots);
   ConstantRange Range = SL.getRange(&I);
@@ -79,9 +79,10 @@ PreservedAnalyses ScevLitePrinterPass::run(Function &F,
   Slots.incorporateFunction(F);
   buffer_ostream OS(errs());
   OS << "function " << F.getName() << '\n';
+  InstructionTexts Texts(F);
   for (Instruction &I : instructions(F))
     if (SL.isAnalyzable(I.getType()) && !isa<CmpInst>(I))
-      printValue(OS, I, SL, Slots);
+      printValue(OS << Texts[I], I, SL, Slots);
   SmallVector<Loop *, 4> Loops = SL.getLoopInfo().getLoopsInPreorder();
   for (const Loop *L : reverse(Loops))
     printLoop(OS, *L, SL, Slots);

@@ -3,7 +3,6 @@
 #include "rbc/StaticProfile/Passes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/HeatUtils.h"
-#include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Support/Format.h"
 #include <cmath>
@@ -13,21 +12,27 @@ using namespace rbc;
 
 namespace {
 
-/// Names blocks as the IR does, without the `%`.
+/// Names blocks as the IR does, without the `%`. LLVM's slot tracker would
+/// number the whole module for each function.
 class BlockNames {
 public:
-  explicit BlockNames(const Module &M)
-      : Slots(&M, /*ShouldInitializeAllMetadata=*/false) {}
+  explicit BlockNames(const Function &F) : Slots(F.getMaxBlockNumber()) {
+    auto HasSlot = [](const Value &V) {
+      return !V.hasName() && !V.getType()->isVoidTy();
+    };
+    unsigned Next = count_if(F.args(), HasSlot);
+    for (const BasicBlock &BB : F) {
+      Slots[BB.getNumber()] = Next;
+      Next += HasSlot(BB) + count_if(BB, HasSlot);
+    }
+  }
 
-  std::string operator()(const BasicBlock &BB) {
-    if (BB.hasName())
-      return BB.getName().str();
-    Slots.incorporateFunction(*BB.getParent());
-    return std::to_string(Slots.getLocalSlot(&BB));
+  std::string operator()(const BasicBlock &BB) const {
+    return BB.hasName() ? BB.getName().str() : utostr(Slots[BB.getNumber()]);
   }
 
 private:
-  ModuleSlotTracker Slots;
+  SmallVector<unsigned> Slots;
 };
 
 } // namespace
@@ -36,7 +41,7 @@ static auto rounded(double Value) { return format("%.6g", Value); }
 
 static void printFrequencies(raw_ostream &OS, const Function &F,
                              const Frequencies &Freq) {
-  BlockNames Name(*F.getParent());
+  BlockNames Name(F);
   OS << "function " << F.getName() << '\n';
   for (const BasicBlock &BB : F)
     OS << "  block " << Name(BB) << ": " << rounded(Freq.block(BB)) << '\n';
@@ -44,7 +49,7 @@ static void printFrequencies(raw_ostream &OS, const Function &F,
 
 static void printBranches(raw_ostream &OS, const Function &F,
                           const Frequencies &Freq, BranchModel Model) {
-  BlockNames Name(*F.getParent());
+  BlockNames Name(F);
   BlockGraph Graph(F, /*Thread=*/!Model.IsPlain);
   LoopForest Loops(Graph);
   BranchEstimator Estimator(Graph, Loops, Model);
@@ -84,7 +89,7 @@ static std::string dotText(StringRef Text) {
 
 static void printDot(raw_ostream &OS, const Function &F,
                      const Frequencies &Freq) {
-  BlockNames Name(*F.getParent());
+  BlockNames Name(F);
   double Hottest = 1;
   for (const BasicBlock &BB : F)
     Hottest = std::max(Hottest, Freq.block(BB));
@@ -137,13 +142,13 @@ PreservedAnalyses CountPrinterPass::run(Module &M, ModuleAnalysisManager &) {
   auto Count = [](double Value) { return format("%.12g", Value); };
   ModuleProfile Profile(M);
   ModuleProfile::Match Match = Profile.match();
-  BlockNames Name(M);
   buffer_ostream Buffer(OS);
   Buffer << "profile " << Kinds[to_underlying(Profile.kind())] << ": describes "
          << Match.Described << " of " << Match.Total << " functions\n";
   for (const Function &F : M) {
     if (F.isDeclaration())
       continue;
+    BlockNames Name(F);
     Buffer << "function " << F.getName() << ": " << Count(Profile.entryCount(F))
            << ' ' << Evidences[to_underlying(Profile.evidence(F))]
            << (Profile.neverRan(F) ? ", never ran\n" : "\n");

@@ -41,6 +41,15 @@ class Tree(unittest.TestCase):
         self.assertEqual(total, root["features"]["instructions"])
         self.assertEqual(root["features"]["ret"], len(functions))
 
+    def test_the_text_of_instructions_is_that_of_their_function(self):
+        function = self.server.get("/functions/nest")
+        blocks = function["blocks"].values()
+        texts = [each["text"] for block in blocks for each in block["instructions"]]
+        lines = self.server.get("/functions/nest/ir").splitlines()
+        wanted = [line[2:] for line in lines if line.startswith("  ")]
+        # The numbers of metadata differ.
+        self.assertEqual(*([t.split("!")[0] for t in ts] for ts in (texts, wanted)))
+
     def test_more_paths_than_fit_in_a_line(self):
         names = self.server.get_many(["/" * 1000 + "functions/add/name"] * 1100)
         self.assertEqual(names, ["add"] * 1100)
@@ -88,6 +97,13 @@ class Tree(unittest.TestCase):
         self.assertEqual(loops.get("loop1/unroll_factor"), 5)
         s.run("loop-unroll")
         self.assertEqual(s.get("/functions/sum/features/fadd"), 5 + 1)
+
+    def test_what_is_read_at_a_loop_is_not_kept_past_a_pass(self):
+        s, blocks = self.server, []
+        passes = "sroa,simplifycfg,loop-vectorize"
+        for pause in s.pauses(passes, "source-loop", "loop", function="add"):
+            blocks.append(len(s.get(f"{pause.where}/blocks")))
+        self.assertGreater(*blocks)
 
     def test_any_name_has_a_path_and_exports(self):
         s = self.server
