@@ -135,10 +135,10 @@ class Tuner:
         """They take turns, so that drift hits both alike."""
         runs = runs if self.args.cost == "time" else 1
         pairs = [(self._cost(program), self._cost(other)) for _ in range(runs)]
-        cost, others = map(min, zip(*pairs))
+        cost, others = (min(pair[side] for pair in pairs) for side in (0, 1))
         if not others:
             raise rbc.Error("the program ends too soon to be timed")
-        return float(cost / others)
+        return cost / others
 
     def _cost(self, program: Path) -> float:
         seconds, output = run_timed([program, *self.args.arguments])
