@@ -20,14 +20,6 @@ static constexpr int64_t MaxObjectSize = int64_t(1) << 58;
 /// A difference below this is zero modulo 2^64 only if it is zero.
 static constexpr int64_t MaxDifference = int64_t(1) << 62;
 
-bool Dependence::inSameIteration() const {
-  return any_of(Vectors, [](const DirectionVector &Vector) {
-    return all_of(Vector, [](const Direction &D) {
-      return D.Possible & Direction::Same;
-    });
-  });
-}
-
 static std::optional<uint64_t> leastDistance(const Dependence &Dep,
                                              uint8_t Way) {
   std::optional<uint64_t> Least;

@@ -85,7 +85,6 @@ TEST_F(ScevLiteTest, GivesCarriedDistances) {
   Instruction &Load = named("load"), &Store = *Load.getNextNode();
   EXPECT_EQ(Deps.depends(Store, Load, &L).carriedDistance(), 3u);
   EXPECT_EQ(Deps.depends(Load, Store, &L).carriedDistance(), std::nullopt);
-  EXPECT_FALSE(Deps.depends(Load, Store, &L).inSameIteration());
   EXPECT_TRUE(Deps.depends(Store, Store, &L).isIndependent());
   EXPECT_EQ(Deps.getMaxVectorWidth(L), 3u);
 }

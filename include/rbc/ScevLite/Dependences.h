@@ -30,8 +30,6 @@ struct Dependence {
   bool Confused = false;
 
   bool isIndependent() const { return Vectors.empty(); }
-  /// Whether the two may overlap in one and the same iteration of every loop.
-  bool inSameIteration() const;
   /// A lower bound on the iterations of the first loop from the source to a
   /// later sink. Nothing if that loop carries no such dependence.
   std::optional<uint64_t> carriedDistance() const;

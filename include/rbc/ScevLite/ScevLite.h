@@ -84,7 +84,6 @@ public:
   getControllingExits(const llvm::Loop &L, bool *HasOthers = nullptr) const;
 
   Algebra &getAlgebra() { return Exprs; }
-  ValueRanges &getValueRanges() { return Ranges; }
   const llvm::LoopInfo &getLoopInfo() const { return LI; }
   const llvm::DominatorTree &getDomTree() const { return DT; }
 
