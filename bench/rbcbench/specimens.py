@@ -124,9 +124,9 @@ def generated(shape: Shape, size: int) -> Specimen:
         clang: Command = [llvm("clang"), folder / "a.c"]
         write_lines(folder / "a.c", shape.program(size))
         counts = _train([*clang, "-fprofile-instr-generate"], run, folder)
-        forms = {"source.bc": [f"-fprofile-instr-use={counts}"], "bare-source.bc": []}
-        for name, flags in forms.items():
-            measure.run([*clang, *UNOPTIMISED, *flags, "-c", "-o", name], cwd=folder)
+        emit: Command = [*clang, *UNOPTIMISED, "-c", "-o"]
+        measure.run([*emit, folder / "source.bc", f"-fprofile-instr-use={counts}"])
+        measure.run([*emit, folder / "bare-source.bc"])
         _simplify(folder)
 
     key = (content_digest(Path(__file__)), shape.lines.__name__, size, clang_version())

@@ -221,11 +221,11 @@ def growth_cells(subject: Subject, usual: Bench, large: Bench) -> list[str]:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--program", choices=corpus.PROGRAMS, default="mawk")
-    add("--only", nargs="+", default=[""], metavar="TEXT", help="rows whose name has it")
+    add("--only", nargs="+", default=[""], metavar="TEXT", help="in a row's name")
     add("--table", choices=["program", "growth"], help="default: both")
     add("--scale", type=float, default=1, help="multiplies the generated sizes")
     add("--cpu-limit", type=measure.positive, default=3, metavar="SECONDS")
-    measure.add_repetitions_argument(parser)
+    measure.add_repetitions_argument(parser, default=3)
 
 
 def survey(args: argparse.Namespace, scratch: Path) -> None:
