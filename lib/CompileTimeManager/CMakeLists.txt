@@ -5,6 +5,8 @@ add_rbc_library(RBCCompileTimeManager
   Foldability.cpp
   FoldingNeeds.cpp
   Heat.cpp
+  HostWork.cpp
+  IdlePasses.cpp
   Inliner.cpp
   Ledger.cpp
   Levels.cpp

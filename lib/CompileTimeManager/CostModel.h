@@ -6,22 +6,14 @@
 #include "rbc/Plan/CodeSize.h"
 #include "rbc/Plan/Options.h"
 
-namespace llvm {
-class Module;
-} // namespace llvm
-
 namespace rbc::cost {
 
-/// The code that the host would generate at -O0, with always_inline carried
-/// out.
-CodeSize sizeAtO0(const llvm::Module &M);
-
-// For a whole module, by that size.
+// For a whole module, by its sizes at -O0 and at -O2.
 
 /// What the host's optimiser and back end would add to a build at -O0.
-double host(const CodeSize &Module);
+double host(const CodeSize &AtO0, const CodeSize &AtO2, bool IsPresimplified);
 /// What rbc adds to a build at -O0 if it gives everything level 0.
-double floor(const CodeSize &Module);
+double floor(const CodeSize &AtO0, bool IsPresimplified);
 
 // For one function or region.
 
@@ -32,7 +24,9 @@ double bulk(unsigned Instructions);
 double cleanup(const CodeSize &Size);
 /// The level's passes and its back end, by the size that they are given.
 double level(Level L, const CodeSize &Size);
-/// The back end's part of that: the host's, or else the machine's.
+/// The passes alone, once it is known what they have made of the code.
+double passes(Level L, const CodeSize &Before, const CodeSize &After);
+/// The host's back end, or else the machine's, by the size that it is given.
 double backEnd(Level L, const CodeSize &Size);
 
 } // namespace rbc::cost

@@ -64,8 +64,13 @@ Allocation Manager::allocate(ArrayRef<Candidate> Candidates) const {
   return allocateWithin(Candidates, Account.remaining());
 }
 
-Manager::Survey Manager::survey(Function &F) {
+double Manager::settlePrice(PricedStage Stage, double Proposed) {
+  for (auto &A : Advice)
+    Proposed = A->price(Stage, Proposed);
+  return Record.Prices[Stage] = Proposed;
+}
 
+Manager::Survey Manager::survey(Function &F) {
   FunctionHeat Heated = Heats.of(F);
   Candidate Whole = describe(F, Heated);
   if (!Heated.ran() || Opts.UniformLevel ||
@@ -90,9 +95,7 @@ void Manager::draft(std::vector<Survey> &Surveys, PricedStage Stage) {
   std::vector<Candidate> All;
   for (const Survey &S : Surveys)
     append_range(All, S.Candidates);
-  double &Price = Record.Prices[Stage] = allocate(All).Price;
-  for (auto &A : Advice)
-    Price = A->price(Stage, Price);
+  double Price = settlePrice(Stage, allocate(All).Price);
   Allocation Result =
       allocateAtPrice(All, Opts.UniformLevel ? HUGE_VAL : Price);
   ArrayRef<Level> Rest = Result.Levels;

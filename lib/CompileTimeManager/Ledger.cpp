@@ -21,37 +21,38 @@ double rbc::cpuSeconds() {
   return std::chrono::duration<double>(User + System).count();
 }
 
-Ledger::Ledger(Budget Limit, const CodeSize &Module)
-    : Limit(Limit), Module(Module) {}
+Ledger::Ledger(Budget Limit, const Plan &Sized, bool IsPresimplified)
+    : Limit(Limit), Base(cost::level(NoOpt, Sized.Size)),
+      Host(cost::host(Sized.Size, Sized.Inlined, IsPresimplified)),
+      Floor(cost::floor(Sized.Size, IsPresimplified)),
+      Clocked(cost::floor(Sized.Size, /*IsPresimplified=*/false)) {}
 
 bool Ledger::affordsHost() const {
   return Limit.In == Budget::Seconds &&
-         Limit.Amount - Start >=
-             HostMargin * (cost::host(Module) + cost::level(NoOpt, Module));
+         Limit.Amount - Start >= HostMargin * (Host + Base);
 }
 
 double Ledger::pace() const {
   return (cpuSeconds() - Start + PriorSeconds) /
-         (Spent + cost::floor(Module) + PriorSeconds);
+         (Spent + Clocked + PriorSeconds);
 }
 
 double Ledger::remaining() const {
   if (Limit.In == Budget::Seconds)
-    return (Limit.Amount - cpuSeconds()) / pace() - Owed - ClosingSeconds;
+    return (Limit.Amount - cpuSeconds() - ClosingSeconds) / pace() - Owed;
   // Optimiser time is what comes on top of a back end at -O0.
-  return Limit.Amount * cost::host(Module) + cost::level(NoOpt, Module) -
-         cost::floor(Module) - Spent - Owed;
+  return Limit.Amount * Host + Base - Floor - Spent - Owed;
 }
 
 Accounts Ledger::close(bool UsesHost) const {
   Accounts Result;
-  Result.Base = cost::level(NoOpt, Module);
-  Result.Host = cost::host(Module);
-  Result.Total =
-      UsesHost ? Result.Base + Result.Host : cost::floor(Module) + Spent + Owed;
+  Result.Base = Base;
+  Result.Host = Host;
+  Result.Total = UsesHost ? Base + Host : Floor + Spent + Owed;
   Result.Left = UsesHost || Limit.In == Budget::Auto ? 0 : remaining();
-  Result.Started = Start + ClosingSeconds;
   Result.Pace = UsesHost ? 1 : pace();
+  Result.Started =
+      std::max(Start + ClosingSeconds - (Floor - Clocked) * Result.Pace, 0.0);
   return Result;
 }
 
@@ -59,5 +60,5 @@ std::string Ledger::describe(double Seconds) const {
   double Lack = Seconds - remaining();
   if (Limit.In == Budget::Seconds)
     return formatv("{0:f0}ms", 1000 * (Limit.Amount + Lack * pace()));
-  return formatv("{0:f1}%", 100 * (Limit.Amount + Lack / cost::host(Module)));
+  return formatv("{0:f1}%", 100 * (Limit.Amount + Lack / Host));
 }

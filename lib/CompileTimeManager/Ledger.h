@@ -14,7 +14,7 @@ double cpuSeconds();
 /// fast the work so far has gone.
 class Ledger {
 public:
-  Ledger(Budget Limit, const CodeSize &Module);
+  Ledger(Budget Limit, const Plan &Sized, bool IsPresimplified);
 
   /// Replaces the budget's amount by this module's share of a larger one.
   void allot(double Amount) {
@@ -43,7 +43,10 @@ private:
 
   Budget Limit;
   bool IsAllotted = false;
-  CodeSize Module;
+  /// A back end at -O0; what the host adds to that; what rbc adds at least.
+  double Base, Host, Floor;
+  /// The part of Floor that comes after Start.
+  double Clocked;
   double Start = cpuSeconds();
   double Spent = 0, Owed = 0;
 };

@@ -71,6 +71,7 @@ void rbc::sealLevel(Function &F) {
     return;
   F.removeFnAttr(Attribute::MinSize);
   F.removeFnAttr(Attribute::OptimizeForSize);
-  F.addFnAttr(Attribute::NoInline);
-  F.addFnAttr(Attribute::OptimizeNone);
+  F.addFnAttrs(AttrBuilder(F.getContext())
+                   .addAttribute(Attribute::NoInline)
+                   .addAttribute(Attribute::OptimizeNone));
 }

@@ -1,14 +1,16 @@
 // The vertical loop.
 //
 //   draft:    select regions, and find the level that each would like
-//   inline:   into the functions that would like any, and drop what that leaves
-//   dead split:    select regions again, now across the inlined calls, and cut
+//   inline:   into the functions that would like any; drop what is then dead
+//   split:    select regions again, now across the inlined calls, and cut
 //             functions where their regions' levels differ
-//   compile:  each unit in turn, hottest first, at the level the policy gives
-//   it rejoin:   the units whose call costs more than it saves
+//   compile:  each unit in turn, hottest first, at the policy's level
+//   rejoin:   the units whose call costs more than it saves
+//   select:   an instruction selector for each block, by what is left
 
 #include "Manager.h"
 #include "CostModel.h"
+#include "HostWork.h"
 #include "Selection.h"
 #include "Unwinding.h"
 #include "rbc/CompileTimeManager/Levels.h"
@@ -48,10 +50,22 @@ static void remark(Function &F, const PlannedRegion &Entry) {
   });
 }
 
+/// The module's sizes, if a budget or an advisor has a use for them.
+static Plan measure(const Module &M, const Options &Opts,
+                    const Advisors &Advice) {
+  Plan Sized;
+  if (Opts.TimeBudget.In != Budget::Auto || !Advice.empty()) {
+    Sized.Size = sizeAtO0(M);
+    Sized.Inlined = sizeAtO2(M);
+  }
+  return Sized;
+}
+
 Manager::Manager(Module &M, ModuleAnalysisManager &MAM, Pipelines &Passes,
                  const Options &Opts, const Advisors &Advice)
     : M(M), MAM(MAM), Passes(Passes), Opts(Opts), Advice(Advice),
-      Account(Opts.TimeBudget, Record.Size = cost::sizeAtO0(M)), Heats(M) {}
+      Record(measure(M, Opts, Advice)),
+      Account(Opts.TimeBudget, Record, Passes.isPresimplified()), Heats(M) {}
 
 FunctionAnalysisManager &Manager::analyses() {
   return MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
@@ -85,12 +99,9 @@ PlannedRegion Manager::propose(const Unit &U) const {
   return Entry;
 }
 
-/// Returns the modelled time that this saves the back end.
-double Manager::chooseSelectors(const Unit &U) {
-  if (U.At < GlobalOpt || Opts.UniformLevel || Passes.optimisesForSize())
-    return 0;
-  return markFastBlocks(*U.Body, Heats.of(*U.Body),
-                        Record.Prices[SplittingStage]);
+bool Manager::choosesSelectors(const Unit &U) const {
+  return U.Body && U.At >= GlobalOpt && !Opts.UniformLevel &&
+         !Passes.optimisesForSize();
 }
 
 void Manager::compile(Unit &U) {
@@ -108,6 +119,7 @@ void Manager::compile(Unit &U) {
   double Start = cpuSeconds();
   if (U.At != NoOpt)
     prepare(F, U.At);
+  // Inlining may have added to its needs.
   Needs Need = Required.lookup(&F);
   CodeSize Size =
       U.At == NoOpt || U.Stake.IsClean ? U.Stake.Size : CodeSize::of(F);
@@ -121,18 +133,20 @@ void Manager::compile(Unit &U) {
     exposeTailCalls(F, FAM.getResult<TargetLibraryAnalysis>(F));
   FAM.clear(F, F.getName());
 
-  double Predicted = cost::level(U.At, Size),
-         BackEnd = cost::backEnd(U.At, Size);
-  if (U.At != NoOpt) {
-    Predicted *= cost::bulk(Size.Instructions);
-    BackEnd *= cost::bulk(Size.Instructions);
-  }
-  double Saving = std::min(chooseSelectors(U), BackEnd / 2);
-  Account.charge(Predicted - BackEnd, BackEnd - Saving);
-
-  Entry.Size = Size;
-  Entry.Predicted = Predicted - Saving;
   Entry.Spent = cpuSeconds() - Start;
+  Entry.Size = Size;
+  if (U.At >= JumpOpt)
+    Entry.Optimised = CodeSize::of(F);
+  const CodeSize &Final = U.At >= JumpOpt ? Entry.Optimised : Size;
+  double Bulk = U.At == NoOpt ? 1 : cost::bulk(Size.Instructions);
+  double Done = Bulk * cost::passes(U.At, Size, Final),
+         BackEnd = Bulk * cost::backEnd(U.At, Final);
+  // The units to come may spend this.
+  if (isLimited() && choosesSelectors(U))
+    U.Saving =
+        SelectorChoice(F, Heats.of(F)).saving(Record.Prices[SplittingStage]);
+  Account.charge(Done, BackEnd - U.Saving);
+  Entry.Predicted = Done + BackEnd;
 }
 
 void Manager::compileUnits() {
@@ -144,7 +158,7 @@ void Manager::compileUnits() {
     Ceiling += costOf(U.Stake, SuperblockOpt);
     Blocks += U.Stake.Size.Blocks;
   }
-  bool IsLimited = !Opts.UniformLevel && Opts.TimeBudget.In != Budget::Auto;
+  bool IsLimited = isLimited();
   if (IsLimited && !Account.isAllotted() && Account.remaining() < Floor)
     notice(M, "the budget is below the least that this file needs, about " +
                   Account.describe(Floor));
@@ -208,15 +222,36 @@ void Manager::reintegrateUnits() {
     UnitOf.erase(U.Body);
     reintegrate(*std::exchange(U.Body, nullptr));
     Entry.Reintegrated = true;
+    Account.charge(0, Extra);
     Parent->At = Higher;
     Parent->Stake.Size = Both;
     Joined.insert(Parent);
   }
   for (Unit *U : Joined)
-    if (U->Body && U->At != NoOpt) {
+    if (U->Body && U->At != NoOpt)
       Passes.run("sroa,simplifycfg", *U->Body, analyses());
-      chooseSelectors(*U);
-    }
+}
+
+/// Under a budget, this takes up the error in the predictions so far.
+void Manager::chooseSelectors() {
+  std::vector<SelectorChoice> Choices;
+  SmallVector<PlannedRegion *> Entries;
+  for (auto [U, Entry] : zip(Units, Record.Regions)) {
+    Account.charge(0, U.Saving);
+    if (!choosesSelectors(U))
+      continue;
+    Choices.emplace_back(*U.Body, Heats.of(*U.Body));
+    Entries.push_back(&Entry);
+  }
+  double Price = settlePrice(
+      SelectionStage, isLimited() ? priceToSave(Choices, -Account.remaining())
+                                  : Record.Prices[SplittingStage]);
+  for (auto [Choice, Entry] : zip(Choices, Entries)) {
+    Choice.markFastBlocks(Price);
+    double Saving = Choice.saving(Price);
+    Account.charge(0, -Saving);
+    Entry->Predicted = std::max(Entry->Predicted - Saving, 0.0);
+  }
 }
 
 /// Returns whether all that the back end would reject or warn of is gone.
@@ -252,11 +287,14 @@ void Manager::recordLevels() {
     recordLevel(Home, U.At);
     if (U.At == NoOpt)
       pruneLandingPads(Home);
-
     if (U.At < GlobalOpt && Heats.isDerived(Home) && !Opts.UniformLevel)
       setApart(Home);
-    if (!U.Stake.MayHaveRun && !Home.hasSection())
+    if (Home.hasSection())
+      continue;
+    if (!U.Stake.MayHaveRun)
       Home.setSectionPrefix("unlikely");
+    else if (U.At >= JumpOpt && Heats.isCounted(Home) && !Opts.UniformLevel)
+      Home.setSectionPrefix("hot");
   }
 }
 
@@ -282,6 +320,7 @@ bool Manager::compileModule() {
   formUnits(std::move(Surveys));
   compileUnits();
   reintegrateUnits();
+  chooseSelectors();
   Record.Cleaned = Calls->cleaned();
   recordLevels();
 
@@ -300,7 +339,7 @@ void Manager::recordHost() {
     Entry.Size = CodeSize::of(F);
     Entry.At = std::max(Opts.UniformLevel.value_or(LoopOpt), LoopOpt);
     Entry.Reason = "the host's pipeline runs whole";
-    Entry.Predicted = cost::host(Entry.Size);
+    Entry.Predicted = cost::level(LoopOpt, Entry.Size);
     remark(F, Entry);
   }
 }

@@ -36,6 +36,8 @@ private:
     unsigned Part;
     Candidate Stake;
     Level At = NoOpt;
+    /// What the account already expects FastISel to save.
+    double Saving = 0;
   };
 
   static bool isEmitted(const llvm::Function &F) {
@@ -43,6 +45,10 @@ private:
   }
   llvm::FunctionAnalysisManager &analyses();
   Needs floorOf(const llvm::Function &F, const Candidate &C) const;
+  bool isLimited() const {
+    return !Opts.UniformLevel && Opts.TimeBudget.In != Budget::Auto;
+  }
+  double settlePrice(PricedStage Stage, double Proposed);
   Candidate describe(llvm::Function &F, FunctionHeat &Heated);
   Allocation allocate(llvm::ArrayRef<Candidate> Candidates) const;
 
@@ -57,9 +63,10 @@ private:
   void formUnits(std::vector<Survey> Drafted);
   void compileUnits();
   PlannedRegion propose(const Unit &U) const;
-  double chooseSelectors(const Unit &U);
+  bool choosesSelectors(const Unit &U) const;
   void compile(Unit &U);
   void reintegrateUnits();
+  void chooseSelectors();
   bool foldDiagnosedCalls();
   void recordLevels();
   bool compileModule();

@@ -9,6 +9,8 @@ using namespace rbc;
 /// At the elbow, 1% of the host's optimiser time buys this many per cent of the
 /// run time.
 static constexpr double ElbowExchange = 0.4;
+/// For the same code, the host takes this many times as long as level 4.
+static constexpr double HostOverLoopLevel = 1.54;
 /// The instructions that a call of an inline function runs at level 0.
 static constexpr double InlineCallLength = 25;
 /// What the fast register allocator adds to code that is in SSA form.
@@ -38,7 +40,8 @@ double rbc::runTimeOf(const Candidate &C, Level L) {
 
 double rbc::elbowPrice() {
   CodeSize Typical = {1000, 20000, 100000, 0, 12000};
-  return ElbowExchange * Typical.Instructions / cost::host(Typical);
+  return ElbowExchange * Typical.Instructions /
+         (HostOverLoopLevel * cost::level(LoopOpt, Typical));
 }
 
 namespace {

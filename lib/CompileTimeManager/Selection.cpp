@@ -4,11 +4,13 @@
 // SelectionDAG's.
 
 #include "Selection.h"
+#include "rbc/Plan/ProgramBudget.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Pass.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -40,30 +42,49 @@ static double lossIn(const Instruction &I) {
   return 0.035;
 }
 
-double rbc::markFastBlocks(Function &F, const FunctionHeat &Heated,
-                           double Price) {
-  SmallVector<Instruction *> Terminators;
-  double Saving = 0, Whole = 0;
+SelectorChoice::SelectorChoice(Function &F, const FunctionHeat &Heated) {
   for (BasicBlock &BB : F) {
-    double Loss = 0, Cost = BlockSeconds;
+    double Loss = 0, Seconds = BlockSeconds;
     for (const Instruction &I : BB)
       if (!isa<PHINode, AllocaInst, LifetimeIntrinsic>(I)) {
         Loss += lossIn(I);
-        Cost += InstructionSeconds;
+        Seconds += InstructionSeconds;
       }
-    Whole += Cost;
-    if (Heated.total(BB) * Loss < Price * Cost) {
-      Saving += Cost;
-      Terminators.push_back(BB.getTerminator());
-    }
+    Blocks.push_back({BB.getTerminator(), Seconds, Heated.total(BB) * Loss});
   }
-  if (Saving < LeastFastShare * Whole)
-    return 0;
+}
+
+double SelectorChoice::saving(double Price) const {
+  double Saving = 0, Whole = 0;
+  for (const Block &B : Blocks) {
+    Whole += B.Seconds;
+    Saving += B.isFast(Price) ? B.Seconds : 0;
+  }
+  return Saving < LeastFastShare * Whole ? 0 : Saving;
+}
+
+void SelectorChoice::markFastBlocks(double Price) const {
+  if (saving(Price) == 0)
+    return;
+  Function &F = *Blocks.front().Terminator->getFunction();
   F.addFnAttr(FastAttribute);
   unsigned Kind = F.getContext().getMDKindID(FastMark);
-  for (Instruction *Terminator : Terminators)
-    Terminator->setMetadata(Kind, MDNode::get(F.getContext(), {}));
-  return Saving;
+  for (const Block &B : Blocks)
+    if (B.isFast(Price))
+      B.Terminator->setMetadata(Kind, MDNode::get(F.getContext(), {}));
+}
+
+double rbc::priceToSave(ArrayRef<SelectorChoice> Choices, double Seconds) {
+  if (Seconds <= 0)
+    return 0;
+  double Low = 1 / HighestPrice, High = HighestPrice;
+  while (High > 1.01 * Low) {
+    double Middle = std::sqrt(Low * High), Saving = 0;
+    for (const SelectorChoice &Choice : Choices)
+      Saving += Choice.saving(Middle);
+    (Saving < Seconds ? Low : High) = Middle;
+  }
+  return High;
 }
 
 bool rbc::hasFastBlocks(const Function &F) {

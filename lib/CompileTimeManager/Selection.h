@@ -11,10 +11,29 @@ class FunctionPass;
 
 namespace rbc {
 
-/// Marks the blocks in which SelectionDAG would gain less than \p Price for
-/// each second that it takes longer than FastISel. Returns the seconds saved.
-double markFastBlocks(llvm::Function &F, const FunctionHeat &Heated,
-                      double Price);
+/// What FastISel would save and lose in each block of one function, which must
+/// not change meanwhile. A block is FastISel's if SelectionDAG would gain less
+/// than the price for each second that it takes longer.
+class SelectorChoice {
+public:
+  SelectorChoice(llvm::Function &F, const FunctionHeat &Heated);
+
+  /// In seconds of the back end.
+  double saving(double Price) const;
+  void markFastBlocks(double Price) const;
+
+private:
+  struct Block {
+    llvm::Instruction *Terminator;
+    double Seconds, Loss;
+    bool isFast(double Price) const { return Loss < Price * Seconds; }
+  };
+  std::vector<Block> Blocks;
+};
+
+/// The lowest price at which \p Choices save \p Seconds, if any does.
+double priceToSave(llvm::ArrayRef<SelectorChoice> Choices, double Seconds);
+
 bool hasFastBlocks(const llvm::Function &F);
 
 /// Makes FastISel leave the unmarked blocks to SelectionDAG. It must come

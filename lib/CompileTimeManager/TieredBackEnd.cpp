@@ -7,6 +7,7 @@
 //     the printer, which frees the machine code
 
 #include "rbc/CompileTimeManager/TieredBackEnd.h"
+#include "IdlePasses.h"
 #include "Overlay.h"
 #include "Selection.h"
 #include "rbc/CompileTimeManager/Levels.h"
@@ -62,6 +63,16 @@ static constexpr TierInfo Tiers[NumTiers] = {
      "x86-fixup-vector-constants x86-optimize-leas x86-partial-reduction"},
     {true, true, false, ""},
 };
+
+/// With a summary, the back end asks time and again whether a block is cold
+/// enough to be made small. The levels have seen to cold code already.
+static void hideProfileSummary(Module &M, const TargetOptions &Options) {
+  if (M.getProfileSummary(/*IsCS=*/false) &&
+      !Options.EnableMachineFunctionSplitter &&
+      !Options.EnableStaticDataPartitioning)
+    M.setProfileSummary(MDTuple::get(M.getContext(), {}),
+                        ProfileSummary::PSK_Instr);
+}
 
 static Tier tierOf(const Function &F) {
   if (F.hasOptNone())
@@ -122,7 +133,7 @@ public:
   }
 
   /// Returns false if the target's pipeline does not have the expected shape.
-  bool addTier(Tier T);
+  bool addTier(Tier T, DenseSet<StringRef> Omitted);
   bool run(Module &M, CodeGenFileType FileType, raw_pwrite_stream &OS);
 
 private:
@@ -157,7 +168,7 @@ TieredGenerator::TieredGenerator(TargetMachine &TM) : TM(TM) {
   Manager.add(Machine);
 }
 
-bool TieredGenerator::addTier(Tier T) {
+bool TieredGenerator::addTier(Tier T, DenseSet<StringRef> Omitted) {
   const TierInfo &Info = Tiers[unsigned(T)];
   setLevel(Info.OptimisesIR);
   if (Config->addISelPasses() || TM.Options.EnableGlobalISel)
@@ -165,7 +176,7 @@ bool TieredGenerator::addTier(Tier T) {
   setLevel(Info.OptimisesMachineCode);
   Config->addMachinePasses();
 
-  DenseSet<StringRef> Omitted(from_range, split(Info.Omitted, ' '));
+  Omitted.insert_range(split(Info.Omitted, ' '));
   PassGroup *&Group = Groups[unsigned(T)];
   for (std::unique_ptr<Pass> &P : std::exchange(Collector.Passes, {})) {
     const PassInfo *Known =
@@ -225,6 +236,7 @@ bool TieredGenerator::run(Module &M, CodeGenFileType FileType,
     }
     setLevel(true);
   };
+  hideProfileSummary(M, TM.Options);
   TimeTraceScope Trace("CodeGenPasses");
   Manager.run(M);
   return true;
@@ -247,9 +259,10 @@ bool rbc::emitTiered(Module &M, TargetMachine &TM, CodeGenFileType FileType,
   for (const Function &F : M)
     if (!F.isDeclarationForLinker())
       IsUsed[unsigned(tierOf(F))] = true;
+  DenseSet<StringRef> Idle = findIdlePasses(M, TM);
   TieredGenerator Generator(TM);
   for (unsigned T : seq(NumTiers))
-    if (IsUsed[T] && !Generator.addTier(Tier(T)))
+    if (IsUsed[T] && !Generator.addTier(Tier(T), Idle))
       return false;
   return Generator.run(M, FileType, OS);
 }

@@ -39,8 +39,8 @@ inline constexpr Field<CountSummary, uint64_t> SummaryFields[] = {
 inline constexpr llvm::StringLiteral CountKindNames[] = {"front-end", "rbc",
                                                          "ir"};
 
-inline constexpr llvm::StringLiteral StageKeys[NumPricedStages] = {"inlining",
-                                                                   "splitting"};
+inline constexpr llvm::StringLiteral StageKeys[NumPricedStages] = {
+    "inlining", "splitting", "selection"};
 
 } // namespace rbc
 

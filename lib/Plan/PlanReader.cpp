@@ -195,8 +195,10 @@ static bool read(const json::Value &V, Accounts &Time, Path Where) {
 static bool read(const json::Value &V,
                  std::array<double, NumPricedStages> &Prices, Path Where) {
   Members Object(V, Where);
-  for (auto [Key, Price] : zip(StageKeys, Prices))
-    Object.required(Key, Price);
+  for (PricedStage Stage : {InliningStage, SplittingStage})
+    Object.required(StageKeys[Stage], Prices[Stage]);
+  Object.optional(StageKeys[SelectionStage],
+                  Prices[SelectionStage] = Prices[SplittingStage]);
   return Object.close() &&
          expect(*min_element(Prices) >= 0, Where, "expected numbers from 0");
 }
@@ -226,6 +228,7 @@ static bool read(const json::Value &V, RecordedRegion &R, Path Where) {
              .optional("predicted", R.Predicted)
              .optional("spent", R.Spent)
              .optional("size", R.Size)
+             .optional("optimised", R.Optimised)
              .optional("costs", R.Costs)
              .optional("run-times", R.RunTimes)
              .optional("graph", R.Blocks)
@@ -285,6 +288,7 @@ static bool read(const json::Value &V, ModulePlan &M, Path Where) {
     Object.optional("host", M.UsesHost)
         .required("prices", M.Prices)
         .optional("size", M.Size)
+        .optional("inlined", M.Inlined)
         .optional("cleaned", M.Cleaned)
         .optional("time", M.Time)
         .optional("regions", M.Regions)

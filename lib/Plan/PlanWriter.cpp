@@ -143,6 +143,8 @@ void Writer::write(const RecordedRegion &R) {
   member(", ", "predicted", R.Predicted);
   member(", ", "spent", R.Spent);
   member(", ", "size", R.Size);
+  if (R.Optimised.Instructions)
+    member(", ", "optimised", R.Optimised);
   member(", ", "costs", R.Costs);
   member(", ", "run-times", R.RunTimes);
   if (Wanted == Detail::WithGraphs && !R.Blocks.empty())
@@ -201,6 +203,7 @@ void Writer::write(const ModulePlan &M) {
       member(Stage ? ", " : "{", Key, Exact{M.Prices[Stage]});
     OS << '}';
     member(Next, "size", M.Size);
+    member(Next, "inlined", M.Inlined);
     member(Next, "cleaned", M.Cleaned);
     member(Next, "time", M.Time);
     OS << Next << "\"regions\": ";

@@ -162,6 +162,7 @@ void Recorder::finish(Module &M, const Plan &Final) {
   linkParts();
   copy(Final.Prices, Result.Prices.begin());
   Result.Size = Final.Size;
+  Result.Inlined = Final.Inlined;
   Result.Cleaned = Final.Cleaned;
   Result.Time = Final.Time;
 }

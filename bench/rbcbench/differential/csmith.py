@@ -1,7 +1,7 @@
 """Runs Csmith's random C programs, which print a checksum of all their state.
 
 Starting LLVM's tools is most of the cost. So one instrumented run gives both the
-profile and the checksum, lld is called without clang, and stock -O2 is built only
+profile and the checksum, lld is called without clang, and stock is built only
 to confirm a difference.
 """
 
@@ -101,8 +101,10 @@ def check(trial: Trial, rbc: Rbc, folder: Path) -> Failure | None:
         symptom, transcript, _ = _build_and_run(clang, link, folder, expected)
         if symptom:
             stock: Command = [llvm("clang"), "-O2", *stock_flags(configuration)]
-            if _build_and_run([*stock, *profile], link, folder, expected)[0]:
-                raise Unusable
+            # A program may end only because -O2 happened to delete an endless loop.
+            for peer in ([*stock, *profile], [llvm("clang"), "-O0"]):
+                if _build_and_run(peer, link, folder, expected)[0]:
+                    raise Unusable
             return Failure(symptom, configuration, f"{transcript}Stock: {expected}")
     return None
 

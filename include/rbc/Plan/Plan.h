@@ -16,7 +16,8 @@ struct PlannedRegion {
   std::string Function;
   /// 0 for what stayed in the function.
   unsigned Part = 0;
-  CodeSize Size;
+  /// As the level's passes were given it; from level 3, also as they left it.
+  CodeSize Size, Optimised;
   /// Instructions times how often they run, where the average block runs once.
   double Weight = 0;
   /// What each level would cost, and the instructions that would then run.
@@ -32,7 +33,12 @@ struct PlannedRegion {
 };
 
 /// The steps whose decisions all follow from one price.
-enum PricedStage { InliningStage, SplittingStage, NumPricedStages };
+enum PricedStage {
+  InliningStage,
+  SplittingStage,
+  SelectionStage,
+  NumPricedStages
+};
 
 /// What a module's compile costs, in the cost model's seconds.
 struct Accounts {
@@ -48,8 +54,9 @@ struct Plan {
   /// Whether the host's pipeline ran whole. Each function is then one region.
   bool UsesHost = false;
   double Prices[NumPricedStages] = {};
-  /// As the front end made it, and what of that was put in SSA form.
-  CodeSize Size, Cleaned;
+  /// As the front end made it, as the host's inliner might leave it, and what
+  /// rbc put in SSA form.
+  CodeSize Size, Inlined, Cleaned;
   Accounts Time;
   /// In the order of compilation.
   std::vector<PlannedRegion> Regions;

@@ -41,7 +41,7 @@ struct ModulePlan {
 
   bool UsesHost = false;
   std::array<double, NumPricedStages> Prices = {};
-  CodeSize Size, Cleaned;
+  CodeSize Size, Inlined, Cleaned;
   Accounts Time;
   /// In the order of compilation.
   std::vector<RecordedRegion> Regions;
