@@ -1,4 +1,5 @@
 add_rbc_library(RBCCompileTimeManager
+  BackEndChoice.cpp
   BudgetedPipeline.cpp
   CostModel.cpp
   Drafting.cpp

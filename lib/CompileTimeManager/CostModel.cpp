@@ -1,5 +1,6 @@
 #include "CostModel.h"
 #include "rbc/CompileTimeManager/Levels.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace rbc;
@@ -38,10 +39,15 @@ double cost::bulk(unsigned Instructions) {
   return 1 + Ratio + Ratio * Ratio * Ratio;
 }
 double cost::cleanup(const CodeSize &Size) { return Cleanup(Size); }
-double cost::backEnd(Level L, const CodeSize &Size) {
+static double linearBackEnd(Level L, const CodeSize &Size) {
   if (Size.ForMachine)
     return 1e-6 * Scheduling[L] * (Size.Instructions + Size.Locals);
   return BackEnds[unsigned(levelInfo(L).BackEnd)](Size);
+}
+double cost::backEnd(Level L, const CodeSize &Size) {
+  // The back end is nearer to linear than the passes are.
+  return linearBackEnd(L, Size) *
+         (L == NoOpt ? 1 : std::sqrt(bulk(Size.Instructions)));
 }
 
 /// Levels 5 and 6 each add a clean-up to level 4.
@@ -55,6 +61,6 @@ double cost::passes(Level L, const CodeSize &Before, const CodeSize &After) {
 }
 double cost::level(Level L, const CodeSize &Size) {
   if (L < JumpOpt || Size.ForMachine)
-    return passes(L, Size, Size) + backEnd(L, Size);
+    return passes(L, Size, Size) + linearBackEnd(L, Size);
   return Reshaping[L >= LoopOpt](Size) + beyondLoopLevel(L, Size);
 }

@@ -27,6 +27,7 @@ double level(Level L, const CodeSize &Size);
 /// The passes alone, once it is known what they have made of the code.
 double passes(Level L, const CodeSize &Before, const CodeSize &After);
 /// The host's back end, or else the machine's, by the size that it is given.
+/// Only this includes the bulk.
 double backEnd(Level L, const CodeSize &Size);
 
 } // namespace rbc::cost

@@ -119,7 +119,8 @@ SmallVector<Function *> Manager::cut(Function &F, ArrayRef<Part> Parts) {
     Body->addFnAttr(Attribute::NoInline);
     Heats.adopt(*Body, F, EntryCount, Exposure);
     Calls->adopt(*Body, F);
-    Required[Body] = Needs();
+    Needs Whole = Required.lookup(&F);
+    Required[Body] = {Whole.Floor, Whole.WhyFloor};
     Function *Origin = Origins.lookup_or(&F, &F);
     Origins[Body] = Origin;
     Bodies.push_back(Body);

@@ -43,27 +43,49 @@ static constexpr LevelInfo Table[NumLevels] = {
 
 const LevelInfo &rbc::levelInfo(Level L) { return Table[L]; }
 
-static constexpr StringLiteral LevelAttribute = "rbc-level";
+static constexpr StringLiteral LevelAttribute = "rbc-level",
+                               TierAttribute = "rbc-tier";
+
+static std::optional<unsigned> numberIn(const Function &F, StringRef Attribute,
+                                        unsigned Limit) {
+  unsigned Number;
+  if (to_integer(F.getFnAttribute(Attribute).getValueAsString(), Number) &&
+      Number < Limit)
+    return Number;
+  return std::nullopt;
+}
 
 void rbc::recordLevel(Function &F, Level L) {
   F.addFnAttr(LevelAttribute, utostr(L));
 }
 
 std::optional<Level> rbc::recordedLevel(const Function &F) {
-  unsigned Number;
-  if (!to_integer(F.getFnAttribute(LevelAttribute).getValueAsString(),
-                  Number) ||
-      Number >= NumLevels)
-    return std::nullopt;
-  return Level(Number);
+  if (std::optional<unsigned> L = numberIn(F, LevelAttribute, NumLevels))
+    return Level(*L);
+  return std::nullopt;
 }
 
-void rbc::forgetLevel(Function &F) { F.removeFnAttr(LevelAttribute); }
+void rbc::recordTier(Function &F, Tier T) {
+  F.addFnAttr(TierAttribute, utostr(unsigned(T)));
+}
+
+Tier rbc::tierOf(const Function &F) {
+  if (F.hasOptNone())
+    return Tier::Fast;
+  if (std::optional<unsigned> T = numberIn(F, TierAttribute, NumTiers))
+    return Tier(*T);
+  return levelInfo(recordedLevel(F).value_or(LoopOpt)).BackEnd;
+}
+
+void rbc::forgetLevel(Function &F) {
+  F.removeFnAttr(LevelAttribute);
+  F.removeFnAttr(TierAttribute);
+}
 
 void rbc::sealLevel(Function &F) {
   Level L = recordedLevel(F).value_or(LoopOpt);
   // A frame may be larger than the host's, and -Werror must not fail for that.
-  if (L < LoopOpt)
+  if (L < LoopOpt || tierOf(F) < Tier::Host)
     F.removeFnAttr("warn-stack-size");
   if (L != NoOpt || needsOverlay(F) ||
       F.hasFnAttribute(Attribute::AlwaysInline) ||

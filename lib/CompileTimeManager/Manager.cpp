@@ -6,12 +6,11 @@
 //             functions where their regions' levels differ
 //   compile:  each unit in turn, hottest first, at the policy's level
 //   rejoin:   the units whose call costs more than it saves
-//   select:   an instruction selector for each block, by what is left
+//   select:   each unit's way through the back end, by what is left
 
 #include "Manager.h"
 #include "CostModel.h"
 #include "HostWork.h"
-#include "Selection.h"
 #include "Unwinding.h"
 #include "rbc/CompileTimeManager/Levels.h"
 #include "rbc/RegionSelect/Encapsulate.h"
@@ -99,9 +98,18 @@ PlannedRegion Manager::propose(const Unit &U) const {
   return Entry;
 }
 
-bool Manager::choosesSelectors(const Unit &U) const {
-  return U.Body && U.At >= GlobalOpt && !Opts.UniformLevel &&
-         !Passes.optimisesForSize();
+/// Has no value if the level leaves nothing to choose.
+std::optional<BackEndChoice> Manager::backEndsFor(const Unit &U,
+                                                  bool InAnyTier) {
+  if (U.At < (InAnyTier ? LocalOpt : GlobalOpt) || Opts.UniformLevel ||
+      Passes.optimisesForSize() || U.Stake.Size.ForMachine)
+    return std::nullopt;
+  Level Least = U.At, Most = U.At;
+  if (InAnyTier) {
+    Least = std::clamp(floorOf(*U.Body, U.Stake).Floor, LocalOpt, U.At);
+    Most = std::max(U.At, U.Stake.Ceiling);
+  }
+  return BackEndChoice(*U.Body, Heats.of(*U.Body), Least, Most);
 }
 
 void Manager::compile(Unit &U) {
@@ -129,7 +137,8 @@ void Manager::compile(Unit &U) {
   if ((Need.Recursive || Need.TailCalls) && U.At == LocalOpt)
     Passes.run("tailcallelim", F, FAM);
   Passes.runLevel(U.At, F, FAM);
-  if (Need.TailCalls && U.At < LoopOpt)
+  // A budget may yet lower its tier.
+  if (Need.TailCalls && (U.At < LoopOpt || isLimited()))
     exposeTailCalls(F, FAM.getResult<TargetLibraryAnalysis>(F));
   FAM.clear(F, F.getName());
 
@@ -139,14 +148,14 @@ void Manager::compile(Unit &U) {
     Entry.Optimised = CodeSize::of(F);
   const CodeSize &Final = U.At >= JumpOpt ? Entry.Optimised : Size;
   double Bulk = U.At == NoOpt ? 1 : cost::bulk(Size.Instructions);
-  double Done = Bulk * cost::passes(U.At, Size, Final),
-         BackEnd = Bulk * cost::backEnd(U.At, Final);
-  // The units to come may spend this.
-  if (isLimited() && choosesSelectors(U))
-    U.Saving =
-        SelectorChoice(F, Heats.of(F)).saving(Record.Prices[SplittingStage]);
-  Account.charge(Done, BackEnd - U.Saving);
-  Entry.Predicted = Done + BackEnd;
+  double Done = Bulk * cost::passes(U.At, Size, Final);
+  U.Owed = cost::backEnd(U.At, Final);
+  // The units to come may spend what FastISel will save.
+  if (isLimited())
+    if (auto Choice = backEndsFor(U, /*InAnyTier=*/false))
+      U.Owed = Choice->seconds(Record.Prices[SplittingStage]);
+  Account.charge(Done, U.Owed);
+  Entry.Predicted = Done + U.Owed;
 }
 
 void Manager::compileUnits() {
@@ -222,7 +231,6 @@ void Manager::reintegrateUnits() {
     UnitOf.erase(U.Body);
     reintegrate(*std::exchange(U.Body, nullptr));
     Entry.Reintegrated = true;
-    Account.charge(0, Extra);
     Parent->At = Higher;
     Parent->Stake.Size = Both;
     Joined.insert(Parent);
@@ -233,24 +241,28 @@ void Manager::reintegrateUnits() {
 }
 
 /// Under a budget, this takes up the error in the predictions so far.
-void Manager::chooseSelectors() {
-  std::vector<SelectorChoice> Choices;
+void Manager::chooseBackEnds() {
+  std::vector<BackEndChoice> Choices;
   SmallVector<PlannedRegion *> Entries;
   for (auto [U, Entry] : zip(Units, Record.Regions)) {
-    Account.charge(0, U.Saving);
-    if (!choosesSelectors(U))
-      continue;
-    Choices.emplace_back(*U.Body, Heats.of(*U.Body));
-    Entries.push_back(&Entry);
+    auto Choice = U.Body ? backEndsFor(U, isLimited()) : std::nullopt;
+    if (Choice || !U.Body) {
+      Account.charge(0, -U.Owed);
+      Entry.Predicted -= U.Owed;
+    }
+    if (Choice) {
+      Choices.push_back(std::move(*Choice));
+      Entries.push_back(&Entry);
+    }
   }
   double Price = settlePrice(
-      SelectionStage, isLimited() ? priceToSave(Choices, -Account.remaining())
+      SelectionStage, isLimited() ? priceWithin(Choices, Account.remaining())
                                   : Record.Prices[SplittingStage]);
   for (auto [Choice, Entry] : zip(Choices, Entries)) {
-    Choice.markFastBlocks(Price);
-    double Saving = Choice.saving(Price);
-    Account.charge(0, -Saving);
-    Entry->Predicted = std::max(Entry->Predicted - Saving, 0.0);
+    Choice.record(Price);
+    double Seconds = Choice.seconds(Price);
+    Account.charge(0, Seconds);
+    Entry->Predicted += Seconds;
   }
 }
 
@@ -320,7 +332,7 @@ bool Manager::compileModule() {
   formUnits(std::move(Surveys));
   compileUnits();
   reintegrateUnits();
-  chooseSelectors();
+  chooseBackEnds();
   Record.Cleaned = Calls->cleaned();
   recordLevels();
 

@@ -3,6 +3,7 @@
 #ifndef RBC_LIB_COMPILETIMEMANAGER_MANAGER_H
 #define RBC_LIB_COMPILETIMEMANAGER_MANAGER_H
 
+#include "BackEndChoice.h"
 #include "Inliner.h"
 #include "Ledger.h"
 #include "Policy.h"
@@ -36,8 +37,8 @@ private:
     unsigned Part;
     Candidate Stake;
     Level At = NoOpt;
-    /// What the account already expects FastISel to save.
-    double Saving = 0;
+    /// What the account expects its back end to take.
+    double Owed = 0;
   };
 
   static bool isEmitted(const llvm::Function &F) {
@@ -63,10 +64,10 @@ private:
   void formUnits(std::vector<Survey> Drafted);
   void compileUnits();
   PlannedRegion propose(const Unit &U) const;
-  bool choosesSelectors(const Unit &U) const;
+  std::optional<BackEndChoice> backEndsFor(const Unit &U, bool InAnyTier);
   void compile(Unit &U);
   void reintegrateUnits();
-  void chooseSelectors();
+  void chooseBackEnds();
   bool foldDiagnosedCalls();
   void recordLevels();
   bool compileModule();

@@ -74,13 +74,6 @@ static void hideProfileSummary(Module &M, const TargetOptions &Options) {
                         ProfileSummary::PSK_Instr);
 }
 
-static Tier tierOf(const Function &F) {
-  if (F.hasOptNone())
-    return Tier::Fast;
-  std::optional<Level> L = recordedLevel(F);
-  return L ? levelInfo(*L).BackEnd : Tier::Host;
-}
-
 namespace {
 
 /// Takes the passes that the target makes, so that they can be sorted.
@@ -251,7 +244,7 @@ bool rbc::emitTiered(Module &M, TargetMachine &TM, CodeGenFileType FileType,
       !TM.Options.MCOptions.SplitDwarfFile.empty() ||
       TargetPassConfig::hasLimitedCodeGenPipeline() ||
       none_of(M, [](const Function &F) {
-        return recordedLevel(F).value_or(LoopOpt) < LoopOpt || hasFastBlocks(F);
+        return recordedLevel(F) && (tierOf(F) < Tier::Host || hasFastBlocks(F));
       }))
     return false;
 

@@ -200,10 +200,13 @@ void Writer::write(const ModulePlan &M) {
     member(Next, "host", M.UsesHost);
     OS << Next << "\"prices\": ";
     for (auto [Stage, Key] : enumerate(StageKeys))
-      member(Stage ? ", " : "{", Key, Exact{M.Prices[Stage]});
+      if (Stage != SelectionStage ||
+          M.Prices[Stage] != M.Prices[SplittingStage])
+        member(Stage ? ", " : "{", Key, Exact{M.Prices[Stage]});
     OS << '}';
     member(Next, "size", M.Size);
-    member(Next, "inlined", M.Inlined);
+    if (M.Inlined.Functions)
+      member(Next, "inlined", M.Inlined);
     member(Next, "cleaned", M.Cleaned);
     member(Next, "time", M.Time);
     OS << Next << "\"regions\": ";

@@ -7,6 +7,7 @@ that a test can reach code that its profile calls cold.
 """
 
 import argparse
+import json
 import shlex
 import subprocess
 import sys
@@ -51,6 +52,16 @@ if not args.run_with:
     run(env={"LLVM_PROFILE_FILE": str(raw)})
     subprocess.run(["llvm-profdata", "merge", raw, "-o", merged], check=True)
     variants += [[f"-fprofile-instr-use={merged}", *v.split()] for v in TRAINED]
+    # A budget that ran out after the passes: level 4 goes through the middle tier.
+    prices = {"inlining": 0, "splitting": 0, "selection": 1e18}
+    sources = [Path(flag).name for flag in flags if flag.endswith((".c", ".cpp"))]
+    plan = {
+        "rbc-plan": 1,
+        "options": {"budget": "50%"},
+        "modules": [{"source": s, "prices": prices, "regions": []} for s in sources],
+    }
+    (args.scratch / "overrun.json").write_text(json.dumps(plan))
+    variants.append(["-mllvm", f"-rbc-plan={args.scratch / 'overrun.json'}"])
 
 for variant in variants:
     build([*args.rbc, *variant])

@@ -53,8 +53,8 @@ static cl::opt<bool> Serves(
     cl::desc("Answer JSON-RPC requests on the standard input and output"),
     cl::cat(Own));
 
-/// What a clang job takes after its own clock has stopped, mostly to exit.
-static constexpr double UnseenSecondsPerJob = 0.01;
+/// What a clang job's own clock does not see, with its part of making the plan.
+static constexpr double UnseenSecondsPerJob = 0.002;
 
 /// In the order of OutputKind.
 static constexpr StringLiteral Extensions[] = {".ll", ".bc", ".s", ".o"};

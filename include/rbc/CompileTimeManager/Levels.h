@@ -47,6 +47,9 @@ extern const char *const FoldingPasses;
 /// The level is kept in the IR, as an attribute, for the back end.
 void recordLevel(llvm::Function &F, Level L);
 std::optional<Level> recordedLevel(const llvm::Function &F);
+/// Overrides the tier of \p F's level.
+void recordTier(llvm::Function &F, Tier T);
+Tier tierOf(const llvm::Function &F);
 void forgetLevel(llvm::Function &F);
 /// Makes \p F's recorded level hold in tools that know nothing of rbc.
 void sealLevel(llvm::Function &F);
