@@ -9,6 +9,7 @@ add_rbc_library(RBCPlan
   PlanFile.cpp
   PlanReader.cpp
   PlanWriter.cpp
+  ProfileFile.cpp
   ProgramBudget.cpp
   Question.cpp
   Recorder.cpp)

@@ -11,10 +11,9 @@
 
 #include "rbc/Plan/ProgramBudget.h"
 #include "rbc/Plan/PlanFile.h"
+#include "rbc/Plan/ProfileFile.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/WithColor.h"
 #include <cmath>
 
@@ -163,7 +162,7 @@ ProgramPlan rbc::planProgram(ArrayRef<ModulePlan> Summaries,
 
 /// How often each function's average counter fired, where the program's has 1.
 static Expected<StringMap<double>> readHeats(StringRef Path) {
-  auto Reader = IndexedInstrProfReader::create(Path, *vfs::getRealFileSystem());
+  auto Reader = openProfile(Path);
   if (!Reader)
     return Reader.takeError();
   const ProfileSummary &Summary = (*Reader)->getSummary(/*UseCS=*/false);
