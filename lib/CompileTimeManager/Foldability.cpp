@@ -1,5 +1,6 @@
 #include "Foldability.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -144,6 +145,10 @@ Foldability::Sources Foldability::ofValue(Value &V) const {
   auto *I = dyn_cast<Instruction>(&V);
   if (!I || I->isEHPad())
     return opaque();
+  // The operands' ranges alone may decide a comparison.
+  if (isa<CmpInst>(I) && isa_and_present<llvm::Constant>(
+                             simplifyInstruction(I, I->getDataLayout())))
+    return {};
   Group Operands;
   for (Value *Operand : I->operand_values())
     Operands.emplace_back(Operand, false);

@@ -2,7 +2,7 @@
 // None of these symbols exists; each way of folding removes one.
 extern void by_callee(int), by_argument(int), by_static(int), by_table(int), by_field(int),
     by_helper(int), by_local(int), by_switch(int), by_range(void), by_builtin(int);
-extern int by_variable;
+extern int by_variable, by_type(int), by_mask(int);
 
 static inline int enabled(void) { return 0; }
 static int never_set;
@@ -25,5 +25,7 @@ CASE indirect(int x) { if (!enabled()) return; helper(x); }
 CASE local(int x) { int on = 0; if (enabled()) on = x; if (on) by_local(by_variable); }
 CASE choice(int x) { int size = sizeof x; switch (size) { case 4: break; default: by_switch(x); } }
 CASE range(int x) { if ((x & 3) > 3) by_range(); }
+CASE type(unsigned char c) { if (c > 300) by_type(c); }
+CASE mask(int x) { if ((x & 3) > 5) by_mask(x); }
 CASE builtin(void) { need_constant(3); }
 int main(void) { return 0; }
