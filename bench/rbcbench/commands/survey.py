@@ -1,12 +1,14 @@
 """Times every pass, report and request through each interface, beside its peer.
 
 The first table is for a held-out program. The second is for generated code at two
-sizes ten times apart, through each row's first interface. A time is CPU time, less
-that of the same interface when it only reads the input.
+sizes ten times apart, through each row's first interface. Times are in milliseconds.
+opt and Python time just the work, by the wall clock; for rbc-opt and clang it is the
+whole command's CPU time.
 """
 
 import argparse
 import functools
+import json
 import math
 import os
 import re
@@ -22,18 +24,19 @@ from ..measure import BenchError, Command
 from ..specimens import SHAPES, Specimen
 from ..toolchain import ROOT, built, llvm, plugin
 
-# How each interface is told to do nothing.
-IDLE = {
-    "opt": "-passes=no-op-module",
-    "rbc-opt": "-passes=no-op-module",
-    "Python": "pass",
-    "clang": "-Xclang -disable-llvm-passes -emit-llvm",
-}
-SCRIPT = "import rbc, sys\nwith rbc.Server(sys.argv[1]) as server: exec(sys.argv[2])"
-# Differences below this are noise.
-LEAST_SECONDS = 0.002
+INTERFACES = ("opt", "rbc-opt", "Python", "clang")
+# opt and this script leave their own timing here, as a trace in Chrome's format.
+TRACE = "trace.json"
+SCRIPT = f"""import json, rbc, sys, time
+with rbc.Server(sys.argv[1]) as server:
+    start = time.perf_counter()
+    exec(sys.argv[2])
+    microseconds = 1e6 * (time.perf_counter() - start)
+event = dict(ts=0, dur=microseconds, args=dict(detail=sys.argv[2]))
+json.dump(dict(traceEvents=[event]), open("{TRACE}", "w"))"""
+TRACE_GRAIN_MICROSECONDS = 100
 # A job that has had this long is not repeated.
-ENOUGH_SECONDS = 0.4
+ENOUGH_SECONDS = 0.15
 # Of a shape's full size, for jobs that optimise or export everything.
 HEAVY = 0.05
 COUNTERS = {"rbc": "rbc-instrument<edges>", "llvm": "pgo-instr-gen,instrprof"}
@@ -60,7 +63,7 @@ def compile_with(name: str, option: str, peer: str, size: float = HEAVY) -> Subj
     """A whole compile, beside stock clang's or beside rbc's without the option."""
     flag = option and f"-rbc-{option}"
     ways = {"clang": f"{{load}} {flag and '-mllvm'} {flag}"}
-    if size:
+    if not option.startswith("only="):
         ways["rbc-opt"] = f"-filetype=obj {flag}"
     baseline = "{load}" if peer == "rbc" else ""
     return Subject(name, "source.bc", ways, peer, ("clang", baseline), size)
@@ -85,6 +88,7 @@ TRANSFORMS = {
     "scev-lite-parallel": "print<access-info>",
 }
 SUBJECTS = [
+    a_pass("no-op-module", "ssa.bc", size=0),
     a_pass("print<scev-lite>", "ssa.bc", "print<scalar-evolution>"),
     a_pass("print<scev-lite-deps>", "ssa.bc", "print<da>"),
     a_pass("print<scev-lite-prolog>", "ssa.bc", "print"),
@@ -110,10 +114,9 @@ SUBJECTS = [
     *(compile_with(f"only={name}", f"only={name}", "stock", 0) for name in TRANSFORMS),
     compile_with("write-plan", "write-plan=out.json", "rbc"),
     compile_with("plan", "plan={plan}", "rbc"),
-    *(
-        compile_with(f"report, {kind}", f"report=out.{kind}", "rbc")
-        for kind in ("json", "html", "dot")
-    ),
+    compile_with("report, HTML", "report=out.html", "rbc"),
+    compile_with("report, JSON", "report=out.json", "rbc", 0),
+    compile_with("report, dot", "report=out.dot", "rbc", 0),
     request("get /", "server.get('/')"),
     request("export XML", "server.export('/', 'xml')"),
     request("walk", "server.walk('/functions')"),
@@ -134,21 +137,32 @@ class Cost:
         return f"{'>' * self.stopped}{1000 * self.seconds:.0f}"
 
     def over(self, other: "Cost", digits: int) -> str:
-        if self.stopped and other.stopped or other.seconds <= LEAST_SECONDS:
+        if self.stopped and other.stopped:
             return "-"
         bound = ">" * self.stopped + "<" * other.stopped
         return f"{bound}{self.seconds / other.seconds:.{digits}f}"
 
 
 def start(interface: str, file: Path) -> Command:
-    if interface == "Python":
-        return [sys.executable, "-c", SCRIPT, file]
+    tracing = f"-time-trace-file={TRACE} -time-trace-granularity="
+    tracing += f"{TRACE_GRAIN_MICROSECONDS} -time-trace -disable-verify -disable-output"
     commands: dict[str, Command] = {
-        "opt": [llvm("opt"), f"-load-pass-plugin={plugin()}", "-disable-verify", file],
-        "rbc-opt": [built("bin/rbc-opt"), file],
-        "clang": [llvm("clang"), "-O2", "-c", file],
+        "opt": [llvm("opt"), f"-load-pass-plugin={plugin()}", *tracing.split(), file],
+        "rbc-opt": [built("bin/rbc-opt"), "-o", os.devnull, file],
+        "Python": [sys.executable, "-c", SCRIPT, file],
+        "clang": [llvm("clang"), "-O2", "-c", "-o", os.devnull, file],
     }
-    return [*commands[interface], "-o", os.devnull]
+    return commands[interface]
+
+
+def traced_seconds(trace: Path) -> float:
+    """From the first pass's start to the last one's end. Only passes have details."""
+    spans = [
+        (event["ts"], event["ts"] + event["dur"])
+        for event in json.loads(trace.read_text())["traceEvents"]
+        if "detail" in event.get("args", {})
+    ] or [(0, TRACE_GRAIN_MICROSECONDS)]
+    return float(max(end for _, end in spans) - min(spans)[0]) / 1e6
 
 
 @dataclass(frozen=True)
@@ -170,52 +184,53 @@ class Bench:
         measure.run([*command, f"-rbc-write-plan={plan}"])
         return str(plan)
 
-    @functools.cache
-    def gross(self, interface: str, file: str, arguments: str) -> Cost:
+    def once(self, command: Command) -> tuple[Cost, float]:
+        """The cost of the work, and the CPU time of the whole command."""
+        trace = self.scratch / TRACE
+        trace.unlink(missing_ok=True)
+        # What is printed would swell this process, and so its children's peaks.
+        silent: Command = ["sh", "-c", 'exec "$@" >/dev/null 2>&1', "-", *command]
+        done = measure.run(
+            silent, cwd=self.scratch, cpu_limit=self.cpu_limit, check=False
+        )
+        stopped = done.status != 0
+        if stopped and done.seconds < 0.9 * self.cpu_limit:
+            raise BenchError(f"status {done.status} from {measure.quote(command)}")
+        is_traced = trace.exists() and not stopped
+        seconds = traced_seconds(trace) if is_traced else done.seconds
+        return Cost(seconds, done.peak_bytes / 1e6, stopped), done.seconds
+
+    def cost(self, file: str, interface: str, arguments: str) -> Cost:
         words = [arguments] if interface == "Python" else shlex.split(arguments)
         command = [*start(interface, self.specimen.folder / file)]
         command += [re.sub(r"{(\w+)}", lambda m: self.value(m[1]), w) for w in words]
-        # What is printed would swell this process, and so its children's peaks.
-        silent: Command = ["sh", "-c", 'exec "$@" >/dev/null 2>&1', "-", *command]
-        runs: list[measure.Result] = []
-        enough = math.inf if arguments == IDLE[interface] else ENOUGH_SECONDS
-        while len(runs) < self.repetitions and sum(r.seconds for r in runs) < enough:
-            runs.append(
-                measure.run(
-                    silent, cwd=self.scratch, cpu_limit=self.cpu_limit, check=False
-                )
-            )
-        best = min(runs, key=lambda run: run.seconds)
-        if best.status and best.seconds < 0.9 * self.cpu_limit:
-            raise BenchError(f"status {best.status} from {measure.quote(command)}")
-        return Cost(best.seconds, best.peak_bytes / 1e6, best.status != 0)
-
-    def cost(self, file: str, interface: str, arguments: str) -> Cost:
-        idle = self.gross(interface, file, IDLE[interface])
-        work = self.gross(interface, file, arguments)
-        seconds = max(work.seconds - idle.seconds, LEAST_SECONDS)
-        return Cost(seconds, max(work.megabytes - idle.megabytes, 0), work.stopped)
+        first, seconds = self.once(command)
+        more = min(self.repetitions - 1, int(ENOUGH_SECONDS / seconds))
+        costs = [first, *(self.once(command)[0] for _ in range(more))]
+        return min(costs, key=lambda cost: cost.seconds)
 
     def own(self, subject: Subject) -> Cost:
         return self.cost(subject.file, *next(iter(subject.ways.items())))
 
-    def of_peer(self, subject: Subject) -> str:
-        if not subject.peer:
-            return ""
-        return self.own(subject).over(self.cost(subject.file, *subject.peer_way), 2)
+    def cells(self, subject: Subject) -> tuple[Cost, list[str]]:
+        """The cost, with its memory and ratio. The peer runs straight afterwards."""
+        own = self.own(subject)
+        peer = self.cost(subject.file, *subject.peer_way) if subject.peer else None
+        return own, [f"{own.megabytes:.0f}", own.over(peer, 2) if peer else ""]
 
 
 def interface_row(subject: Subject, bench: Bench) -> list[str]:
-    times = {i: str(bench.cost(subject.file, i, a)) for i, a in subject.ways.items()}
-    cells = [times.get(interface, "") for interface in IDLE]
-    memory = f"{bench.own(subject).megabytes:.0f}"
-    return [subject.name, subject.peer, *cells, memory, bench.of_peer(subject)]
+    own, cells = bench.cells(subject)
+    first, *others = subject.ways
+    costs = {way: bench.cost(subject.file, way, subject.ways[way]) for way in others}
+    times = [str((costs | {first: own}).get(name, "")) for name in INTERFACES]
+    return [subject.name, subject.peer, *times, *cells]
 
 
 def growth_cells(subject: Subject, usual: Bench, large: Bench) -> list[str]:
-    cost = large.own(subject)
-    growth = cost.over(usual.own(subject), 1)
-    return [str(cost), growth, f"{cost.megabytes:.0f}", large.of_peer(subject)]
+    before = usual.own(subject)
+    own, cells = large.cells(subject)
+    return [str(own), own.over(before, 1), *cells]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -244,13 +259,13 @@ def survey(args: argparse.Namespace, scratch: Path) -> None:
     subjects = [s for s in SUBJECTS if any(text in s.name for text in args.only)]
     if args.table != "growth":
         program = bench(specimens.of_program(corpus.PROGRAMS[args.program]))
-        header = [args.program, "Peer", *(f"{i}, ms" for i in IDLE), "MB", "Of peer"]
+        header = [args.program, "Peer", *INTERFACES, "MB", "Of peer"]
         rows = [interface_row(subject, program) for subject in subjects]
         measure.print_table(header, rows, labels=2)
     if args.table != "program":
         header = ["Generated"]
         for shape in SHAPES:
-            header += [f"{shape.capitalize()}, ms", "Growth", "MB", "Of peer"]
+            header += [shape.capitalize(), "Growth", "MB", "Of peer"]
         measure.print_table(header, [growth_row(s) for s in subjects if s.size])
 
 
