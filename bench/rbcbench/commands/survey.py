@@ -37,6 +37,8 @@ json.dump(dict(traceEvents=[event]), open("{TRACE}", "w"))"""
 TRACE_GRAIN_MICROSECONDS = 100
 # A job that has had this long is not repeated.
 ENOUGH_SECONDS = 0.15
+# How many times the CPU limit the other interfaces get, since they compile too.
+SLOWER_THAN_A_PASS = 10
 # Of a shape's full size, for jobs that optimise or export everything.
 HEAVY = 0.05
 COUNTERS = {"rbc": "rbc-instrument<edges>", "llvm": "pgo-instr-gen,instrprof"}
@@ -184,17 +186,15 @@ class Bench:
         measure.run([*command, f"-rbc-write-plan={plan}"])
         return str(plan)
 
-    def once(self, command: Command) -> tuple[Cost, float]:
+    def once(self, command: Command, limit: int) -> tuple[Cost, float]:
         """The cost of the work, and the CPU time of the whole command."""
         trace = self.scratch / TRACE
         trace.unlink(missing_ok=True)
         # What is printed would swell this process, and so its children's peaks.
         silent: Command = ["sh", "-c", 'exec "$@" >/dev/null 2>&1', "-", *command]
-        done = measure.run(
-            silent, cwd=self.scratch, cpu_limit=self.cpu_limit, check=False
-        )
+        done = measure.run(silent, cwd=self.scratch, cpu_limit=limit, check=False)
         stopped = done.status != 0
-        if stopped and done.seconds < 0.9 * self.cpu_limit:
+        if stopped and done.seconds < 0.9 * limit:
             raise BenchError(f"status {done.status} from {measure.quote(command)}")
         is_traced = trace.exists() and not stopped
         seconds = traced_seconds(trace) if is_traced else done.seconds
@@ -204,9 +204,10 @@ class Bench:
         words = [arguments] if interface == "Python" else shlex.split(arguments)
         command = [*start(interface, self.specimen.folder / file)]
         command += [re.sub(r"{(\w+)}", lambda m: self.value(m[1]), w) for w in words]
-        first, seconds = self.once(command)
+        limit = self.cpu_limit * (1 if interface == "opt" else SLOWER_THAN_A_PASS)
+        first, seconds = self.once(command, limit)
         more = min(self.repetitions - 1, int(ENOUGH_SECONDS / seconds))
-        costs = [first, *(self.once(command)[0] for _ in range(more))]
+        costs = [first, *(self.once(command, limit)[0] for _ in range(more))]
         return min(costs, key=lambda cost: cost.seconds)
 
     def own(self, subject: Subject) -> Cost:
@@ -239,7 +240,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--only", nargs="+", default=[""], metavar="TEXT", help="in a row's name")
     add("--table", choices=["program", "growth"], help="default: both")
     add("--scale", type=float, default=1, help="multiplies the generated sizes")
-    add("--cpu-limit", type=measure.positive, default=3, metavar="SECONDS")
+    add("--cpu-limit", type=measure.positive, default=3, metavar="S", help="in opt")
     measure.add_repetitions_argument(parser, default=3)
 
 
