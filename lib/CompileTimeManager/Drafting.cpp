@@ -65,9 +65,11 @@ Allocation Manager::allocate(ArrayRef<Candidate> Candidates) const {
 }
 
 double Manager::settlePrice(PricedStage Stage, double Proposed) {
+  double &Price = Record.Prices[Stage] = Proposed;
   for (auto &A : Advice)
-    Proposed = A->price(Stage, Proposed);
-  return Record.Prices[Stage] = Proposed;
+    Price = A->price(Stage, Price);
+  IsOverruled |= Price != Proposed;
+  return Price;
 }
 
 Manager::Survey Manager::survey(Function &F) {

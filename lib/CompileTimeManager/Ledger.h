@@ -17,10 +17,7 @@ public:
   Ledger(Budget Limit, const Plan &Sized, bool IsPresimplified);
 
   /// Replaces the budget's amount by this module's share of a larger one.
-  void allot(double Amount) {
-    IsAllotted = std::exchange(Limit.Amount, Amount) != Amount;
-  }
-  bool isAllotted() const { return IsAllotted; }
+  void allot(double Amount) { Limit.Amount = Amount; }
   Accounts close(bool UsesHost) const;
 
   /// Whether all of the host's pipeline fits in the budget.
@@ -42,7 +39,6 @@ private:
   double pace() const;
 
   Budget Limit;
-  bool IsAllotted = false;
   /// A back end at -O0; what the host adds to that; what rbc adds at least.
   double Base, Host, Floor;
   /// The part of Floor that comes after Start.

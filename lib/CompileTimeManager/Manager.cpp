@@ -168,7 +168,7 @@ void Manager::compileUnits() {
     Blocks += U.Stake.Size.Blocks;
   }
   bool IsLimited = isLimited();
-  if (IsLimited && !Account.isAllotted() && Account.remaining() < Floor)
+  if (IsLimited && !IsOverruled && Account.remaining() < Floor)
     notice(M, "the budget is below the least that this file needs, about " +
                   Account.describe(Floor));
 
@@ -360,6 +360,7 @@ bool Manager::run(bool HostOnly, Steering &Steer) {
   double Amount = Opts.TimeBudget.Amount;
   for (auto &A : Advice)
     Amount = A->budget(M, Amount);
+  IsOverruled = Amount != Opts.TimeBudget.Amount;
   Account.allot(Amount);
   bool UsesHost = HostOnly || (!Opts.UniformLevel && Account.affordsHost());
   for (auto &A : Advice)

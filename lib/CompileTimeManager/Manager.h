@@ -82,6 +82,8 @@ private:
   Ledger Account;
   Heat Heats;
   NeedsMap Required;
+  /// Whether an advisor has replaced the budget or a price.
+  bool IsOverruled = false;
 
   std::optional<Inliner> Calls;
   /// The function that each cut-out part came from.

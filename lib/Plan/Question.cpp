@@ -23,10 +23,6 @@ Expected<Point> rbc::parsePoint(StringRef Name) {
                            join(Names, ", "));
 }
 
-json::Value rbc::answerToJSON(const Answer &A) {
-  return std::visit([](const auto &Held) { return json::Value(Held); }, A);
-}
-
 std::optional<Answer> rbc::answerFromJSON(const json::Value &V) {
   if (std::optional<bool> Flag = V.getAsBoolean())
     return *Flag;

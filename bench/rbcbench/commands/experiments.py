@@ -157,7 +157,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="of %(choices)s; none only draws again (default: %(default)s)",
     )
     parser.add_argument("--output", type=Path, default=Path("build/experiments"))
-    parser.add_argument("--repetitions", type=measure.positive, default=5, metavar="N")
+    measure.add_repetitions_argument(parser)
     parser.add_argument("--native-only", action="store_true", help="do not simulate")
 
 

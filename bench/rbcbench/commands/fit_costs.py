@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import corpus, measure, toolchain
-from ..corpus import Program
+from ..corpus import ProfileKind, Program
 
 RATES = Path(__file__).parents[3] / "lib/CompileTimeManager/CostRates.inc"
 MEASURES = ("functions", "blocks", "instructions", "locals", "calls", "merges", "loops")
@@ -52,7 +52,7 @@ def planned(program: Program, source: str, flags: Sequence[str], folder: Path) -
 
 
 def sample_module(
-    program: Program, source: str, kind: str, folder: Path, samples: Samples
+    program: Program, source: str, kind: ProfileKind, folder: Path, samples: Samples
 ) -> None:
     def microseconds(*flags: str) -> float:
         times: list[float] = []
@@ -137,7 +137,8 @@ def fit(samples: Sequence[Sample]) -> list[float]:
 def source_text(samples: Samples) -> str:
     def row(name: str, half: int = 0) -> str:
         width = 1 + len(MEASURES)
-        rates = fit(samples[name])[half * width : (half + 1) * width]
+        start = half * width
+        rates = fit(samples[name])[start:][:width]
         return "{" + ", ".join(f"{round(rate, 3):.3g}" for rate in rates) + "}"
 
     def table(name: str, rows: range, half: int = 0) -> str:

@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     corpus.add_program_arguments(parser)
     kinds = list(corpus.USE_FLAG)
     parser.add_argument("--profiles", nargs="+", choices=kinds, default=kinds)
-    parser.add_argument("--repetitions", type=measure.positive, default=3)
+    measure.add_repetitions_argument(parser, default=3)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -102,7 +102,8 @@ def check(trial: Trial, rbc: Rbc, folder: Path) -> Failure | None:
         if symptom:
             stock: Command = [llvm("clang"), "-O2", *stock_flags(configuration)]
             # A program may end only because -O2 happened to delete an endless loop.
-            for peer in ([*stock, *profile], [llvm("clang"), "-O0"]):
+            peers: list[Command] = [[*stock, *profile], [llvm("clang"), "-O0"]]
+            for peer in peers:
                 if _build_and_run(peer, link, folder, expected)[0]:
                     raise Unusable
             return Failure(symptom, configuration, f"{transcript}Stock: {expected}")

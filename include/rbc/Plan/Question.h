@@ -48,7 +48,6 @@ llvm::Expected<Point> parsePoint(llvm::StringRef Name);
 
 using Answer = std::variant<bool, int64_t, std::string>;
 
-llvm::json::Value answerToJSON(const Answer &A);
 std::optional<Answer> answerFromJSON(const llvm::json::Value &V);
 
 struct Choice {
