@@ -17,8 +17,10 @@ PreservedAnalyses Pipelines::run(StringRef Passes, Function &F,
   if (Passes.empty())
     return PreservedAnalyses::all();
   auto [It, IsNew] = Parsed.try_emplace(Passes);
+  // Bare, a pipeline could not start with a loop pass.
   if (IsNew)
-    cantFail(PB.parsePassPipeline(It->second, Passes));
+    cantFail(
+        PB.parsePassPipeline(It->second, ("function(" + Passes + ")").str()));
   return It->second.run(F, FAM);
 }
 

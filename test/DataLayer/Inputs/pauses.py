@@ -132,7 +132,7 @@ class Steered(unittest.TestCase):
                 return
             self.refuses(pause, "passes", "gvn,lower-atomic", "'lower-atomic' is not")
             self.refuses(pause, "passes", "gvn," * 100 + "gvn", "100 passes")
-            pause["passes"] = "slsr,sink,loop-mssa(licm),slsr"
+            pause["passes"] = "indvars,slsr,sink,loop-mssa(licm),slsr"
             ran.clear()
 
         ran = []
