@@ -1,5 +1,6 @@
 """Runs the corpus under rbc-sim, and makes up machines to test on."""
 
+import argparse
 import json
 import random
 import tempfile
@@ -83,6 +84,16 @@ def add_statistics(total: Run, file: Path) -> None:
     total.running += counted["host_seconds"]["running"]
 
 
+def add_field_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="FIELD=VALUE",
+        help="change a field of the machine",
+    )
+
+
 def field_flags(fields: Iterable[str]) -> list[str]:
     """rbc-sim's flags for overrides such as `predication=full`."""
     return [f"-mdes-set={field}" for field in fields]
@@ -97,7 +108,7 @@ class Simulator:
         self.expected = run_workload(program, [self.stock], runs, short).output
 
     def optimised(self, level: int, flags: Sequence[str]) -> Path:
-        # No other field of a machine changes the IR.
+        # At a fixed level, no other field of a machine changes the IR.
         options = [f"-rbc-level={level}", *(f for f in flags if f.endswith(PREDICATED))]
         tool = built("bin/rbc-sim")
         bitcode = corpus.linked_bitcode(self.program, profiled=True)

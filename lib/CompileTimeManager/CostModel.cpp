@@ -24,8 +24,11 @@ struct Rates {
 
 /// Microseconds for each instruction in rbc-sim's back end, by level. From
 /// bench/run machine-costs.
-static constexpr double Scheduling[NumLevels] = {1.9, 4.3, 4.4, 4.6,
-                                                 9.2, 9.4, 13.3};
+static constexpr double Scheduling[NumLevels] = {1.9, 5.2, 5.2, 5.2,
+                                                 7.6, 8.8, 13.4};
+/// What each of these features adds to that.
+static constexpr double Predicating[NumLevels] = {0, 0, 0, 0, 0.8, 0.9, 2.7};
+static constexpr double Pipelining[NumLevels] = {0, 0, 0, 0, 2.0, 2.4, 22.3};
 
 double cost::host(const CodeSize &AtO0, const CodeSize &AtO2,
                   bool IsPresimplified) {
@@ -41,7 +44,9 @@ double cost::bulk(unsigned Instructions) {
 double cost::cleanup(const CodeSize &Size) { return Cleanup(Size); }
 static double linearBackEnd(Level L, const CodeSize &Size) {
   if (Size.ForMachine)
-    return 1e-6 * Scheduling[L] * (Size.Instructions + Size.Locals);
+    return 1e-6 * (Size.Instructions + Size.Locals) *
+           (Scheduling[L] + Size.Predicated * Predicating[L] +
+            Size.Pipelined * Pipelining[L]);
   return BackEnds[unsigned(levelInfo(L).BackEnd)](Size);
 }
 double cost::backEnd(Level L, const CodeSize &Size) {

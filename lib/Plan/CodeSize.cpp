@@ -15,6 +15,10 @@ CodeSize CodeSize::of(const BasicBlock &BB) {
   Size.Functions = BB.isEntryBlock();
   Size.Blocks = 1;
   Size.ForMachine = BB.getParent()->hasFnAttribute(MachineAttribute);
+  if (Size.ForMachine) {
+    Size.Predicated = BB.getParent()->hasFnAttribute(PredicatedAttribute);
+    Size.Pipelined = BB.getParent()->hasFnAttribute(PipelinedAttribute);
+  }
   Size.Loops = BB.getTerminator()->hasMetadata(LLVMContext::MD_loop);
   for (const Instruction &I : BB) {
     if (onlyMovesALocal(I)) {
@@ -44,5 +48,7 @@ CodeSize &CodeSize::operator+=(const CodeSize &Other) {
   Merges += Other.Merges;
   Loops += Other.Loops;
   ForMachine |= Other.ForMachine;
+  Predicated |= Other.Predicated;
+  Pipelined |= Other.Pipelined;
   return *this;
 }

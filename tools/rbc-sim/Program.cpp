@@ -1,7 +1,6 @@
 #include "Program.h"
 #include "Driver.h"
 #include "rbc/Plan/CodeSize.h"
-#include "rbc/RegionSelect/Superblock.h"
 #include "rbc/ScevLite/ScevLite.h"
 #include "rbc/Simulator/Simulator.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
@@ -61,6 +60,8 @@ Error machine::optimiseForMachine(Module &M, const Description &MD,
     F.addFnAttr(MachineAttribute);
     if (MD.Predicates == Predication::Full)
       F.addFnAttr(PredicatedAttribute);
+    if (MD.Pipelines != Pipelining::None)
+      F.addFnAttr(PipelinedAttribute);
   }
   ScalarTarget Target(**Host, M);
   return Passes.empty() ? Error::success() : optimise(M, Target, Passes);

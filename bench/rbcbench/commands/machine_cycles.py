@@ -8,7 +8,7 @@ import argparse
 import itertools
 
 from .. import corpus, measure
-from ..machines import WIDTHS, Simulator, field_flags
+from ..machines import WIDTHS, Simulator, add_field_argument, field_flags
 
 BEST = (8, 6)
 # How many times fewer cycles BEST should take than each (width, level).
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--runs", type=measure.positive, metavar="N", help="only a workload's first N")
     add("--short", action="store_true", help="cut the workloads to about a twentieth")
     add("--verify", action="store_true", help="run the checkers too")
-    add("--set", action="append", default=[], metavar="FIELD=VALUE")
+    add_field_argument(parser)
     corpus.add_program_arguments(parser)
 
 

@@ -7,7 +7,7 @@ of rbc-sim includes scheduling the program and translating it for the host.
 import argparse
 
 from .. import corpus, debian, measure
-from ..machines import WIDTHS, Simulator, field_flags, run_workload
+from ..machines import WIDTHS, Simulator, add_field_argument, field_flags, run_workload
 
 CACHEGRIND = (
     "valgrind -q --tool=cachegrind --cache-sim=yes --branch-sim=yes "
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--width", type=int, choices=WIDTHS, default=8)
     add("--level", type=int, choices=range(7), default=6)
     add("--runs", type=measure.positive, metavar="N", help="only a workload's first N")
-    add("--set", action="append", default=[], metavar="FIELD=VALUE")
+    add_field_argument(parser)
     corpus.add_program_arguments(parser)
 
 

@@ -8,6 +8,13 @@
 
 namespace rbc {
 
+/// The runs per call of \p F that make up \p Share of the whole profile's
+/// count. Infinite if \p F never ran, and 0 without a profile.
+double frequencyOfShare(const llvm::Function &F, double Share);
+
+/// Copies of code with a smaller share would only crowd the instruction cache.
+constexpr double MinShareToCopy = 1e-6;
+
 /// `rbc-tail-duplicate`: gives colder code its own copy of the blocks by which
 /// it re-enters a region.
 class TailDuplicatePass : public llvm::PassInfoMixin<TailDuplicatePass> {
@@ -20,12 +27,9 @@ private:
   Options Opts;
 };
 
-/// Marks a function whose back end turns branches into guards. The traces of
-/// its inner loops take in both sides of a short branch that often goes either
-/// way.
-constexpr llvm::StringLiteral PredicatedAttribute = "rbc-predicated";
-
-/// `rbc-superblock`: selects traces and leaves each with one entry.
+/// `rbc-superblock`: selects traces and leaves each with one entry. With
+/// PredicatedAttribute, those of inner loops take in both sides of a short
+/// branch that often goes either way.
 class SuperblockPass : public llvm::PassInfoMixin<SuperblockPass> {
 public:
   llvm::PreservedAnalyses run(llvm::Function &F,
