@@ -1,6 +1,8 @@
 add_rbc_library(RBCRegionSelect
+  Duplicator.cpp
   Encapsulate.cpp
   RegionChecker.cpp
   RegionPrinter.cpp
   Regions.cpp
-  Superblock.cpp)
+  Superblock.cpp
+  Traces.cpp)
