@@ -23,6 +23,7 @@ constexpr ShippedMachine Shipped[] = {
 constexpr StringLiteral Defaults = "impact-1";
 constexpr unsigned FormatVersion = 1, MaxExtendsDepth = 16, MaxCycles = 255;
 constexpr uint64_t MaxFileBytes = 1 << 20;
+constexpr unsigned MaxNesting = 32;
 
 /// What the YAML traits below share while one layer is read.
 struct Reading {
@@ -248,9 +249,38 @@ void FieldReader::readAll() {
   });
 }
 
+static bool nestsDeeperThan(yaml::Node *Node, unsigned Depth) {
+  if (!Depth)
+    return true;
+  if (auto *Sequence = dyn_cast_or_null<yaml::SequenceNode>(Node))
+    for (yaml::Node &Element : *Sequence)
+      if (nestsDeeperThan(&Element, Depth - 1))
+        return true;
+  if (auto *Mapping = dyn_cast_or_null<yaml::MappingNode>(Node))
+    for (yaml::KeyValueNode &Entry : *Mapping)
+      if (nestsDeeperThan(Entry.getKey(), Depth - 1) ||
+          nestsDeeperThan(Entry.getValue(), Depth - 1))
+        return true;
+  return false;
+}
+
+/// yaml::Input recurses without a limit.
+static bool nestsTooDeeply(MemoryBufferRef Text) {
+  SourceMgr Quiet;
+  Quiet.setDiagHandler([](const SMDiagnostic &, void *) {});
+  for (yaml::Document &Document : yaml::Stream(Text, Quiet))
+    if (nestsDeeperThan(Document.getRoot(), MaxNesting))
+      return true;
+  return false;
+}
+
 /// Calls \p Map on the one mapping in \p Text, and gives the first error.
 static Error parse(MemoryBufferRef Text, bool IsFile, Description &MD,
                    function_ref<void(yaml::Input &)> Map) {
+  if (nestsTooDeeply(Text))
+    return createStringError(Text.getBufferIdentifier() +
+                             ": nested more than " + Twine(MaxNesting) +
+                             " deep");
   Reading Context{MD, {}};
   std::optional<SMDiagnostic> First;
   yaml::Input In(

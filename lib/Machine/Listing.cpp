@@ -120,7 +120,9 @@ std::string rbc::machine::toString(const Instr &I, const Routine &R) {
   Text += (Text.empty() ? "" : " = ") + mnemonic(I);
   if (I.Width != 64)
     Text += "." + utostr(I.Width);
-  if (I.Silent)
+  if (I.Early)
+    Text += ".early";
+  else if (I.Silent)
     Text += I.Deferred ? ".deferred" : ".silent";
   if (I.isGuarded())
     Text = (I.RunsIf == Guard::IfSet ? "(" : "(!") +
@@ -138,7 +140,12 @@ std::string rbc::machine::toString(const Instr &I, const Routine &R) {
   }
   if (I.Target != NoBlock)
     Operands.push_back((I.isCall() ? "unwind b" : "b") + utostr(I.Target));
-  return Operands.empty() ? Text : Text + " " + join(Operands, ", ");
+  if (!Operands.empty())
+    Text += " " + join(Operands, ", ");
+  for (auto [Width, O] : zip(I.Checks, I.Uses))
+    if (Width)
+      Text += "; check " + registerName(O.reg());
+  return Text;
 }
 
 void rbc::machine::printListing(raw_ostream &OS, const Routine &R) {

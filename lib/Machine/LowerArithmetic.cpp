@@ -161,10 +161,14 @@ void Lowering::visitCastInst(CastInst &I) {
   unsigned From = scalarWidth(I.getSrcTy()), To = scalarWidth(I.getType());
   if (!From || !To)
     return visitInstruction(I);
-  if (To < From)
-    return define(I, usersIgnoreHighBits(I, To) && In[0].isReg()
+  if (To < From) {
+    // Where it does not fit it is poison, which no branch may test.
+    bool Fits = isa<TruncInst>(I) && I.hasNoUnsignedWrap() &&
+                all_of(I.users(), IsaPred<BranchInst>);
+    return define(I, (Fits || usersIgnoreHighBits(I, To)) && In[0].isReg()
                          ? In[0]
                          : extend(In[0], To, 64, /*Signed=*/false));
+  }
   if (!isa<SExtInst>(I))
     return define(I, In);
 

@@ -16,6 +16,8 @@ using namespace rbc::machine;
 static constexpr unsigned MinTableCases = 4, MaxEntriesPerCase = 10;
 /// The most branches that one condition becomes.
 static constexpr size_t MaxDeciders = 4;
+/// A condition is split for a side that is no likelier than this.
+static constexpr double MaxChanceToSplit = 0.7;
 
 static double share(double Piece, double Whole) {
   return Whole > 0 ? std::min(1.0, Piece / Whole) : 0;
@@ -128,6 +130,10 @@ void Lowering::visitBranchInst(BranchInst &I) {
   if (I.isUnconditional() || I.getSuccessor(0) == I.getSuccessor(1))
     return goTo(*I.getSuccessor(0));
   unsigned Rare = Freq.probability(*CurrentSource, 0) > 0.5;
+  // Where neither side is really rare, take the one that allows a split.
+  if (Freq.probability(*CurrentSource, !Rare) <= MaxChanceToSplit &&
+      decidersOf(I.getCondition(), Rare).size() > 1)
+    Rare = !Rare;
   double Chance = Freq.probability(*CurrentSource, Rare);
   unsigned Targets[2];
   Targets[Rare] = edgeTo(*I.getSuccessor(Rare), frequency() * Chance);

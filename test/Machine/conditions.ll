@@ -54,3 +54,38 @@ define i64 @dont_extend_in_the_load(ptr %p) {
   %sum = add i64 %signed, %unsigned
   ret i64 %sum
 }
+
+; CHECK-LABEL: function split_when_even
+; CHECK-NOT:   compare
+; CHECK:       branch.sge r0, r1,
+define i64 @split_when_even(i64 %a, i64 %b, i64 %c) {
+  %less = icmp slt i64 %a, %b
+  %set = icmp ne i64 %c, 0
+  %all = and i1 %less, %set
+  br i1 %all, label %yes, label %no, !prof !{!"branch_weights", i32 45, i32 55}
+yes:
+  ret i64 %a
+no:
+  ret i64 7
+}
+
+; CHECK-LABEL: function flag
+; CHECK-NOT:   zext
+; CHECK:       branch
+define i64 @flag(i8 %byte) {
+  %set = trunc nuw i8 %byte to i1
+  br i1 %set, label %yes, label %no
+yes:
+  ret i64 1
+no:
+  ret i64 7
+}
+
+; With %skip set, the result is 1 whatever the byte holds.
+; CHECK-LABEL: function dont_trust_an_unused_flag
+; CHECK:       zext.1
+define i1 @dont_trust_an_unused_flag(i1 %skip, i8 %byte) {
+  %set = trunc nuw i8 %byte to i1
+  %any = select i1 %skip, i1 true, i1 %set
+  ret i1 %any
+}

@@ -106,6 +106,11 @@ struct Instr {
   bool Silent = false;
   /// Silent, but it tags its result with the fault, for a Check to report.
   bool Deferred = false;
+  /// A guess at what a later load will give, which a branch then tests. So it
+  /// may pass stores that might change its bytes.
+  bool Early = false;
+  /// By operand: if not 0, it also does the Check of a load of this width.
+  std::array<uint8_t, 3> Checks = {};
   /// Under a guard that fails, a Compare gives 0 and anything else does
   /// nothing.
   Guard RunsIf = Guard::None;
@@ -153,6 +158,7 @@ struct Instr {
     return Op == Opcode::Move && !isGuarded() && Uses[0].isReg() &&
            fileOf(Uses[0].reg()) == fileOf(Defs[0]);
   }
+  bool copiesToItself() const { return isCopy() && Uses[0].reg() == Defs[0]; }
   /// A copy that the allocator can be expected to remove.
   bool isFree() const {
     return isCopy() && (isVirtual(Defs[0]) || isVirtual(Uses[0].reg()));
@@ -161,6 +167,13 @@ struct Instr {
   bool isExit() const { return Op >= Opcode::Branch; }
   bool endsBlock() const { return Op > Opcode::Branch; }
   bool isCall() const { return Op == Opcode::Call || Op == Opcode::TailCall; }
+  bool isIndirect() const {
+    return Op == Opcode::JumpIndirect || (isCall() && Uses[0].isReg());
+  }
+  /// Whether the calling convention fixes the registers that it reads.
+  bool hasFixedOperands() const {
+    return endsBlock() && Op != Opcode::JumpIndirect;
+  }
   /// Whether it does more than set registers.
   bool hasEffect() const { return Ordered || Op >= Opcode::Store; }
 
