@@ -6,8 +6,13 @@ add_library(RBCSimulator OBJECT
   Image.cpp
   Process.cpp
   Simulator.cpp
+  Statistics.cpp
   Summary.cpp
   Timing.cpp
+  Trace.cpp
+  TranslateCalls.cpp
+  TranslateOperands.cpp
+  TranslateOperations.cpp
   Translator.cpp)
 target_link_libraries(RBCSimulator PRIVATE RBCFlags)
 target_precompile_headers(RBCSimulator REUSE_FROM RBCPrecompiled)

@@ -23,13 +23,23 @@ public:
   bool access(uint64_t Line) {
     uint64_t Set = Line & SetMask;
     uint64_t Displaced = std::exchange(Newest[Set], Line);
-    for (unsigned Way = 0; Way != OlderWays && Displaced != Line; ++Way)
-      std::swap(Displaced, Older[Set * OlderWays + Way]);
-    return Displaced == Line;
+    uint64_t *Ways = Older.data() + Set * OlderWays;
+    bool Found = Displaced == Line;
+    // The host cannot predict which way has the line, so it seldom branches.
+    for (unsigned Way = 0, End = OlderWays; Way != End; ++Way) {
+      if (Way % WaysAtOnce == WaysAtOnce - 1 && Found)
+        break;
+      uint64_t Held = Ways[Way];
+      Ways[Way] = Displaced + (Held - Displaced) * Found;
+      Found |= Held == Line;
+      Displaced = Held;
+    }
+    return Found;
   }
 
 private:
   static constexpr uint64_t Empty = ~uint64_t(0);
+  static constexpr unsigned WaysAtOnce = 4;
 
   unsigned LineShift, OlderWays;
   uint64_t SetMask;

@@ -16,9 +16,9 @@ public:
 
   /// The value of a symbol of the routines.
   uint64_t valueOf(const llvm::Constant &C) const { return Values.at(&C); }
-  /// The name of the library function at \p Address, if the module declares it.
+  /// The name of the library function at \p Address.
   llvm::StringRef libraryName(uint64_t Address) const {
-    return LibraryNames.lookup(Address);
+    return LibraryNames.lookup_or(Address, "(unnamed)");
   }
   /// The functions in `llvm.global_ctors` or `_dtors`, by priority.
   std::vector<uint64_t> functionsIn(llvm::StringRef List) const;

@@ -72,7 +72,7 @@ Expected<ExecutorAddr> Simulation::compile(unsigned Index) {
 
   SymbolMap Symbols;
   for (auto &[Symbol, Address] :
-       translate(R, Out, Name, Loaded, Clock, StackTop))
+       Translator(R, Out, Loaded, Clock, StackTop).run(Name))
     if (Imported.insert(Symbol).second)
       Symbols[Jit->mangleAndIntern(Symbol)] = {ExecutorAddr(Address),
                                                JITSymbolFlags::Exported};

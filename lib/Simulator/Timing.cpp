@@ -2,9 +2,7 @@
 #include "AddressSpace.h"
 #include "CodeAddresses.h"
 #include "Process.h"
-#include "rbc/Machine/Listing.h"
 #include "rbc/Simulator/Heap.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace rbc::machine;
@@ -12,26 +10,6 @@ using namespace rbc::machine;
 /// Also keeps Memo::Runs from overflowing.
 static constexpr uint64_t CheckpointInterval = 1 << 28;
 static constexpr uint64_t FirstFrame = uint64_t(1) << 62;
-static constexpr StringRef UnknownFunction = "(unnamed)";
-
-static bool isSimulated(uint64_t Callee) { return space::contains(Callee); }
-
-static bool isIndirect(const Instr &I) {
-  return I.Op == Opcode::JumpIndirect || (I.isCall() && I.Uses[0].isReg());
-}
-
-void Counts::add(const Counts &Other, uint64_t Times) {
-  for (uint64_t Counts::*Field :
-       {&Counts::Cycles, &Counts::Instructions, &Counts::Branches,
-        &Counts::Mispredicts, &Counts::InstructionMisses, &Counts::Accesses,
-        &Counts::DataMisses})
-    this->*Field += Other.*Field * Times;
-  for (auto [Sum, Stalled] : zip_equal(Stalls, Other.Stalls))
-    Sum += Stalled * Times;
-  UnitCycles.resize(std::max(UnitCycles.size(), Other.UnitCycles.size()));
-  for (auto [Sum, Busy] : zip(UnitCycles, Other.UnitCycles))
-    Sum += Busy * Times;
-}
 
 Timing::Timing(ArrayRef<Routine> Routines, const Image &Loaded,
                const Description &MD, const RunOptions &Opts)
@@ -42,67 +20,71 @@ Timing::Timing(ArrayRef<Routine> Routines, const Image &Loaded,
   number(Pipeline(MD));
 }
 
-/// Counts a pass whose memo is at hand, and whose accesses have been made.
-template <Timing::Ending Kind>
-[[gnu::always_inline]] inline void Timing::finish(Path &P, Path::Memo &M,
-                                                  uint64_t Target) {
-  unsigned Wrong = 0;
-  for (uint32_t Branch : P.NotTaken)
-    Wrong += Branches.notTaken(Branch);
-  if (Kind == Conditional)
-    Wrong += Branches.taken(P.Last);
-  if (Kind == Indirect && MD.Predicts == Predictor::Btb)
-    Wrong += Branches.wentTo(P.Last, Target);
-  P.Mispredicts += Wrong;
-  ++M.Runs;
-  State = M.To;
-  Cycles += M.Cycles + Wrong * MispredictPenalty;
-  if (Kind == Indirect && P.EndsInCall && !isSimulated(Target))
-    return callLibrary(P, Target);
-  if (LLVM_UNLIKELY(Cycles >= NextCheckpoint))
-    checkpoint();
+[[gnu::always_inline]] inline void Timing::fetch(Path &P) {
+  for (uint64_t Line = P.FirstLine, End = P.EndLine; Line != End; ++Line)
+    if (LLVM_UNLIKELY(!Instructions.isNewest(Line)) &&
+        !Instructions.access(Line)) {
+      ++P.InstructionMisses;
+      Cycles += MD.InstructionCache.Penalty;
+    }
 }
 
-template <Timing::Ending Kind>
-[[gnu::noinline]] void Timing::leave(Path *P, const uint64_t *Addresses,
-                                     uint64_t Target) {
+[[gnu::always_inline]] inline void Timing::access(Path &P,
+                                                  const uint64_t *Addresses) {
+  for (uint64_t Address : ArrayRef(Addresses, P.NumAccesses)) {
+    if (LLVM_LIKELY(Data.isNewest(Data.lineOf(Address))))
+      continue;
+    if (Address == space::Nullified) {
+      ++P.Nullified;
+      continue;
+    }
+    bool Missed = !Data.access(Data.lineOf(physicalAddress(Address)));
+    P.DataMisses += Missed;
+    Cycles += Missed * MD.DataCache.Penalty;
+  }
+}
+
+template <Timing::Ending Kind, bool IsTraced>
+void Timing::leave(Path *P, const uint64_t *Addresses, uint64_t Target) {
   Timing &T = *P->Owner;
-  if (T.Opts.Trace)
+  if (IsTraced)
     T.trace(*P, Addresses, Target);
   Path::Memo &M = P->Memos[T.State % P->Memos.size()];
-  if (M.From != T.State)
+  if (LLVM_UNLIKELY(M.From != T.State))
     T.recall(*P, M);
-  for (uint64_t Line = P->FirstLine; Line != P->EndLine; ++Line)
-    if (!T.Instructions.access(Line)) {
-      ++P->InstructionMisses;
-      T.Cycles += T.MD.InstructionCache.Penalty;
-    }
-  for (uint64_t Address : ArrayRef(Addresses, P->NumAccesses))
-    if (Address == space::Nullified) {
-      ++P->Nullified;
-    } else if (!T.Data.isNewest(T.Data.lineOf(Address)) &&
-               !T.Data.access(T.Data.lineOf(T.physicalAddress(Address)))) {
-      ++P->DataMisses;
-      T.Cycles += T.MD.DataCache.Penalty;
-    }
-  T.finish<Kind>(*P, M, Target);
+  T.fetch(*P);
+  T.access(*P, Addresses);
+
+  unsigned Wrong = 0;
+  for (uint32_t Branch : P->NotTaken)
+    Wrong += T.Branches.notTaken(Branch);
+  if (Kind == Conditional)
+    Wrong += T.Branches.taken(P->Last);
+  if (Kind == Indirect && T.MD.Predicts == Predictor::Btb)
+    Wrong += T.Branches.wentTo(P->Last, Target);
+  P->Mispredicts += Wrong;
+
+  ++M.Runs;
+  T.State = M.To;
+  T.Cycles += M.Cycles + Wrong * T.MispredictPenalty;
+  if (Kind == Indirect && P->EndsInCall && !space::contains(Target))
+    T.callLibrary(*P, Target);
+  if (LLVM_UNLIKELY(T.Cycles >= T.NextCheckpoint))
+    T.checkpoint();
 }
 
-/// The same, for the usual pass that changes neither cache. It makes no call,
-/// so it needs no frame.
-template <Timing::Ending Kind>
-void Timing::leaveQuickly(Path *P, const uint64_t *Addresses, uint64_t Target) {
-  Timing &T = *P->Owner;
-  Path::Memo &M = P->Memos[T.State % P->Memos.size()];
-  if (LLVM_UNLIKELY(M.From != T.State))
-    return leave<Kind>(P, Addresses, Target);
-  for (uint64_t Line = P->FirstLine; Line != P->EndLine; ++Line)
-    if (LLVM_UNLIKELY(!T.Instructions.isNewest(Line)))
-      return leave<Kind>(P, Addresses, Target);
-  for (uint64_t Address : ArrayRef(Addresses, P->NumAccesses))
-    if (LLVM_UNLIKELY(!T.Data.isNewest(T.Data.lineOf(Address))))
-      return leave<Kind>(P, Addresses, Target);
-  T.finish<Kind>(*P, M, Target);
+template <Timing::Ending Kind> Path::Handler *Timing::handler() const {
+  return Opts.Trace ? leave<Kind, true> : leave<Kind, false>;
+}
+
+/// Empty if the direct \p Call stays within the program.
+StringRef Timing::libraryCalledBy(const Instr &Call) const {
+  uint64_t Callee = Loaded.valueOf(*Call.Uses[0].symbol());
+  if (space::contains(Callee))
+    return {};
+  // The library may have several names for one address.
+  StringRef Name = calleeName(Call);
+  return Name.empty() ? Loaded.libraryName(Callee) : Name;
 }
 
 Path &Timing::addPath(const Routine &R, unsigned Number, unsigned Length,
@@ -128,31 +110,23 @@ Path &Timing::addPath(const Routine &R, unsigned Number, unsigned Length,
       P.NotTaken.push_back(First + Position);
   }
 
-  Ending Kind = Direct;
-  if (IsTaken) {
-    const Instr &Exit = P.Code.back();
-    P.EndsInCall = Exit.isCall();
-    if (isIndirect(Exit))
-      Kind = Indirect;
-    else if (Exit.Op == Opcode::Branch && HasBuffer)
-      Kind = Conditional;
-    else if (Exit.isCall() &&
-             !isSimulated(Loaded.valueOf(*Exit.Uses[0].symbol())))
-      P.Library = calleeName(Exit).empty() ? UnknownFunction : calleeName(Exit);
-  }
-  static constexpr Path::Handler *Handlers[][2] = {
-      {leaveQuickly<Direct>, leave<Direct>},
-      {leaveQuickly<Conditional>, leave<Conditional>},
-      {leaveQuickly<Indirect>, leave<Indirect>}};
-  P.Leave = Handlers[Kind][Opts.Trace != nullptr];
+  P.Leave = handler<Direct>();
+  if (!IsTaken)
+    return P;
+  const Instr &Exit = P.Code.back();
+  P.EndsInCall = Exit.isCall();
+  if (Exit.isIndirect())
+    P.Leave = handler<Indirect>();
+  else if (Exit.Op == Opcode::Branch && HasBuffer)
+    P.Leave = handler<Conditional>();
+  else if (Exit.isCall())
+    P.Library = libraryCalledBy(Exit);
   return P;
 }
 
 /// The libraries' own data lies at another address in each run. The order in
 /// which its pages are first touched does not change.
-uint64_t Timing::physicalAddress(uint64_t Address) {
-  if (space::contains(Address))
-    return Address;
+[[gnu::noinline]] uint64_t Timing::relocate(uint64_t Address) {
   auto Found = Frames.find(Address / space::PageSize);
   if (Found == Frames.end()) {
     heap::Scope Own(heap::Scope::Simulator);
@@ -173,8 +147,6 @@ uint64_t Timing::physicalAddress(uint64_t Address) {
   P.LibraryCycles += Found->second.Cycles;
   Cycles += Found->second.Cycles;
   State = 0;
-  if (Cycles >= NextCheckpoint)
-    checkpoint();
 }
 
 uint32_t Timing::number(Pipeline State) {
@@ -197,14 +169,14 @@ Timing::Transition Timing::workOut(const Path &P, uint32_t From) {
     for (UnitUse Use : *Issued.Units)
       ++Each.UnitCycles[Use.Unit];
     Each.Accesses += I.isAccess();
-    if (I.Op != Opcode::Branch && !isIndirect(I))
+    if (I.Op != Opcode::Branch && !I.isIndirect())
       continue;
     ++Each.Branches;
     // A static predictor takes the branches that go backward.
     bool IsTaken = P.IsTaken && &I == &P.Code.back();
     Each.Mispredicts +=
         MD.Predicts == Predictor::Static &&
-        (isIndirect(I) ||
+        (I.isIndirect() ||
          IsTaken != (BlockAddresses.at(&P.In->Blocks[I.Target]) <=
                      BlockAddresses.at(&P.In->Blocks[P.Block])));
   }
@@ -245,87 +217,4 @@ void Timing::settle(Path &P, Path::Memo &M) {
   if (Opts.Progress)
     Opts.Progress(Cycles);
   NextCheckpoint = std::min(Cycles + CheckpointInterval, Opts.CycleLimit) + 1;
-}
-
-void Timing::trace(const Path &P, const uint64_t *Addresses, uint64_t Target) {
-  heap::Scope Own(heap::Scope::Simulator);
-  raw_ostream &OS = *Opts.Trace;
-  auto Name = [](Operand O) {
-    return O.readsRegister() ? registerName(*O.readsRegister()) : "-";
-  };
-  for (auto [Position, I] : enumerate(P.Code)) {
-    OS << (P.Last + 1 - P.Code.size() + Position) * InstructionBytes << '\t'
-       << nameOf(I.Class) << '\t'
-       << join(map_range(I.results(), registerName), ",") << '\t'
-       << join(map_range(I.sources(), Name), ",") << '\t';
-    bool IsTaken = P.IsTaken && &I == &P.Code.back();
-    if (I.isAccess() && *Addresses++ != space::Nullified)
-      OS << "access " << physicalAddress(Addresses[-1]);
-    else if (I.Op == Opcode::Branch)
-      OS << (IsTaken ? "taken " : "not-taken ")
-         << BlockAddresses.at(&P.In->Blocks[I.Target]) * InstructionBytes;
-    else if (isIndirect(I))
-      OS << "indirect " << Target;
-    else if (IsTaken)
-      OS << "direct";
-    OS << '\t';
-    if (I.isCall() && !P.Library.empty())
-      OS << P.Library;
-    else if (I.isCall() && isIndirect(I) && !isSimulated(Target))
-      OS << (Loaded.libraryName(Target).empty() ? UnknownFunction
-                                                : Loaded.libraryName(Target));
-    OS << '\t' << toString(I, *P.In) << '\n';
-  }
-}
-
-Statistics Timing::statistics() {
-  std::map<std::pair<const Routine *, unsigned>, BlockStatistics> Blocks;
-  auto BlockOf = [&](const Path &P) -> BlockStatistics & {
-    return Blocks.try_emplace({P.In, P.Block}, BlockStatistics{P.In, P.Block})
-        .first->second;
-  };
-  StringMap<uint64_t> LibraryCalls;
-  for (auto &[Address, Called] : Callees) {
-    StringRef Name = Loaded.libraryName(Address);
-    LibraryCalls[Name.empty() ? UnknownFunction : Name] += Called.Calls;
-  }
-  for (Path &P : Paths) {
-    for (Path::Memo &M : P.Memos)
-      settle(P, M);
-    Counts Dynamic;
-    Dynamic.Mispredicts = P.Mispredicts;
-    Dynamic.InstructionMisses = P.InstructionMisses;
-    Dynamic.DataMisses = P.DataMisses;
-    Dynamic.Stalls[MispredictStall] = P.Mispredicts * MD.MispredictPenalty;
-    Dynamic.Stalls[InstructionMissStall] =
-        P.InstructionMisses * MD.InstructionCache.Penalty;
-    Dynamic.Stalls[DataMissStall] = P.DataMisses * MD.DataCache.Penalty;
-    Dynamic.Stalls[LibraryStall] = P.LibraryCycles;
-    Dynamic.Cycles = sum_of(Dynamic.Stalls);
-    BlockOf(P).Total.add(Dynamic);
-  }
-  for (auto &[Key, T] : Transitions) {
-    auto [P, From] = Key;
-    BlockStatistics &B = BlockOf(*P);
-    B.Total.add(T.Each, T.Runs);
-    B.Runs += T.Runs;
-    if (T.Runs > B.UsualRuns) {
-      B.UsualRuns = T.Runs;
-      B.UsualState = States[From];
-      B.UsualLength = P->Code.size();
-    }
-    if (!P->Library.empty() && T.Runs)
-      LibraryCalls[P->Library] += T.Runs;
-  }
-
-  for (const Path &P : Paths)
-    BlockOf(P).Total.Accesses -= P.Nullified;
-
-  Statistics Result;
-  for (BlockStatistics &B : make_second_range(Blocks))
-    if (B.Runs)
-      Result.Blocks.push_back(std::move(B));
-  for (auto &[Name, Calls] : LibraryCalls)
-    Result.Library[Name.str()] = {Calls, Calls * MD.libraryCycles(Name)};
-  return Result;
 }

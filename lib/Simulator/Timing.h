@@ -8,6 +8,7 @@
 #ifndef RBC_LIB_SIMULATOR_TIMING_H
 #define RBC_LIB_SIMULATOR_TIMING_H
 
+#include "AddressSpace.h"
 #include "BranchTargetBuffer.h"
 #include "Cache.h"
 #include "Image.h"
@@ -77,13 +78,17 @@ private:
     uint64_t Runs = 0;
   };
 
-  template <Ending Kind>
+  template <Ending Kind, bool IsTraced>
   static void leave(Path *P, const uint64_t *Addresses, uint64_t Target);
-  template <Ending Kind>
-  static void leaveQuickly(Path *P, const uint64_t *Addresses, uint64_t Target);
-  template <Ending Kind> void finish(Path &P, Path::Memo &M, uint64_t Target);
+  void fetch(Path &P);
+  void access(Path &P, const uint64_t *Addresses);
   void callLibrary(Path &P, uint64_t Target);
-  uint64_t physicalAddress(uint64_t Address);
+  template <Ending Kind> Path::Handler *handler() const;
+  llvm::StringRef libraryCalledBy(const Instr &Call) const;
+  uint64_t relocate(uint64_t Address);
+  uint64_t physicalAddress(uint64_t Address) {
+    return space::contains(Address) ? Address : relocate(Address);
+  }
   uint32_t number(Pipeline State);
   Transition workOut(const Path &P, uint32_t From);
   void settle(Path &P, Path::Memo &M);
