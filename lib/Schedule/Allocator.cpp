@@ -34,9 +34,7 @@ static void rename(Routine &R, function_ref<Reg(Reg)> NewName) {
         if (O.isReg())
           O = Operand::reg(NewName(O.reg()));
     }
-    erase_if(B.Code, [](const Instr &I) {
-      return I.isCopy() && I.Uses[0].reg() == I.Defs[0];
-    });
+    erase_if(B.Code, std::mem_fn(&Instr::copiesToItself));
   }
 }
 

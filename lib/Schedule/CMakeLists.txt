@@ -4,10 +4,11 @@ add_rbc_library(RBCSchedule
   CheckPipelining.cpp
   CheckPredication.cpp
   CheckSchedule.cpp
+  Combining.cpp
   Compile.cpp
   CountedExits.cpp
   DependenceGraph.cpp
-  FalseDependences.cpp
+  EarlyLoads.cpp
   Frame.cpp
   Hammock.cpp
   IfConversion.cpp
@@ -20,4 +21,7 @@ add_rbc_library(RBCSchedule
   LoopTrace.cpp
   MemoryOracle.cpp
   ModuloScheduler.cpp
-  Pipeliner.cpp)
+  Pipeliner.cpp
+  Renaming.cpp
+  Sentinels.cpp
+  TargetExpansion.cpp)

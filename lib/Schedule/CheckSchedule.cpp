@@ -71,7 +71,8 @@ const char *rbc::machine::whyNotSwapped(const Instr &Risen, const Instr &Passed,
     return Risen.canTrap() ? "is speculated and may fault" : nullptr;
   }
   auto IsObservable = [&](const Instr &I) {
-    return I.isAccess() || I.hasEffect() || (IsExact && I.MayFault);
+    return !I.Early &&
+           (I.isAccess() || I.hasEffect() || (IsExact && I.MayFault));
   };
   if (!IsObservable(Risen) || !IsObservable(Passed))
     return nullptr;

@@ -2,13 +2,18 @@
 //            -passes='rbc-superblock,print<rbc-schedule><mdes=impact-4>'
 
 #include "rbc/Schedule/Compile.h"
-#include "FalseDependences.h"
+#include "Combining.h"
+#include "EarlyLoads.h"
 #include "IfConversion.h"
 #include "Layout.h"
 #include "Pipeliner.h"
+#include "Renaming.h"
+#include "Sentinels.h"
+#include "TargetExpansion.h"
 #include "rbc/Machine/Listing.h"
 #include "rbc/Machine/Lower.h"
 #include "rbc/Machine/Pipeline.h"
+#include "rbc/RegionSelect/Superblock.h"
 #include "rbc/Schedule/Allocator.h"
 #include "rbc/Schedule/Checkers.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -36,6 +41,7 @@ private:
   Error restructure();
   Error schedule();
   Error allocate();
+  void loosen();
 
   Function &F;
   FunctionAnalysisManager &FAM;
@@ -49,6 +55,13 @@ private:
 
 static bool mayRun(const Function &F) {
   return !F.getEntryCount() || F.getEntryCount()->getCount();
+}
+
+/// For code that is not as a scheduler left it.
+static void setCycles(Block &B, const Description &MD) {
+  Pipeline Interlocks(MD);
+  for (Instr &I : B.Code)
+    I.Cycle = Interlocks.issue(I).Cycle;
 }
 
 std::optional<Routine> BackEndRun::snapshot() {
@@ -93,6 +106,20 @@ Error BackEndRun::allocate() {
   return Before ? checkAllocation(*Before, R, MD) : Error::success();
 }
 
+/// Gives the last scheduling pass more that it can overlap.
+void BackEndRun::loosen() {
+  double Least = std::max(frequencyOfShare(F, MinShareToCopy), ColdFrequency);
+  if (Effort >= SuperblockOpt)
+    expandTargets(R, Least);
+  for (Block &B : R.Blocks)
+    combineOperations(B, MD);
+  if (Effort >= SuperblockOpt)
+    addEarlyLoads(R, Least, Memory, MD);
+  Liveness Live(R);
+  for (Block &B : R.Blocks)
+    renameLocalValues(B, Live, MD);
+}
+
 Error BackEndRun::run() {
   if (Error E = lower(F, MD).moveInto(R))
     return E;
@@ -106,20 +133,15 @@ Error BackEndRun::run() {
   if (Error E = allocate())
     return E;
   buildFrame(R, MD);
-  if (Effort >= SuperblockOpt && mayRun(F))
-    expandTargets(R);
-  if (Effort >= TailDupOpt) {
-    forwardCopies(R);
-    renameLocalValues(R, MD);
-  }
+  if (Effort >= TailDupOpt)
+    loosen();
   layOut(R);
   if (Effort >= LocalOpt)
-    return schedule();
-  for (Block &B : R.Blocks) {
-    Pipeline Interlocks(MD);
-    for (Instr &I : B.Code)
-      I.Cycle = Interlocks.issue(I).Cycle;
-  }
+    if (Error E = schedule())
+      return E;
+  for (Block &B : R.Blocks)
+    if (Effort == NoOpt || (foldChecks(B) && !B.Interval))
+      setCycles(B, MD);
   return Error::success();
 }
 

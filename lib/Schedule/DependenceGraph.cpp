@@ -98,6 +98,13 @@ void DependenceGraph::addMemoryEdges() {
   // Since the latest ordered instruction, which comes first.
   SmallVector<unsigned> Earlier;
   for (auto [Node, I] : enumerate(Code)) {
+    // Any guess is allowed, but one that is likely wrong is of no use.
+    if (I.Early) {
+      for (auto [Other, Before] : enumerate(Code.take_front(Node)))
+        if (mayConflict(Before, I) && Context.Memory.likelyOverlap(Before, I))
+          add(Other, Node);
+      continue;
+    }
     if (!isObservable(I, MD))
       continue;
     for (unsigned Other : Earlier) {

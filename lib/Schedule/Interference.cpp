@@ -140,10 +140,10 @@ rbc::machine::findLiveRanges(const Routine &R, const Liveness &Live,
     if (Finder.Pairs > MaxPairs)
       return createStringError("too many values are live at once");
   }
-  for (LiveRange &Range : Finder.Ranges) {
-    sort(Range.Neighbours);
-    Range.Neighbours.erase(llvm::unique(Range.Neighbours),
-                           Range.Neighbours.end());
-  }
+  std::vector<const LiveRange *> SeenFrom(R.NumRegs);
+  for (LiveRange &Range : Finder.Ranges)
+    erase_if(Range.Neighbours, [&](Reg X) {
+      return std::exchange(SeenFrom[X], &Range) == &Range;
+    });
   return std::move(Finder.Ranges);
 }

@@ -4,13 +4,6 @@
 using namespace llvm;
 using namespace rbc::machine;
 
-/// Target expansion copies blocks up to the first length onto those up to the
-/// second, until the routine has grown to twice its size and a bit.
-static constexpr size_t MaxTargetLength = 80, MaxExpandedLength = 160;
-static constexpr size_t ExtraGrowth = 64;
-/// A loop that goes round more often gains little from a copy of its first
-/// trip.
-static constexpr double MaxChanceToPeel = 0.6;
 /// How many empty blocks a branch skips. They may form a circle.
 static constexpr unsigned MaxSkipped = 8;
 
@@ -96,63 +89,13 @@ void rbc::machine::joinBlocks(Routine &R) {
   reorder(R, reachableBlocks(R));
 }
 
-static void skipEmptyBlocks(Routine &R) {
+void rbc::machine::skipEmptyBlocks(Routine &R) {
   for (Block &B : R.Blocks)
     Block::forEachSuccessor(B, [&](unsigned &To) {
       for (unsigned N = 0; N != MaxSkipped && R.Blocks[To].Code.empty(); ++N)
         To = R.Blocks[To].Next;
     });
-}
-
-/// Runs of \p B, per call, that get to its end.
-static double flowThrough(const Block &B) {
-  return B.Frequency * chanceOfEnd(B.Code);
-}
-
-/// Appends a copy of \p B's likely successor, if that fits in \p Room.
-static bool expandTarget(Routine &R, Block &B, size_t &Room) {
-  if (B.Next == NoBlock || B.Code.empty() || B.endsWith(Opcode::Call) ||
-      B.Interval)
-    return false;
-  preferFallingThrough(B);
-  Block &Target = R.Blocks[B.Next];
-  bool IsLoop =
-      &Target == &B || Target.Interval || any_of(waysOn(Target), [&](auto Way) {
-        return Way.first == B.Next && Way.second > MaxChanceToPeel;
-      });
-  size_t Cost = Target.Code.size() + Target.Cases.size() / 8;
-  double Flow = flowThrough(B);
-  // A copied call would need a jump to where the original returns.
-  if (IsLoop || Target.Code.empty() || Target.endsWith(Opcode::Call) ||
-      Flow < ColdFrequency || Target.Code.size() > MaxTargetLength ||
-      B.Code.size() > MaxExpandedLength || Cost > Room)
-    return false;
-  Room -= Cost;
-  unsigned NextLap = 0;
-  for (const Instr &I : B.Code)
-    NextLap = std::max(NextLap, I.Lap + 1);
-  for (const Instr &I : Target.Code)
-    B.Code.emplace_back(I).Lap += NextLap;
-  B.Cases = Target.Cases;
-  B.Next = Target.Next;
-  Target.Frequency = std::max(0.0, Target.Frequency - Flow);
-  return true;
-}
-
-void rbc::machine::expandTargets(Routine &R) {
-  skipEmptyBlocks(R);
   reorder(R, reachableBlocks(R));
-  size_t Size = 0;
-  std::vector<std::pair<double, unsigned>> Hottest;
-  for (auto [Number, B] : enumerate(R.Blocks)) {
-    Size += B.Code.size();
-    Hottest.emplace_back(-flowThrough(B), Number);
-  }
-  sort(Hottest);
-  size_t Room = Size + ExtraGrowth;
-  for (unsigned Number : make_second_range(Hottest))
-    while (expandTarget(R, R.Blocks[Number], Room))
-      ;
 }
 
 /// For each block, the one to put after it: the heaviest edges are taken first.
@@ -205,7 +148,6 @@ static void endChain(Routine &R, unsigned Number,
 
 void rbc::machine::layOut(Routine &R) {
   skipEmptyBlocks(R);
-  reorder(R, reachableBlocks(R));
   std::vector<unsigned> Follower = chooseFollowers(R);
 
   std::vector<unsigned> Heads(R.Blocks.size());

@@ -30,10 +30,8 @@ void appendBlock(Block &B, Block Tail);
 /// A trace without side entrances so becomes one superblock.
 void joinBlocks(Routine &R);
 
-/// Appends to each hot block copies of the short blocks that it likely goes on
-/// to. After allocation this can copy what the IR cannot: epilogues, the heads
-/// of loops, and an interpreter's dispatch.
-void expandTargets(Routine &R);
+/// Lets each edge go straight to the first block that has code.
+void skipEmptyBlocks(Routine &R);
 
 /// Orders the blocks so that likely edges fall through, drops the empty ones,
 /// and adds jumps. Afterwards Block::Next is the following block, or none.

@@ -1,6 +1,7 @@
 // Finds each register's live blocks by walking back from its uses.
 
 #include "rbc/Schedule/Liveness.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 using namespace rbc::machine;
@@ -61,11 +62,33 @@ Liveness::Liveness(const Routine &R) : LiveIn(R.Blocks.size()) {
   }
 }
 
+static std::vector<Reg> sorted(const DenseSet<Reg> &Registers) {
+  std::vector<Reg> Result(Registers.begin(), Registers.end());
+  sort(Result);
+  return Result;
+}
+
 std::vector<Reg> Liveness::atEnd(const Block &B) const {
-  std::vector<Reg> Live = into(B.Next).vec();
+  if (B.Cases.empty())
+    return into(B.Next);
+  DenseSet<Reg> Live;
   for (const Block::Case &C : B.Cases)
-    append_range(Live, into(C.Target));
-  sort(Live);
-  Live.erase(llvm::unique(Live), Live.end());
-  return Live;
+    Live.insert_range(into(C.Target));
+  return sorted(Live);
+}
+
+void Liveness::add(unsigned Number, const Block &B) {
+  DenseSet<Reg> Live(from_range, atEnd(B));
+  for (const Instr &I : reverse(B.Code)) {
+    Live.insert_range(into(I.Target));
+    for (Reg X : I.Defs)
+      Live.erase(X);
+    if (I.Merges)
+      Live.insert(I.Defs[0]);
+    for (Operand O : I.Uses)
+      if (std::optional<Reg> X = O.readsRegister())
+        Live.insert(*X);
+  }
+  LiveIn.resize(Number + 1);
+  LiveIn[Number] = sorted(Live);
 }

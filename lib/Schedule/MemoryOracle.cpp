@@ -46,6 +46,17 @@ bool MemoryOracle::mayShareObject(const Value *A, const Value *B) {
   });
 }
 
+bool MemoryOracle::likelyOverlap(const Instr &A, const Instr &B) {
+  if (!mayOverlap(A, B))
+    return false;
+  std::optional<MemoryLocation> First = locationOf(A), Second = locationOf(B);
+  if (!First || !Second)
+    return true;
+  Objects Left = objectsOf(First->Ptr), Right = objectsOf(Second->Ptr);
+  SmallPtrSet<const Value *, 8> Named(from_range, Left);
+  return any_of(Right, [&](const Value *V) { return Named.contains(V); });
+}
+
 bool MemoryOracle::scatters(const Instr &Load, uint64_t CacheBytes) {
   const auto *Source = dyn_cast_or_null<LoadInst>(Load.Origin);
   if (!Source || !Load.MayFault || !CacheBytes)
@@ -96,8 +107,20 @@ MemoryOracle::carriedDistance(const Instr &A, const Instr &B, const Loop &L) {
 bool MemoryOracle::mayOverlap(const Instr &A, const Instr &B) {
   if (areDisjoint(A, B))
     return false;
-  if (A.Lap != B.Lap || areInSlots(A, B))
+  if (areInSlots(A, B) || !A.Origin || !B.Origin)
     return mayOverlapAcrossLaps(A, B);
+  bool InOneLap = A.Lap == B.Lap;
+  auto KeyOf = [&](const Instr &I) {
+    return Access(I.Origin, 2 * (I.Op == Opcode::Store) + InOneLap);
+  };
+  auto [Known, IsNew] = Overlaps.try_emplace({KeyOf(A), KeyOf(B)});
+  if (IsNew)
+    Known->second =
+        InOneLap ? mayOverlapInLap(A, B) : mayOverlapAcrossLaps(A, B);
+  return Known->second;
+}
+
+bool MemoryOracle::mayOverlapInLap(const Instr &A, const Instr &B) {
   std::optional<MemoryLocation> First = locationOf(A), Second = locationOf(B);
   if (!First || !Second)
     return false;

@@ -14,11 +14,11 @@
 #include "Layout.h"
 #include "LoopTrace.h"
 #include "rbc/Machine/Pipeline.h"
+#include "rbc/RegionSelect/Superblock.h"
 #include "rbc/Schedule/Checkers.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace rbc::machine;
@@ -96,16 +96,15 @@ static double overExits(ArrayRef<Instr> Code,
   return Reach < 1 ? Sum / (1 - Reach) : 0;
 }
 
-static uint64_t countOfProgram(const Module &M) {
-  std::unique_ptr<ProfileSummary> Summary(
-      ProfileSummary::getFromMD(M.getProfileSummary(/*IsCS=*/false)));
-  return Summary ? Summary->getTotalCount() : 0;
-}
-
 /// How often all of \p Code runs before a run that takes an exit.
 static double roundsOf(ArrayRef<Instr> Code) {
   double Again = chanceOfEnd(Code);
   return Again < 1 ? std::min(MaxRounds, Again / (1 - Again)) : MaxRounds;
+}
+
+/// How often per call the loop with the trip \p Trip is entered.
+static double entriesOf(const Block &Trip) {
+  return Trip.Frequency / (1 + roundsOf(Trip.Code));
 }
 
 /// The mean cycles from the start of a prologue to the end of an epilogue.
@@ -174,7 +173,6 @@ private:
   bool findSchedule();
   double cycles(LoopExpansion Expansion);
   const char *judge(double Afterwards);
-  double entries() const { return Trip.Frequency / (1 + roundsOf(Trip.Code)); }
 
   Routine &R;
   const InnerLoop &L;
@@ -250,7 +248,7 @@ double Attempt::cycles(LoopExpansion Expansion) {
     int Saved = int(registers(File)) -
                 int(Convention(Context.MD).numAllocatable(File) / 2);
     Cycles += 4.0 * std::max(0, Saved) / std::max(2u, Context.MD.IssueWidth) /
-              std::max(1.0, entries());
+              std::max(1.0, entriesOf(Trip));
   }
   return Cycles;
 }
@@ -266,16 +264,17 @@ const char *Attempt::judge(double Afterwards) {
       unsigned(Schedule->Interval) >= Rival.Interval)
     return "the list schedule is as good";
   std::optional<Function::ProfileCount> Calls = R.Source->getEntryCount();
-  if (Saving * entries() * (Calls ? Calls->getCount() : UnknownCalls) <
-      std::max(MinSavingPerInstruction * Expansion.usualSize(),
-               MinShareOfProgram * countOfProgram(*R.Source->getParent())))
+  double PerCall = Saving * entriesOf(Trip);
+  if (PerCall * (Calls ? Calls->getCount() : UnknownCalls) <
+          MinSavingPerInstruction * Expansion.usualSize() ||
+      PerCall < rbc::frequencyOfShare(*R.Source, MinShareOfProgram))
     return "it runs too rarely for so much code";
   return nullptr;
 }
 
 Error Attempt::apply(unsigned &NextLap, bool Verify) {
   PipelinedLoop Written = LoopExpansion(*Body, *Schedule, Context.speculation())
-                              .write(R, Trip.Next, entries(), NextLap);
+                              .write(R, Trip.Next, entriesOf(Trip), NextLap);
   NextLap = Written.EndLap;
   return Verify ? checkPipelining(Trip, R, Written, *L.Source, Context)
                 : Error::success();
@@ -358,8 +357,7 @@ Error rbc::machine::pipelineLoops(Routine &R, const SchedulingContext &Context,
     remark(Remarks, L, Best.Refusal, &Best);
     if (Best.Refusal)
       continue;
-    divertFlow(R, Blocks,
-               IsCounted * Trip.Frequency / (1 + roundsOf(Trip.Code)));
+    divertFlow(R, Blocks, IsCounted ? entriesOf(Trip) : 0);
     if (Error E = Best.apply(NextLap, Verify))
       return E;
   }

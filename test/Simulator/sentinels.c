@@ -10,9 +10,10 @@
 // CODE-LABEL: function fetch
 // CODE:       [[VALUE:r[0-9]+]] = load.deferred
 // CODE:       branch
-// CODE:       check [[VALUE]]
+// CODE:       add [[VALUE]], 1; check [[VALUE]]
 // CODE-LABEL: function quotient
-// CODE:       sdiv.32.deferred
+// CODE:       [[VALUE:r[0-9]+]] = sdiv.32.deferred
+// CODE:       {{^[ 0-9]*}}check.32 [[VALUE]]
 
 // CHECK:      load: none none SEGV+8
 // CHECK-NEXT: division: none none FPE

@@ -21,6 +21,9 @@ public:
   /// Those that are live after the last instruction of \p B, sorted.
   std::vector<Reg> atEnd(const Block &B) const;
 
+  /// Takes note of \p B, a later block that no older one depends on yet.
+  void add(unsigned Number, const Block &B);
+
 private:
   std::vector<std::vector<Reg>> LiveIn;
 };

@@ -16,6 +16,8 @@ public:
 
   /// For two accesses in one pass through a block.
   bool mayOverlap(const Instr &A, const Instr &B);
+  /// Whether they may, and also reach the object by the same name.
+  bool likelyOverlap(const Instr &A, const Instr &B);
   /// A lower bound on the iterations of \p L from \p A to a later \p B that
   /// touches the same bytes; nothing if none does.
   std::optional<uint64_t> carriedDistance(const Instr &A, const Instr &B,
@@ -29,12 +31,17 @@ private:
   Objects objectsOf(const llvm::Value *Pointer);
   bool mayShareObject(const llvm::Value *A, const llvm::Value *B);
   bool mayOverlapAcrossLaps(const Instr &A, const Instr &B);
+  bool mayOverlapInLap(const Instr &A, const Instr &B);
 
   llvm::Function &F;
   llvm::FunctionAnalysisManager &FAM;
   llvm::BatchAAResults Aliases, AliasesAcrossLaps;
   std::optional<Dependences> Carried;
   llvm::DenseMap<const llvm::Value *, Objects> Underlying;
+  /// An origin, whether the access stores, and whether the two share a lap.
+  using Access = llvm::PointerIntPair<const llvm::Instruction *, 2>;
+  /// Each pass and each trial schedule asks about the same pairs.
+  llvm::DenseMap<std::pair<Access, Access>, bool> Overlaps;
 };
 
 } // namespace rbc::machine
