@@ -120,7 +120,7 @@ def run(args: argparse.Namespace) -> int:
         mean = measure.geomean(gains(groups[group][widest], feature).values())
         judge(f"Gain of {feature} on {group} kernels", mean, target)
     if at_bound:
-        for feature in ("modulo", "predication", "both"):
+        for feature in ("modulo", "predication", "both", "sentinel over general"):
             least = min(gains(groups["corpus"][widest], feature).values())
             judge(f"Least gain of {feature} in the corpus", least, 1 / (1 + MAX_LOSS))
         share = sum(at_bound) / len(at_bound)
