@@ -54,7 +54,7 @@ static cl::opt<bool> Serves(
     cl::cat(Own));
 
 /// What a clang job's own clock does not see, with its part of making the plan.
-static constexpr double UnseenSecondsPerJob = 0.002;
+static constexpr double UnseenSecondsPerJob = 0.005;
 
 /// In the order of OutputKind.
 static constexpr StringLiteral Extensions[] = {".ll", ".bc", ".s", ".o"};
