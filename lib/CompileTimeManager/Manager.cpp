@@ -301,12 +301,8 @@ void Manager::recordLevels() {
       pruneLandingPads(Home);
     if (U.At < GlobalOpt && Heats.isDerived(Home) && !Opts.UniformLevel)
       setApart(Home);
-    if (Home.hasSection())
-      continue;
-    if (!U.Stake.MayHaveRun)
+    if (!U.Stake.MayHaveRun && !Home.hasSection())
       Home.setSectionPrefix("unlikely");
-    else if (U.At >= JumpOpt && Heats.isCounted(Home) && !Opts.UniformLevel)
-      Home.setSectionPrefix("hot");
   }
 }
 

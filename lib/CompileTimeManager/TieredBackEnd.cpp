@@ -64,16 +64,6 @@ static constexpr TierInfo Tiers[NumTiers] = {
     {true, true, false, ""},
 };
 
-/// With a summary, the back end asks time and again whether a block is cold
-/// enough to be made small. The levels have seen to cold code already.
-static void hideProfileSummary(Module &M, const TargetOptions &Options) {
-  if (M.getProfileSummary(/*IsCS=*/false) &&
-      !Options.EnableMachineFunctionSplitter &&
-      !Options.EnableStaticDataPartitioning)
-    M.setProfileSummary(MDTuple::get(M.getContext(), {}),
-                        ProfileSummary::PSK_Instr);
-}
-
 namespace {
 
 /// Takes the passes that the target makes, so that they can be sorted.
@@ -229,7 +219,6 @@ bool TieredGenerator::run(Module &M, CodeGenFileType FileType,
     }
     setLevel(true);
   };
-  hideProfileSummary(M, TM.Options);
   TimeTraceScope Trace("CodeGenPasses");
   Manager.run(M);
   return true;
