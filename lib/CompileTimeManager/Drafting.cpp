@@ -22,9 +22,10 @@ Needs Manager::floorOf(const Function &F, const Candidate &C) const {
   if (Opts.UniformLevel) {
     Floor.raise(*Opts.UniformLevel, "the level option");
   } else {
-    // Code in SSA form runs slower at level 0 than it would have untouched, and
-    // this policy does not weigh that.
-    if (Opts.LevelPolicy == Policy::Pivot && C.IsClean && C.MayHaveRun)
+    // Code in SSA form runs slower at level 0 than it would have untouched. The
+    // pivot policy does not weigh that, and a budget may have run out.
+    if (C.IsClean && C.MayHaveRun &&
+        (Opts.LevelPolicy == Policy::Pivot || (isLimited() && C.heat() > 1)))
       Floor.raise(LocalOpt, "it is in SSA form already");
     if (!C.MayHaveRun && Opts.UntrainedLevel)
       Floor.raise(*Opts.UntrainedLevel, "the untrained option");
