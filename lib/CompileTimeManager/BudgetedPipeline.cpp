@@ -301,7 +301,9 @@ bool Session::manage(Module &M, ModuleAnalysisManager &MAM, bool IsLate) {
   if (IsLate) {
     Passes->run("ipsccp,globalopt", M, MAM);
     Passes->runHostInliner(M, MAM);
-    Passes->run("deadargelim,globalopt,globaldce,elim-avail-extern", M, MAM);
+    Passes->run("deadargelim,globalopt,globaldce", M, MAM);
+    if (!Passes->precedesLTO())
+      Passes->run("elim-avail-extern", M, MAM);
   }
   return true;
 }

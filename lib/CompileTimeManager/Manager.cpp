@@ -332,7 +332,10 @@ bool Manager::compileModule() {
   Record.Cleaned = Calls->cleaned();
   recordLevels();
 
-  Passes.run("elim-avail-extern,globaldce", M, MAM);
+  // Whole-program devirtualisation reads the vtables that are defined elsewhere.
+  if (!Passes.precedesLTO())
+    Passes.run("elim-avail-extern", M, MAM);
+  Passes.run("globaldce", M, MAM);
   return foldDiagnosedCalls();
 }
 

@@ -19,6 +19,7 @@ public:
   bool isPresimplified() const { return Presimplified; }
   void setPresimplified(bool Value) { Presimplified = Value; }
   void setPhase(llvm::ThinOrFullLTOPhase Current) { Phase = Current; }
+  bool precedesLTO() const { return Phase != llvm::ThinOrFullLTOPhase::None; }
   /// Takes over the host's function passes from after inlining up to the end of
   /// vectorisation, which level 4 runs.
   void adoptVectorPasses(llvm::FunctionPassManager Passes) {
