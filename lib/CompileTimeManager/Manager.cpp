@@ -279,15 +279,31 @@ bool Manager::foldDiagnosedCalls() {
 }
 
 /// The linker keeps any one copy of an inline function, and another module may
-/// run it often. A copy that is cheap for this module's sake gets its own name.
-static void setApart(Function &F) {
-  if (!F.hasLinkOnceODRLinkage() || F.hasAddressTaken() ||
+/// compile it cheaply. So this module's calls are bound to its own copy.
+static void bindCallsLocally(Function &F) {
+  // Labels belong to one copy, whether a table or the assembler names them.
+  auto HasLabel = [](const BasicBlock &BB) {
+    return BB.hasAddressTaken() || any_of(BB, [](const Instruction &I) {
+             auto *Call = dyn_cast<CallBase>(&I);
+             return Call && Call->isInlineAsm();
+           });
+  };
+  if (!F.hasLinkOnceODRLinkage() || any_of(F, HasLabel) ||
+      !F.getParent()->getTargetTriple().isOSBinFormatELF() ||
       (F.hasComdat() && F.getComdat()->getUsers().size() > 1))
     return;
-  F.setName(F.getName() + ".cold");
-  F.setVisibility(GlobalValue::HiddenVisibility);
-  if (F.hasComdat())
-    F.setComdat(F.getParent()->getOrInsertComdat(F.getName()));
+  GlobalAlias *Public =
+      GlobalAlias::create(GlobalValue::WeakODRLinkage, "", &F);
+  Public->takeName(&F);
+  Public->setVisibility(F.getVisibility());
+  Public->setDSOLocal(F.isDSOLocal());
+  F.replaceUsesWithIf(Public, [&](Use &U) {
+    auto *Call = dyn_cast<CallBase>(U.getUser());
+    return U.getUser() != Public && !(Call && Call->isCallee(&U));
+  });
+  F.setName(Public->getName() + ".local");
+  F.setComdat(nullptr);
+  F.setLinkage(GlobalValue::InternalLinkage);
 }
 
 void Manager::recordLevels() {
@@ -299,8 +315,8 @@ void Manager::recordLevels() {
     recordLevel(Home, U.At);
     if (U.At == NoOpt)
       pruneLandingPads(Home);
-    if (U.At < GlobalOpt && Heats.isDerived(Home) && !Opts.UniformLevel)
-      setApart(Home);
+    if (U.At >= GlobalOpt && Heats.isDerived(Home) && !Opts.UniformLevel)
+      bindCallsLocally(Home);
     if (!U.Stake.MayHaveRun && !Home.hasSection())
       Home.setSectionPrefix("unlikely");
   }
@@ -332,7 +348,8 @@ bool Manager::compileModule() {
   Record.Cleaned = Calls->cleaned();
   recordLevels();
 
-  // Whole-program devirtualisation reads the vtables that are defined elsewhere.
+  // Whole-program devirtualisation reads the vtables that are defined
+  // elsewhere.
   if (!Passes.precedesLTO())
     Passes.run("elim-avail-extern", M, MAM);
   Passes.run("globaldce", M, MAM);

@@ -1,12 +1,13 @@
-// Clang counts nothing in system headers. A copy of a template that is cold here
-// may be hot in another file, so it must not stand in for that file's.
+// Clang counts nothing in system headers. A template that is hot here may be cold
+// in another file, so this file calls its own copy.
 // RUN: clang++ -O2 -fprofile-instr-generate=%t.profraw %s -o %t.train && %t.train
 // RUN: llvm-profdata merge %t.profraw -o %t.profdata
 // RUN: %rbc-clangxx -O2 -fprofile-instr-use=%t.profdata -c %s -o %t.o 2>&1 | count 0
 // RUN: llvm-nm %t.o | FileCheck %s
 // RUN: %rbc-clangxx -O2 -fprofile-instr-use=%t.profdata -c %s -o %t.o -Rpass=rbc 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=HOT
-// CHECK-DAG: W _ZSt16__introsort_loopIPl{{[^.]*}}.cold{{$}}
+// CHECK-DAG: W _ZSt16__introsort_loopIPl{{[^.]*$}}
+// CHECK-DAG: t _ZSt16__introsort_loopIPi{{[^.]*}}.local{{$}}
 // CHECK-DAG: W _ZSt16__introsort_loopIPi{{[^.]*$}}
 // HOT: '_ZSt16__introsort_loopIPi{{.*}}' got level {{[2-6]}}
 #include <algorithm>
