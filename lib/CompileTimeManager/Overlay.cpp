@@ -4,6 +4,7 @@
 
 #include "Overlay.h"
 #include "llvm/Analysis/StackLifetime.h"
+#include "llvm/CodeGen/StackProtector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -41,16 +42,16 @@ bool rbc::needsOverlay(const Function &F) {
 static void shareSlots(Function &F, ArrayRef<const AllocaInst *> Locals) {
   StackLifetime Lifetimes(F, Locals, StackLifetime::LivenessType::May);
   Lifetimes.run();
+  // A stack protector guards and places a slot as it would the first local.
+  DenseMap<const AllocaInst *, MachineFrameInfo::SSPLayoutKind> Protection;
+  SSPLayoutAnalysis::requiresStackProtector(&F, &Protection);
   SmallVector<std::pair<AllocaInst *, StackLifetime::LiveRange>> Slots;
   for (const AllocaInst *Constant : Locals) {
     auto *Local = const_cast<AllocaInst *>(Constant);
     const StackLifetime::LiveRange &Live = Lifetimes.getLiveRange(Local);
-    // A stack protector places and guards a local by its type.
     auto *Slot = find_if(Slots, [&](auto &S) {
       return !S.second.overlaps(Live) &&
-             (!F.hasStackProtectorFnAttr() ||
-              S.first->getAllocatedType() == Local->getAllocatedType() ||
-              S.first->getAllocatedType()->isArrayTy());
+             Protection.lookup(S.first) == Protection.lookup(Local);
     });
     if (Slot == Slots.end()) {
       Slots.emplace_back(Local, Live);
@@ -64,6 +65,10 @@ static void shareSlots(Function &F, ArrayRef<const AllocaInst *> Locals) {
     Local->replaceAllUsesWith(Slot->first);
     Local->eraseFromParent();
   }
+  // Accesses of different types or scopes may now meet in one slot.
+  if (Slots.size() < Locals.size())
+    for (Instruction &I : instructions(F))
+      I.setAAMetadata(AAMDNodes());
 }
 
 void rbc::overlayLocals(Function &F) {
