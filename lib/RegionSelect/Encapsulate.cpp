@@ -44,6 +44,13 @@ bool rbc::canCutFrom(const Function &F) {
       F.isPresplitCoroutine() || F.hasAvailableExternallyLinkage() ||
       F.hasFnAttribute(Attribute::AlwaysInline))
     return false;
+  // These read a local's scope from lifetime markers, which cannot cross a call.
+  for (Attribute::AttrKind Sanitizer :
+       {Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
+        Attribute::SanitizeMemory, Attribute::SanitizeMemTag,
+        Attribute::SanitizeType})
+    if (F.hasFnAttribute(Sanitizer))
+      return false;
   if (F.hasPersonalityFn() &&
       isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())))
     return false;
