@@ -1,7 +1,7 @@
-#include "BackEndChoice.h"
+#include "rbc/CompileTimeManager/BackEndChoice.h"
 #include "CostModel.h"
-#include "Selection.h"
-#include "rbc/Plan/ProgramBudget.h"
+#include "rbc/CodeGen/Selection.h"
+#include "rbc/CompileTimeManager/ProgramBudget.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include <cmath>

@@ -1,28 +1,11 @@
 add_rbc_library(RBCCompileTimeManager
   BackEndChoice.cpp
-  BudgetedPipeline.cpp
   CostModel.cpp
   Drafting.cpp
-  Foldability.cpp
-  FoldingNeeds.cpp
-  Heat.cpp
   HostWork.cpp
-  IdlePasses.cpp
   Inliner.cpp
   Ledger.cpp
-  Levels.cpp
-  LinkTime.cpp
-  LoopFactors.cpp
   Manager.cpp
-  Overlay.cpp
   Pipelines.cpp
-  PlannedProfile.cpp
   Policy.cpp
-  Reliance.cpp
-  SafePasses.cpp
-  Selection.cpp
-  Splitter.cpp
-  StackNeeds.cpp
-  Steering.cpp
-  TieredBackEnd.cpp
-  Unwinding.cpp)
+  ProgramBudget.cpp)

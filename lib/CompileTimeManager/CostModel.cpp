@@ -1,5 +1,5 @@
 #include "CostModel.h"
-#include "rbc/CompileTimeManager/Levels.h"
+#include "rbc/Options/Levels.h"
 #include <cmath>
 
 using namespace llvm;

@@ -3,8 +3,8 @@
 #ifndef RBC_LIB_COMPILETIMEMANAGER_COSTMODEL_H
 #define RBC_LIB_COMPILETIMEMANAGER_COSTMODEL_H
 
-#include "rbc/Plan/CodeSize.h"
-#include "rbc/Plan/Options.h"
+#include "rbc/Options/CodeSize.h"
+#include "rbc/Options/Options.h"
 
 namespace rbc::cost {
 

@@ -2,7 +2,7 @@
 // that get a level each.
 
 #include "CostModel.h"
-#include "Manager.h"
+#include "rbc/CompileTimeManager/Manager.h"
 #include "rbc/RegionSelect/Encapsulate.h"
 #include "llvm/Support/TimeProfiler.h"
 #include <cmath>

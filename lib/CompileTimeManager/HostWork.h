@@ -3,7 +3,7 @@
 #ifndef RBC_LIB_COMPILETIMEMANAGER_HOSTWORK_H
 #define RBC_LIB_COMPILETIMEMANAGER_HOSTWORK_H
 
-#include "rbc/Plan/CodeSize.h"
+#include "rbc/Options/CodeSize.h"
 
 namespace llvm {
 class Module;

@@ -8,11 +8,11 @@
 //     inline the sites that LLVM's cost analysis accepts
 //     clean up F, and start again if a call became direct or now takes a local
 
-#include "Inliner.h"
+#include "rbc/CompileTimeManager/Inliner.h"
 #include "CostModel.h"
-#include "Policy.h"
-#include "rbc/CompileTimeManager/Levels.h"
-#include "rbc/CompileTimeManager/Steering.h"
+#include "rbc/CompileTimeManager/Policy.h"
+#include "rbc/Options/Levels.h"
+#include "rbc/Steering/Steering.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/InlineCost.h"

@@ -1,7 +1,6 @@
-#include "Ledger.h"
+#include "rbc/CompileTimeManager/Ledger.h"
 #include "CostModel.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Process.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -13,13 +12,6 @@ static constexpr double HostMargin = 1.5;
 
 /// To set up the back end, write the object and end the process.
 static constexpr double ClosingSeconds = 0.008;
-
-double rbc::cpuSeconds() {
-  sys::TimePoint<> Now;
-  std::chrono::nanoseconds User, System;
-  sys::Process::GetTimeUsage(Now, User, System);
-  return std::chrono::duration<double>(User + System).count();
-}
 
 Ledger::Ledger(Budget Limit, const Plan &Sized, bool IsPresimplified)
     : Limit(Limit), Base(cost::level(NoOpt, Sized.Size)),

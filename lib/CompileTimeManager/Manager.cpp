@@ -8,18 +8,18 @@
 //   rejoin:   the units whose call costs more than it saves
 //   select:   each unit's way through the back end, by what is left
 
-#include "Manager.h"
+#include "rbc/CompileTimeManager/Manager.h"
 #include "CostModel.h"
 #include "HostWork.h"
-#include "Unwinding.h"
-#include "rbc/CompileTimeManager/Levels.h"
+#include "rbc/CodeGen/Unwinding.h"
+#include "rbc/Options/Levels.h"
+#include "rbc/Options/Notes.h"
 #include "rbc/RegionSelect/Encapsulate.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/TimeProfiler.h"
-#include "llvm/Support/WithColor.h"
 #include <cmath>
 
 using namespace llvm;
@@ -28,10 +28,8 @@ using namespace rbc;
 /// The instructions that a call to a cut-out part runs, with its spills.
 static constexpr double CallOverhead = 30;
 
-/// Not a diagnostic, since -Werror would turn that into a failure.
 static void notice(const Module &M, const Twine &Text) {
-  WithColor::note(errs(), "rbc")
-      << M.getSourceFileName() << ": " << Text << '\n';
+  printNote(M.getSourceFileName() + ": " + Text);
 }
 
 static void remark(Function &F, const PlannedRegion &Entry) {

@@ -1,6 +1,6 @@
-#include "Pipelines.h"
-#include "rbc/CompileTimeManager/Levels.h"
-#include "rbc/CompileTimeManager/Steering.h"
+#include "rbc/CompileTimeManager/Pipelines.h"
+#include "rbc/Options/Levels.h"
+#include "rbc/Steering/Steering.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
-#include "Policy.h"
+#include "rbc/CompileTimeManager/Policy.h"
 #include "CostModel.h"
-#include "rbc/CompileTimeManager/Levels.h"
+#include "rbc/Options/Levels.h"
 #include <cmath>
 
 using namespace llvm;

@@ -1,8 +1,8 @@
 // The compiler itself: the pause, the plan, the pipeline and the machine.
 
 #include "Proxies.h"
-#include "rbc/CompileTimeManager/Levels.h"
-#include "rbc/CompileTimeManager/SafePasses.h"
+#include "rbc/Options/Levels.h"
+#include "rbc/Steering/SafePasses.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 #include "Connection.h"
 #include "rbc/Plan/JSONFile.h"
-#include "rbc/Plan/Recorder.h"
+#include "rbc/Steering/Recorder.h"
 #include <cmath>
 
 using namespace llvm;

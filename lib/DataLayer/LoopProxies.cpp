@@ -1,7 +1,7 @@
 // A function's loops, with their recurrences and factors, and its regions.
 
 #include "Proxies.h"
-#include "rbc/CompileTimeManager/LoopFactors.h"
+#include "rbc/Steering/LoopFactors.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -1,5 +1,5 @@
 #include "Node.h"
-#include "rbc/Plan/Recorder.h"
+#include "rbc/Steering/Recorder.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cmath>
 

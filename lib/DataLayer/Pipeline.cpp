@@ -1,5 +1,5 @@
 #include "Pipeline.h"
-#include "rbc/CompileTimeManager/Steering.h"
+#include "rbc/Steering/Steering.h"
 #include "llvm/IR/Verifier.h"
 
 using namespace llvm;

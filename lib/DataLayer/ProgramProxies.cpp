@@ -1,7 +1,7 @@
 // The module: its functions, blocks, instructions and call graph.
 
 #include "Proxies.h"
-#include "rbc/CompileTimeManager/Levels.h"
+#include "rbc/Options/Levels.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"

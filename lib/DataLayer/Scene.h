@@ -4,7 +4,7 @@
 #define RBC_LIB_DATALAYER_SCENE_H
 
 #include "Node.h"
-#include "rbc/CompileTimeManager/Reliance.h"
+#include "rbc/Legality/Reliance.h"
 #include "rbc/Machine/Description.h"
 #include "rbc/Plan/ProgramPlan.h"
 #include "rbc/RegionSelect/Regions.h"

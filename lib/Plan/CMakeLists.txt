@@ -1,15 +1,8 @@
 add_rbc_library(RBCPlan
-  CodeSize.cpp
   Counts.cpp
   Decisions.cpp
-  Follower.cpp
   JSONFile.cpp
-  Options.cpp
-  Output.cpp
   PlanFile.cpp
   PlanReader.cpp
   PlanWriter.cpp
-  ProfileFile.cpp
-  ProgramBudget.cpp
-  Question.cpp
-  Recorder.cpp)
+  Question.cpp)

@@ -1,5 +1,5 @@
 #include "rbc/Plan/Counts.h"
-#include "rbc/Plan/Recorder.h"
+#include "rbc/Steering/Recorder.h"
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"

@@ -1,7 +1,7 @@
 #include "rbc/Plan/Decisions.h"
-#include "rbc/Plan/Recorder.h"
+#include "rbc/Options/Notes.h"
+#include "rbc/Steering/Recorder.h"
 #include "llvm/IR/Function.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -17,12 +17,9 @@ void rbc::recordDecisions(const Question &Q, std::vector<Decision> &Decisions) {
       Decisions.push_back({ChoiceKey::of(Q, C), C.Value});
 }
 
-/// Not a diagnostic, since -Werror would turn that into a failure.
 static void noteIgnored(const ChoiceKey &Key, const Twine &Why) {
-  WithColor::note(errs(), "rbc")
-      << "the plan's " << Key.Name << " at " << pointName(Key.At) << " '"
-      << Key.Subject << "' of '" << Key.Function << "' is ignored: " << Why
-      << '\n';
+  printNote("the plan's " + Key.Name + " at " + pointName(Key.At) + " '" +
+            Key.Subject + "' of '" + Key.Function + "' is ignored: " + Why);
 }
 
 void DecisionReplayer::answer(const Question &Q) {

@@ -1,6 +1,5 @@
 #include "rbc/Plan/JSONFile.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "rbc/Options/Files.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -37,11 +36,8 @@ Expected<json::Value> rbc::parseJSON(StringRef Text) {
 }
 
 Expected<json::Value> rbc::readJSON(StringRef Path) {
-  if (uint64_t Size;
-      !sys::fs::file_size(Path, Size) && Size > MaxMebibytes << 20)
-    return createStringError("larger than " + Twine(MaxMebibytes) + " MiB");
-  ErrorOr<std::unique_ptr<MemoryBuffer>> Buffer = MemoryBuffer::getFile(Path);
+  auto Buffer = readFile(Path, MaxMebibytes);
   if (!Buffer)
-    return errorCodeToError(Buffer.getError());
+    return Buffer.takeError();
   return parseJSON((*Buffer)->getBuffer());
 }

@@ -1,5 +1,5 @@
 #include "rbc/Plan/PlanFile.h"
-#include "rbc/Plan/Output.h"
+#include "rbc/Options/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -8,10 +8,6 @@
 using namespace llvm;
 using namespace rbc;
 namespace fs = sys::fs;
-
-bool rbc::namesFolder(StringRef Path) {
-  return Path.ends_with("/") || fs::is_directory(Path);
-}
 
 /// What the name of a source's plan starts with. It leaves room for the rest.
 static StringRef stemFor(StringRef Source) {

@@ -1,7 +1,7 @@
 // The names of the passes in lib/Schedule.
 
 #include "Registry.h"
-#include "rbc/CompileTimeManager/Levels.h"
+#include "rbc/Options/Levels.h"
 #include "rbc/Schedule/Compile.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -3,7 +3,7 @@
 #ifndef RBC_LIB_PLUGIN_REGISTRY_H
 #define RBC_LIB_PLUGIN_REGISTRY_H
 
-#include "rbc/Plan/Options.h"
+#include "rbc/Options/Options.h"
 #include "llvm/Passes/PassBuilder.h"
 
 namespace rbc {

@@ -4,5 +4,6 @@ add_rbc_library(RBCRegionSelect
   RegionChecker.cpp
   RegionPrinter.cpp
   Regions.cpp
+  Splitter.cpp
   Superblock.cpp
   Traces.cpp)

@@ -1,6 +1,6 @@
 #include "rbc/Report/Report.h"
-#include "rbc/CompileTimeManager/Levels.h"
-#include "rbc/Plan/Output.h"
+#include "rbc/Options/Files.h"
+#include "rbc/Options/Levels.h"
 #include "rbc/Plan/PlanFile.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Path.h"

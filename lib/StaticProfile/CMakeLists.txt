@@ -11,11 +11,13 @@ add_rbc_library(RBCStaticProfile
   CountRecovery.cpp
   FlowEquations.cpp
   Frequencies.cpp
+  Heat.cpp
   Instrument.cpp
   LoopForest.cpp
   Markov.cpp
   ModuleProfile.cpp
   Printers.cpp
+  ProfileFile.cpp
   ProfileUse.cpp
   SparseSolver.cpp
   StaticProfilePass.cpp

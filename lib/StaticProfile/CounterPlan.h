@@ -6,7 +6,7 @@
 
 #include "BlockGraph.h"
 #include "CallFacts.h"
-#include "rbc/Plan/Options.h"
+#include "rbc/Options/Options.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace rbc {

@@ -2,8 +2,8 @@
 
 #include "CounterPlan.h"
 #include "Weights.h"
-#include "rbc/Plan/ProfileFile.h"
 #include "rbc/StaticProfile/Counting.h"
+#include "rbc/StaticProfile/ProfileFile.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,5 +1,5 @@
 #include "Driver.h"
-#include "rbc/Plan/Output.h"
+#include "rbc/Options/Files.h"
 #include "rbc/Plugin/Plugin.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -18,6 +18,8 @@
 
 using namespace llvm;
 using namespace rbc;
+
+static constexpr uint64_t MaxModuleMebibytes = 1024;
 
 int rbc::fail(Error E) {
   std::string Message = StringRef(toString(std::move(E))).trim().str();
@@ -86,8 +88,11 @@ Expected<std::unique_ptr<Module>> rbc::readModule(StringRef Path,
     return createFileError(Path, createStringError(Cause));
   };
 
+  auto File = readFile(Path, MaxModuleMebibytes);
+  if (!File)
+    return createFileError(Path, File.takeError());
   SMDiagnostic Problem;
-  std::unique_ptr<Module> M = parseIRFile(Path, Problem, Context);
+  std::unique_ptr<Module> M = parseIR(**File, Problem, Context);
   if (!M && Problem.getLineNo() > 0)
     return createFileError(Path, Problem.getLineNo(),
                            createStringError(Problem.getMessage()));

@@ -6,13 +6,13 @@
 // really took. No module stays in memory between the steps.
 
 #include "Program.h"
-#include "rbc/Plan/Follower.h"
+#include "rbc/Options/Notes.h"
 #include "rbc/Plan/PlanFile.h"
-#include "rbc/Plan/Recorder.h"
 #include "rbc/Report/Report.h"
+#include "rbc/Steering/Follower.h"
+#include "rbc/Steering/Recorder.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -94,11 +94,10 @@ ProgramBudget rbc::shareOrWarn(ArrayRef<ModulePlan> Summaries, Budget Limit,
   Limit.Amount = std::max(Limit.Amount - Used, 0.0);
   ProgramBudget Shares = shareBudget(Summaries, Limit);
   if (Shares.Floor > Limit.Amount)
-    WithColor::note(errs(), "rbc")
-        << "the budget is below the least that the program needs, about "
-        << (Limit.In == Budget::Seconds
-                ? formatv("{0:f0}ms\n", 1000 * (Shares.Floor + Used))
-                : formatv("{0:f1}%\n", 100 * Shares.Floor));
+    printNote("the budget is below the least that the program needs, about " +
+              (Limit.In == Budget::Seconds
+                   ? formatv("{0:f0}ms", 1000 * (Shares.Floor + Used))
+                   : formatv("{0:f1}%", 100 * Shares.Floor)));
   return Shares;
 }
 

@@ -5,7 +5,7 @@
 
 #include "Driver.h"
 #include "Workers.h"
-#include "rbc/Plan/ProgramBudget.h"
+#include "rbc/CompileTimeManager/ProgramBudget.h"
 
 namespace rbc {
 

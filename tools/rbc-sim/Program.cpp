@@ -1,6 +1,6 @@
 #include "Program.h"
 #include "Driver.h"
-#include "rbc/Plan/CodeSize.h"
+#include "rbc/Options/CodeSize.h"
 #include "rbc/ScevLite/ScevLite.h"
 #include "rbc/Simulator/Simulator.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"

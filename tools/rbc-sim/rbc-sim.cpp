@@ -2,9 +2,10 @@
 
 #include "Driver.h"
 #include "Program.h"
-#include "rbc/CompileTimeManager/Levels.h"
 #include "rbc/Machine/Listing.h"
-#include "rbc/Plan/Output.h"
+#include "rbc/Options/Clock.h"
+#include "rbc/Options/Files.h"
+#include "rbc/Options/Levels.h"
 #include "rbc/Simulator/Summary.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Support/CommandLine.h"
@@ -78,8 +79,6 @@ static cl::opt<std::string>
 
 static constexpr int CycleLimitStatus = 124;
 static constexpr double ProgressSeconds = 5;
-
-static double cpuSeconds() { return double(clock()) / CLOCKS_PER_SEC; }
 
 /// Fails now, and not after a long run, if \p Path cannot be written. The
 /// program may change the current folder, so the path is made absolute.

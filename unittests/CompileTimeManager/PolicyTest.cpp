@@ -1,4 +1,4 @@
-#include "../../lib/CompileTimeManager/Policy.h"
+#include "rbc/CompileTimeManager/Policy.h"
 #include "gtest/gtest.h"
 
 using namespace llvm;

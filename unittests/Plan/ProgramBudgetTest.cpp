@@ -1,4 +1,4 @@
-#include "rbc/Plan/ProgramBudget.h"
+#include "rbc/CompileTimeManager/ProgramBudget.h"
 #include "gtest/gtest.h"
 
 using namespace llvm;

@@ -3,8 +3,8 @@
 #ifndef RBC_PLAN_PLAN_H
 #define RBC_PLAN_PLAN_H
 
-#include "rbc/Plan/CodeSize.h"
-#include "rbc/Plan/Options.h"
+#include "rbc/Options/CodeSize.h"
+#include "rbc/Options/Options.h"
 #include <array>
 #include <vector>
 

@@ -3,6 +3,7 @@
 #ifndef RBC_PLAN_PLANFILE_H
 #define RBC_PLAN_PLANFILE_H
 
+#include "rbc/Options/Files.h"
 #include "rbc/Plan/JSONFile.h"
 #include "rbc/Plan/ProgramPlan.h"
 
@@ -16,9 +17,6 @@ enum class Detail { Plan, WithGraphs };
 void printPlan(const ProgramPlan &P, Detail Wanted, llvm::raw_ostream &OS);
 
 llvm::Expected<ProgramPlan> toPlan(llvm::Expected<llvm::json::Value> Document);
-
-/// Whether \p Path is a folder, or ends in a slash to say that it will be one.
-bool namesFolder(llvm::StringRef Path);
 
 /// The plan files in \p Folder, in order of name. With \p Source, only those
 /// for sources that have its file name.

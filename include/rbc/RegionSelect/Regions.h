@@ -4,8 +4,8 @@
 #ifndef RBC_REGIONSELECT_REGIONS_H
 #define RBC_REGIONSELECT_REGIONS_H
 
-#include "rbc/Plan/CodeSize.h"
-#include "rbc/Plan/Options.h"
+#include "rbc/Options/CodeSize.h"
+#include "rbc/Options/Options.h"
 #include "llvm/IR/PassManager.h"
 #include <vector>
 

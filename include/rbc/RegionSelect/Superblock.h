@@ -3,7 +3,7 @@
 #ifndef RBC_REGIONSELECT_SUPERBLOCK_H
 #define RBC_REGIONSELECT_SUPERBLOCK_H
 
-#include "rbc/Plan/Options.h"
+#include "rbc/Options/Options.h"
 #include "llvm/IR/PassManager.h"
 
 namespace rbc {

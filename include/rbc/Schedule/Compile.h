@@ -4,7 +4,7 @@
 #define RBC_SCHEDULE_COMPILE_H
 
 #include "rbc/Machine/Code.h"
-#include "rbc/Plan/Options.h"
+#include "rbc/Options/Options.h"
 #include "llvm/IR/PassManager.h"
 #include <functional>
 

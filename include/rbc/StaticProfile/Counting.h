@@ -4,7 +4,7 @@
 #ifndef RBC_STATICPROFILE_COUNTING_H
 #define RBC_STATICPROFILE_COUNTING_H
 
-#include "rbc/Plan/Options.h"
+#include "rbc/Options/Options.h"
 #include "llvm/IR/PassManager.h"
 
 namespace rbc {

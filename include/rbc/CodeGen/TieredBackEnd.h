@@ -1,0 +1,23 @@
+// Generates one object file in which each function gets its level's back end.
+
+#ifndef RBC_CODEGEN_TIEREDBACKEND_H
+#define RBC_CODEGEN_TIEREDBACKEND_H
+
+#include "llvm/Support/CodeGen.h"
+
+namespace llvm {
+class Module;
+class TargetMachine;
+class raw_pwrite_stream;
+} // namespace llvm
+
+namespace rbc {
+
+/// Returns false, having written nothing, if the host's back end must run: when
+/// no function has a level below 4, or the target or its options need it.
+bool emitTiered(llvm::Module &M, llvm::TargetMachine &TM,
+                llvm::CodeGenFileType FileType, llvm::raw_pwrite_stream &OS);
+
+} // namespace rbc
+
+#endif

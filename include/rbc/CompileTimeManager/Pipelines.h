@@ -1,0 +1,62 @@
+// Runs the passes of the levels on single functions.
+
+#ifndef RBC_COMPILETIMEMANAGER_PIPELINES_H
+#define RBC_COMPILETIMEMANAGER_PIPELINES_H
+
+#include "rbc/Legality/Needs.h"
+#include "llvm/Passes/PassBuilder.h"
+
+namespace rbc {
+
+/// Builds each pipeline when it is first used: a small file needs few of them.
+class Pipelines {
+public:
+  Pipelines(llvm::PassBuilder &PB, llvm::OptimizationLevel HostLevel)
+      : PB(PB), HostLevel(HostLevel) {}
+
+  bool optimisesForSize() const { return HostLevel.isOptimizingForSize(); }
+  /// Whether the host has simplified every function, for a profile's sake.
+  bool isPresimplified() const { return Presimplified; }
+  void setPresimplified(bool Value) { Presimplified = Value; }
+  void setPhase(llvm::ThinOrFullLTOPhase Current) { Phase = Current; }
+  bool precedesLTO() const { return Phase != llvm::ThinOrFullLTOPhase::None; }
+  /// Takes over the host's function passes from after inlining up to the end of
+  /// vectorisation, which level 4 runs.
+  void adoptVectorPasses(llvm::FunctionPassManager Passes) {
+    VectorPasses = std::move(Passes);
+  }
+
+  llvm::PreservedAnalyses run(llvm::StringRef Passes, llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM);
+  void run(llvm::StringRef Passes, llvm::Module &M,
+           llvm::ModuleAnalysisManager &MAM);
+
+  void runLevel(Level L, llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+  void fold(Folding Depth, llvm::Function &F,
+            llvm::FunctionAnalysisManager &FAM);
+  void runVectorPasses(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+  /// The host's inliner, with its function simplification.
+  void runHostInliner(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
+
+  /// Whether this object is calling the host's extension points itself.
+  bool isCollectingExtensions() const { return Collecting; }
+
+private:
+  void runSimplification(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+  void runScalarExtensions(llvm::Function &F,
+                           llvm::FunctionAnalysisManager &FAM);
+  void runVectorExtensions(llvm::Function &F,
+                           llvm::FunctionAnalysisManager &FAM);
+
+  llvm::PassBuilder &PB;
+  llvm::OptimizationLevel HostLevel;
+  llvm::ThinOrFullLTOPhase Phase = llvm::ThinOrFullLTOPhase::None;
+  llvm::StringMap<llvm::FunctionPassManager> Parsed;
+  std::optional<llvm::FunctionPassManager> Simplification, VectorPasses,
+      ScalarExtensions, VectorExtensions;
+  bool Collecting = false, Presimplified = false;
+};
+
+} // namespace rbc
+
+#endif

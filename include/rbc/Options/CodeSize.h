@@ -1,0 +1,42 @@
+// The measures of code that its compile time follows.
+
+#ifndef RBC_OPTIONS_CODESIZE_H
+#define RBC_OPTIONS_CODESIZE_H
+
+namespace llvm {
+class BasicBlock;
+class Function;
+} // namespace llvm
+
+namespace rbc {
+
+/// Marks a function that rbc-sim's back end will compile, and not the host's.
+constexpr char MachineAttribute[] = "rbc-machine";
+/// That back end will also turn branches into guards, or pipeline loops.
+constexpr char PredicatedAttribute[] = "rbc-predicated";
+constexpr char PipelinedAttribute[] = "rbc-pipelined";
+
+struct CodeSize {
+  unsigned Functions = 0;
+  unsigned Blocks = 0;
+  /// Leaves out Locals, so that it is about the same before and after SROA.
+  unsigned Instructions = 0;
+  /// Stack slots with their loads, stores and lifetime markers.
+  unsigned Locals = 0;
+  unsigned Calls = 0;
+  /// The incoming values of phis.
+  unsigned Merges = 0;
+  /// Those that the front end has marked, which it does in C11 and C++11.
+  unsigned Loops = 0;
+  /// Whether the code has MachineAttribute, and each of the other two.
+  bool ForMachine = false, Predicated = false, Pipelined = false;
+
+  static CodeSize of(const llvm::BasicBlock &BB);
+  static CodeSize of(const llvm::Function &F);
+
+  CodeSize &operator+=(const CodeSize &Other);
+};
+
+} // namespace rbc
+
+#endif

@@ -1,0 +1,250 @@
+// The target builds its code generator once for each tier, all in one legacy
+// pass manager, so that they share the machine module and one assembly printer:
+//
+//   module passes
+//   for each function:
+//     the function passes of its tier
+//     the printer, which frees the machine code
+
+#include "rbc/CodeGen/TieredBackEnd.h"
+#include "IdlePasses.h"
+#include "rbc/CodeGen/Selection.h"
+#include "rbc/CodeGen/StackSlotSharing.h"
+#include "rbc/Options/Levels.h"
+#include "llvm/Analysis/RuntimeLibcallInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/LegacyPassManagers.h"
+#include "llvm/PassInfo.h"
+#include "llvm/PassRegistry.h"
+#include "llvm/Support/TimeProfiler.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace rbc;
+
+namespace {
+
+struct TierInfo {
+  /// Whether the passes up to instruction selection, and those after it, are
+  /// built as for the host's level or as for -O0.
+  bool OptimisesIR, OptimisesMachineCode;
+  /// For every block. Otherwise only for those that are marked.
+  bool UsesFastISel;
+  /// Optimisations to leave out, by the names that `llc -debug-pass=Arguments`
+  /// prints.
+  StringRef Omitted;
+};
+
+} // namespace
+
+static constexpr TierInfo Tiers[NumTiers] = {
+    {false, false, true, ""},
+    {false, true, true,
+     "block-placement branch-folder break-false-deps dead-mi-elimination "
+     "detect-dead-lanes early-ifcvt early-machinelicm early-tailduplication "
+     "lrshrink machine-combiner machine-cp machine-cse machine-latecleanup "
+     "machine-scheduler machine-sink machinelicm opt-phis peephole-opt "
+     "post-RA-sched postra-machine-sink rename-independent-subregs shrink-wrap "
+     "stack-coloring stack-slot-coloring tailduplication x86-avoid-sfb "
+     "x86-cf-opt x86-cmov-conversion x86-domain-reassignment "
+     "x86-execution-domain-fix x86-fixup-bw-insts x86-fixup-inst-tuning "
+     "x86-fixup-leas x86-fixup-setcc x86-fixup-vector-constants "
+     "x86-optimize-leas"},
+    {true, true, false,
+     "canon-freeze consthoist detect-dead-lanes early-ifcvt "
+     "interleaved-access loop-reduce lrshrink "
+     "machine-combiner machine-latecleanup machine-scheduler machinelicm "
+     "mergeicmps post-RA-sched rename-independent-subregs replace-with-veclib "
+     "x86-cf-opt x86-domain-reassignment x86-fixup-inst-tuning "
+     "x86-fixup-vector-constants x86-optimize-leas x86-partial-reduction"},
+    {true, true, false, ""},
+};
+
+namespace {
+
+/// Takes the passes that the target makes, so that they can be sorted.
+struct PassCollector : legacy::PassManagerBase {
+  void add(Pass *P) override { Passes.emplace_back(P); }
+  std::vector<std::unique_ptr<Pass>> Passes;
+};
+
+/// A group of function passes that decides itself which functions to run on.
+struct PassGroup : FPPassManager {
+  bool runOnModule(Module &M) override {
+    if (Drive)
+      Drive(M);
+    return bool(Drive);
+  }
+  std::function<void(Module &)> Drive;
+};
+
+/// Sends the function passes that follow it into a new PassGroup.
+class GroupStart : public FunctionPass {
+public:
+  explicit GroupStart(PassGroup *&Group) : FunctionPass(ID), Group(Group) {}
+
+  void assignPassManager(PMStack &Stack, PassManagerType) override {
+    while (Stack.top()->getPassManagerType() > PMT_ModulePassManager)
+      Stack.pop();
+    Group = new PassGroup;
+    Group->populateInheritedAnalysis(Stack);
+    Group->assignPassManager(Stack, PMT_ModulePassManager);
+    Stack.push(Group);
+    Group->add(this);
+  }
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesAll();
+  }
+  bool runOnFunction(Function &) override { return false; }
+  StringRef getPassName() const override { return "rbc tier"; }
+
+private:
+  static inline char ID;
+  PassGroup *&Group;
+};
+
+class TieredGenerator {
+public:
+  explicit TieredGenerator(TargetMachine &TM);
+  ~TieredGenerator() {
+    TM.setOptLevel(HostLevel);
+    TM.setFastISel(HostUsesFastISel);
+  }
+
+  /// Returns false if the target's pipeline does not have the expected shape.
+  bool addTier(Tier T, DenseSet<StringRef> Omitted);
+  bool run(Module &M, CodeGenFileType FileType, raw_pwrite_stream &OS);
+
+private:
+  void setLevel(bool Optimises) {
+    TM.setOptLevel(Optimises ? HostLevel : CodeGenOptLevel::None);
+  }
+
+  TargetMachine &TM;
+  CodeGenOptLevel HostLevel = TM.getOptLevel();
+  bool HostUsesFastISel = TM.Options.EnableFastISel;
+  PassCollector Collector;
+  legacy::PassManager Manager;
+  // Manager owns these.
+  TargetPassConfig *Config = TM.createPassConfig(Collector);
+  MachineModuleInfoWrapperPass *Machine = new MachineModuleInfoWrapperPass(&TM);
+  PassGroup *Groups[NumTiers] = {};
+  SmallPtrSet<AnalysisID, 16> SharedPasses;
+};
+
+} // namespace
+
+TieredGenerator::TieredGenerator(TargetMachine &TM) : TM(TM) {
+  // As in clang's AddEmitPasses and LLVM's addPassesToGenerateCode.
+  const TargetOptions &Options = TM.Options;
+  Manager.add(new TargetLibraryInfoWrapperPass(
+      TargetLibraryInfoImpl(TM.getTargetTriple(), Options.VecLib)));
+  Manager.add(new RuntimeLibraryInfoWrapper(
+      TM.getTargetTriple(), Options.ExceptionModel, Options.FloatABIType,
+      Options.EABIVersion, Options.MCOptions.ABIName, Options.VecLib));
+  Config->setDisableVerify(true);
+  Manager.add(Config);
+  Manager.add(Machine);
+}
+
+bool TieredGenerator::addTier(Tier T, DenseSet<StringRef> Omitted) {
+  const TierInfo &Info = Tiers[unsigned(T)];
+  setLevel(Info.OptimisesIR);
+  if (Config->addISelPasses() || TM.Options.EnableGlobalISel)
+    return false;
+  setLevel(Info.OptimisesMachineCode);
+  Config->addMachinePasses();
+
+  Omitted.insert_range(split(Info.Omitted, ' '));
+  PassGroup *&Group = Groups[unsigned(T)];
+  for (std::unique_ptr<Pass> &P : std::exchange(Collector.Passes, {})) {
+    const PassInfo *Known =
+        PassRegistry::getPassRegistry()->getPassInfo(P->getPassID());
+    StringRef Name = Known ? Known->getPassArgument() : "unnamed";
+    if (Omitted.contains(Name))
+      continue;
+    if (P->getPassKind() == PT_Module || P->getPassKind() == PT_CallGraphSCC) {
+      // A module pass cannot run in the middle of one function's passes.
+      if (Group && !P->getAsImmutablePass())
+        return false;
+      if (SharedPasses.insert(P->getPassID()).second)
+        Manager.add(P.release());
+      continue;
+    }
+    if (!Group)
+      Manager.add(new GroupStart(Group));
+    if (Name == "x86-isel" && !Info.UsesFastISel)
+      Manager.add(createSelectorSteeringPass());
+    Manager.add(P.release());
+  }
+  return true;
+}
+
+bool TieredGenerator::run(Module &M, CodeGenFileType FileType,
+                          raw_pwrite_stream &OS) {
+  Config->setInitialized();
+  setLevel(true);
+  PassGroup *Printer = nullptr;
+  Manager.add(new GroupStart(Printer));
+  if (TM.addAsmPrinter(Manager, OS, nullptr, FileType,
+                       Machine->getMMI().getContext()))
+    return false;
+  Manager.add(createFreeMachineFunctionPass());
+
+  // The first group drives them all, since the manager frees a module analysis
+  // once it has passed the last group that uses it.
+  (*find_if(Groups, identity()))->Drive = [&](Module &) {
+    for (Function &F : M) {
+      if (F.isDeclarationForLinker())
+        continue;
+      // A subtarget keeps the level that it was first made at.
+      setLevel(true);
+      TM.getSubtargetImpl(F);
+      // A function that the back end makes itself, such as a thunk, may want a
+      // tier that was not built.
+      unsigned T = unsigned(tierOf(F));
+      while (!Groups[T])
+        T = (T + NumTiers - 1) % NumTiers;
+      setLevel(Tiers[T].OptimisesMachineCode);
+      TM.setFastISel(Tiers[T].UsesFastISel || HostUsesFastISel ||
+                     hasFastBlocks(F));
+      if (TM.Options.EnableFastISel)
+        overlayLocals(F);
+      Groups[T]->runOnFunction(F);
+      Printer->runOnFunction(F);
+    }
+    setLevel(true);
+  };
+  TimeTraceScope Trace("CodeGenPasses");
+  Manager.run(M);
+  return true;
+}
+
+bool rbc::emitTiered(Module &M, TargetMachine &TM, CodeGenFileType FileType,
+                     raw_pwrite_stream &OS) {
+  // Split DWARF has a second output, which only the host can open.
+  if (!TM.getTargetTriple().isX86() ||
+      !TM.getTargetTriple().isOSBinFormatELF() ||
+      TM.getOptLevel() == CodeGenOptLevel::None ||
+      !TM.Options.MCOptions.SplitDwarfFile.empty() ||
+      TargetPassConfig::hasLimitedCodeGenPipeline() ||
+      none_of(M, [](const Function &F) {
+        return recordedLevel(F) && (tierOf(F) < Tier::Host || hasFastBlocks(F));
+      }))
+    return false;
+
+  bool IsUsed[NumTiers] = {};
+  for (const Function &F : M)
+    if (!F.isDeclarationForLinker())
+      IsUsed[unsigned(tierOf(F))] = true;
+  DenseSet<StringRef> Idle = findIdlePasses(M, TM);
+  TieredGenerator Generator(TM);
+  for (unsigned T : seq(NumTiers))
+    if (IsUsed[T] && !Generator.addTier(Tier(T), Idle))
+      return false;
+  return Generator.run(M, FileType, OS);
+}

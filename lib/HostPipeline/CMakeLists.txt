@@ -1,0 +1,4 @@
+add_rbc_library(RBCHostPipeline
+  BudgetedPipeline.cpp
+  LinkTime.cpp
+  PlannedProfile.cpp)

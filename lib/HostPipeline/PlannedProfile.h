@@ -1,0 +1,39 @@
+// Shows a compile's profile to its advisors, or takes theirs if it has none.
+
+#ifndef RBC_LIB_HOSTPIPELINE_PLANNEDPROFILE_H
+#define RBC_LIB_HOSTPIPELINE_PLANNEDPROFILE_H
+
+#include "rbc/Plan/Advisor.h"
+#include "llvm/Passes/PassBuilder.h"
+
+namespace rbc {
+
+class PlannedProfile {
+public:
+  PlannedProfile(llvm::PassBuilder &PB, const Advisors &Advice);
+
+  /// For the start of a pipeline that will read no profile itself. Returns
+  /// whether there are counts that must wait for afterEarlyPasses().
+  bool atStart(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
+
+  bool isWaiting() const { return Waiting; }
+  /// For the host's early simplification. Runs what the host would between
+  /// there and its inliner, if it had an IR profile.
+  void afterEarlyPasses(llvm::Module &M, llvm::ModuleAnalysisManager &MAM,
+                        llvm::OptimizationLevel HostLevel,
+                        llvm::ThinOrFullLTOPhase Phase);
+
+private:
+  void give(const ModuleCounts &Counts, llvm::Module &M,
+            llvm::ModuleAnalysisManager &MAM);
+  void show(const llvm::Module &M, CountKind Kind);
+
+  llvm::PassBuilder &PB;
+  const Advisors &Advice;
+  const ModuleCounts *Waiting = nullptr;
+  bool HasShown = false;
+};
+
+} // namespace rbc
+
+#endif

@@ -1,0 +1,7 @@
+add_rbc_library(RBCOptions
+  Clock.cpp
+  CodeSize.cpp
+  Files.cpp
+  Levels.cpp
+  Notes.cpp
+  Options.cpp)

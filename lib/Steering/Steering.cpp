@@ -1,0 +1,233 @@
+#include "rbc/Steering/Steering.h"
+#include "rbc/Options/Levels.h"
+#include "rbc/Steering/SafePasses.h"
+#include "llvm/Analysis/InlineAdvisor.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PassInstrumentation.h"
+
+using namespace llvm;
+using namespace rbc;
+
+/// Inlining every call can grow a function exponentially.
+static constexpr unsigned MaxCallerInstructions = 50000;
+
+namespace {
+
+/// LLVM's own advice, unless the hook overrules it.
+class SteeredInlineAdvisor : public InlineAdvisor {
+public:
+  SteeredInlineAdvisor(Module &M, FunctionAnalysisManager &FAM,
+                       InlineParams Params, InlineContext Context)
+      : InlineAdvisor(M, FAM, Context), Default(M, FAM, Params, Context) {}
+
+private:
+  std::unique_ptr<InlineAdvice> getAdviceImpl(CallBase &Call) override {
+    std::unique_ptr<InlineAdvice> Advice = Default.getAdvice(Call);
+    bool Proposed = Advice->isInliningRecommended();
+    if (Steering::inlines(Call, FAM, Proposed) == Proposed)
+      return Advice;
+    Advice->recordUnattemptedInlining();
+    return std::make_unique<InlineAdvice>(this, Call, getCallerORE(Call),
+                                          !Proposed);
+  }
+
+  DefaultInlineAdvisor Default;
+};
+
+} // namespace
+
+static Steering *steeringOf(Function &F, FunctionAnalysisManager &FAM) {
+  return F.hasOptNone() ? nullptr : static_cast<Steering *>(Hook::of(F, FAM));
+}
+
+void Steering::start(Module &M, ModuleAnalysisManager &MAM) {
+  Started = &M;
+  if (none_of(Advice, std::mem_fn(&Advisor::steers)))
+    return;
+  Installed = &MAM.getResult<HookAnalysis>(M);
+  Installed->Current = this;
+  Relies.emplace(M);
+  MAM.registerPass([] {
+    return PluginInlineAdvisorAnalysis(
+        [](Module &M, FunctionAnalysisManager &FAM, InlineParams Params,
+           InlineContext Context) -> InlineAdvisor * {
+          return new SteeredInlineAdvisor(M, FAM, Params, Context);
+        });
+  });
+  ask({Point::Start});
+  for (Function &F : M)
+    visitLoops(F, Point::SourceLoop);
+}
+
+void Steering::end(Module &M) {
+  if (!Started)
+    return;
+  if (Installed) {
+    // A later vectoriser, as at link time, would not check the hints again.
+    for (Function &F : make_filter_range(M, hasFactors))
+      visitLoops(F, std::nullopt);
+    ask({Point::Finish});
+    std::exchange(Installed, nullptr)->Current = nullptr;
+  }
+  Started = nullptr;
+  for (auto &A : Advice)
+    A->end(M);
+}
+
+void Steering::ask(Question Q) {
+  SmallString<128> Key({pointName(Q.At), ":", Q.Subject, ":",
+                        Q.F ? Q.F->getName() : StringRef()});
+  Q.Occurrence = Occurrences[Key]++;
+  for (auto &A : Advice)
+    A->decide(*Started, Q);
+  for (auto &A : Advice)
+    A->decided(Q);
+  if (any_of(Q.Choices, std::mem_fn(&Choice::isOverruled)) &&
+      !std::exchange(HasOverruled, true))
+    Relies->pinLabels();
+}
+
+void Steering::visitLoops(Function &F, std::optional<Point> AskAt) {
+  if (F.isDeclaration() || F.hasOptNone())
+    return;
+  // Not the pass manager's: LLVM's passes can tell which analyses are cached.
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  for (auto [Index, L] : enumerate(loopsInOrder(F, Loops))) {
+    LoopFactors Factors =
+        factorsOf(*L, [this]() -> const Reliance & { return *Relies; });
+    // What was chosen earlier is in the plan already.
+    if (AskAt == Point::Loop)
+      for (Choice &C : Factors)
+        C.Proposed = C.Value;
+    if (AskAt)
+      ask({*AskAt, &F, loopName(Index), Factors, L->getHeader()});
+    setFactors(*L, Factors,
+               AskAt == Point::Loop ? VectorHints::With : VectorHints::Without);
+  }
+}
+
+bool Steering::askAboutPass(StringRef PassClass, const Any &IR) {
+  Function *F = nullptr;
+  BasicBlock *Header = nullptr;
+  if (const auto *Unit = any_cast<const Function *>(&IR))
+    F = const_cast<Function *>(*Unit);
+  else if (const auto *L = any_cast<const Loop *>(&IR))
+    F = (Header = (*L)->getHeader())->getParent();
+  if (F && F->hasOptNone())
+    return true;
+  // A factor is a wish, and must not fail a build with -Werror.
+  if (PassClass == "WarnMissedTransformationsPass")
+    return !hasFactors(*F);
+
+  StringRef Name = Callbacks.getPassNameForClassName(PassClass);
+  Choice Skip("skip", false, [&](const Answer &) -> std::string {
+    return isSkippable(Name) ? Relies->whyAllPasses(F)
+                             : "the pass may do more than optimise";
+  });
+  ask({Point::Pass, F, (Name.empty() ? PassClass : Name).str(), Skip, Header});
+  if (!Skip.as<bool>() && Name == "loop-vectorize")
+    visitLoops(*F, Point::Loop);
+  return !Skip.as<bool>();
+}
+
+Level Steering::level(Function &F, FunctionAnalysisManager &FAM,
+                      const PlannedRegion &Proposed, Level Floor,
+                      StringRef WhyFloor) {
+  Steering *S = steeringOf(F, FAM);
+  if (!S)
+    return Proposed.At;
+  Choice At("level", int64_t(Proposed.At), [&](const Answer &A) -> std::string {
+    int64_t Wanted = std::get<int64_t>(A);
+    if (Wanted < 0 || Wanted >= NumLevels)
+      return "expected a level from 0 to 6";
+    if (Wanted < Floor)
+      return ("it needs level " + Twine(Floor) + ": " + WhyFloor).str();
+    return "";
+  });
+  At.IsDecision = false;
+  S->ask({Point::Region,
+          &F,
+          Proposed.Function,
+          At,
+          nullptr,
+          {{"part", Proposed.Part},
+           {"weight", Proposed.Weight},
+           {"instructions", Proposed.Size.Instructions},
+           {"lowest_level", Floor}}});
+  return Level(At.as<int64_t>());
+}
+
+static std::string whyNotInline(CallBase &Call, FunctionAnalysisManager &FAM,
+                                const Reliance &Relies) {
+  Function &Caller = *Call.getCaller(), &Callee = *Call.getCalledFunction();
+  if (&Caller == &Callee)
+    return "the call is recursive";
+  std::optional<InlineResult> ByAttributes = getAttributeBasedInliningDecision(
+      Call, &Callee, FAM.getResult<TargetIRAnalysis>(Callee),
+      [&](Function &F) -> const TargetLibraryInfo & {
+        return FAM.getResult<TargetLibraryAnalysis>(F);
+      });
+  if (InlineResult Verdict =
+          ByAttributes ? *ByAttributes : isInlineViable(Callee);
+      !Verdict.isSuccess())
+    return std::string("LLVM cannot inline it: ") + Verdict.getFailureReason();
+  if (any_of(instructions(Callee), [&](const Instruction &I) {
+        auto *Inner = dyn_cast<CallBase>(&I);
+        return Inner && (Inner->cannotDuplicate() || Relies.isLabel(*Inner));
+      }))
+    return "the callee holds code that must not be copied";
+  if (Relies.needsSmallFrame(Caller))
+    return "the caller may recurse, so its frame must not grow";
+  if (Relies.needsFolding(Callee) && !Relies.needsFolding(Caller))
+    return "the callee may build only with passes that the caller can lose";
+  if (Caller.getInstructionCount() + Callee.getInstructionCount() >
+      MaxCallerInstructions)
+    return "the caller would grow past " +
+           std::to_string(MaxCallerInstructions) + " instructions";
+  return "";
+}
+
+static std::string whyNotKeep(const CallBase &Call, const Reliance &Relies) {
+  if (Call.hasFnAttr(Attribute::AlwaysInline))
+    return "the callee is always_inline";
+  if (Relies.needsInlining(*Call.getCalledFunction()))
+    return "the program may build or run only when the callee is inlined";
+  return "";
+}
+
+bool Steering::inlines(CallBase &Call, FunctionAnalysisManager &FAM,
+                       bool Proposed, bool WasChosen) {
+  Steering *S = steeringOf(*Call.getCaller(), FAM);
+  if (!S)
+    return Proposed;
+  Choice Inline("inline", Proposed, [&](const Answer &) {
+    return Proposed ? whyNotKeep(Call, *S->Relies)
+                    : whyNotInline(Call, FAM, *S->Relies);
+  });
+  if (WasChosen)
+    return !errorToBool(Inline.set(true));
+  S->ask({Point::Call, Call.getCaller(),
+          Call.getCalledFunction()->getName().str(), Inline, &Call});
+  return Inline.as<bool>();
+}
+
+std::optional<std::string>
+Steering::order(Function &F, FunctionAnalysisManager &FAM, Level L) {
+  Steering *S = L == NoOpt ? nullptr : steeringOf(F, FAM);
+  if (!S)
+    return std::nullopt;
+  Choice Passes("passes", levelInfo(L).Passes.str(), [&](const Answer &A) {
+    std::string Why = whyNotOrder(std::get<std::string>(A));
+    return Why.empty() ? S->Relies->whyAllPasses(&F) : Why;
+  });
+  S->ask({Point::Order, &F, "level" + std::to_string(L), Passes});
+  if (!Passes.isOverruled())
+    return std::nullopt;
+  return Passes.as<std::string>();
+}
