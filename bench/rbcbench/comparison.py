@@ -3,11 +3,14 @@
 import argparse
 import dataclasses
 import json
+import shlex
 import shutil
-from collections.abc import Mapping, Sequence
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from . import corpus, measure
+from . import corpus, measure, toolchain
 from .cache import cached
 from .corpus import Build, ProfileKind, Program
 
@@ -103,3 +106,22 @@ def build_all(
 
 def optimiser_seconds(builds: Mapping[str, Build], name: str) -> float:
     return builds[name].seconds - builds["O0"].seconds
+
+
+def add_rbc_argument(parser: argparse.ArgumentParser) -> None:
+    """Adds the option that `stock_and_rbc` reads."""
+    parser.add_argument(
+        "--rbc", default="", metavar="OPTIONS", help="such as 'budget=30%% -fno-pic'"
+    )
+
+
+@contextmanager
+def stock_and_rbc(
+    program: Program, profile: ProfileKind, args: argparse.Namespace
+) -> Iterator[tuple[Path, Path]]:
+    """The two executables, for comparisons that do not time the builds."""
+    flags = ["-O2", *corpus.profile_flags(program, profile)]
+    stock = corpus.cached_executable(program, "stock", flags)
+    flags += toolchain.rbc_flags(*shlex.split(args.rbc))
+    with tempfile.TemporaryDirectory(prefix="rbc-build-") as folder:
+        yield stock, corpus.build(program, flags, Path(folder)).executable

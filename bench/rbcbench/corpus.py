@@ -29,10 +29,15 @@ from .program import Workload as Workload
 from .programs import PROGRAMS as PROGRAMS
 from .toolchain import clang_version, llvm, text_bytes
 
-ProfileKind = Literal["frontend", "ir", "none"]
+ProfileKind = Literal["frontend", "lopsided", "ir", "none"]
+# To clang, a lopsided profile is a front-end profile like any other.
 PROFILE_KINDS: tuple[ProfileKind, ...] = ("frontend", "ir", "none")
+PROFILES: tuple[ProfileKind, ...] = ("frontend", "lopsided", "ir", "none")
 INSTRUMENT_FLAG = {"frontend": "-fprofile-instr-generate", "ir": "-fprofile-generate"}
 USE_FLAG = {"frontend": "-fprofile-instr-use", "ir": "-fprofile-use"}
+
+# How many times more the training input weighs than the stranger input.
+LOPSIDED_WEIGHT = 1000
 
 RUN_CPU_LIMIT = 120
 
@@ -63,7 +68,7 @@ def source_tree(program: Program) -> Path:
     debian.install(*program.needs)
     package = program.source_package
     description = debian.source_package(package) if package else None
-    drivers = sorted(program.assets.glob("*.c")) + sorted(program.assets.glob("*.cpp"))
+    drivers = program.own_sources
 
     def make(folder: Path) -> None:
         tree = folder / "tree"
@@ -265,10 +270,12 @@ def run(
     executable: Path,
     workload: Workload,
     env: Mapping[str, str] | None = None,
+    launcher: Command = (),
 ) -> float:
     """The CPU seconds of a workload, whose output must equal stock's."""
     expected = _expected_output(program, workload)
-    seconds, output = execute(program, [executable.absolute()], workload, env)
+    command = [*launcher, executable.absolute()]
+    seconds, output = execute(program, command, workload, env)
     if output != expected:
         raise BenchError(f"{executable}: output on {workload} input is not stock's")
     return seconds
@@ -291,8 +298,23 @@ def profile(program: Program, kind: ProfileKind, workload: Workload = "train") -
     return folder / "merged.profdata"
 
 
+def lopsided_profile(program: Program) -> Path:
+    """A front-end profile like a test suite's: a few heavy cases drown the rest."""
+    heavy = f"--weighted-input={LOPSIDED_WEIGHT},{profile(program, 'frontend')}"
+    light = profile(program, "frontend", "stranger")
+    merge: Command = [llvm("llvm-profdata"), "merge", heavy, light]
+    folder = cached(
+        f"{program.name}-lopsided-profile",
+        (heavy, light),
+        lambda folder: measure.run([*merge, "-o", folder / "merged.profdata"]),
+    )
+    return folder / "merged.profdata"
+
+
 def profile_flags(program: Program, kind: ProfileKind) -> list[str]:
     """clang's flags to use the training profile."""
+    if kind == "lopsided":
+        return [f"{USE_FLAG['frontend']}={lopsided_profile(program)}"]
     return [] if kind == "none" else [f"{USE_FLAG[kind]}={profile(program, kind)}"]
 
 

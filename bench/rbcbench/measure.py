@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ from typing import TypeVar
 
 Command = Sequence[str | Path]
 Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 
 class BenchError(Exception):
@@ -104,6 +106,14 @@ def fastest(
     return {key: min(times[key] for times in rounds) for key in jobs}
 
 
+def in_parallel(
+    function: Callable[[Key], Value], keys: Sequence[Key], jobs: int
+) -> dict[Key, Value]:
+    """The function's value for each key, with up to `jobs` calls at a time."""
+    with ThreadPoolExecutor(jobs) as pool:
+        return dict(zip(keys, pool.map(function, keys)))
+
+
 def geomean(values: Iterable[float]) -> float:
     return statistics.geometric_mean(values)
 
@@ -146,4 +156,14 @@ def add_repetitions_argument(parser: argparse.ArgumentParser, default: int = 5) 
         default=default,
         metavar="N",
         help="take each timing N times (default: %(default)s)",
+    )
+
+
+def add_jobs_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs",
+        type=positive,
+        default=1,
+        metavar="N",
+        help="measure N programs at once (default: 1)",
     )

@@ -7,7 +7,8 @@ from typing import Literal
 
 from .toolchain import ROOT
 
-Workload = Literal["train", "test", "stranger"]
+# The short input is a small test input, for runs under valgrind.
+Workload = Literal["train", "test", "stranger", "short"]
 WORKLOADS: tuple[Workload, ...] = ("train", "test", "stranger")
 
 # The program's arguments for each of a workload's runs, split as by a shell. All
@@ -43,3 +44,8 @@ class Program:
     def assets(self) -> Path:
         """The folder of its scripts, or of a driver that joins the source tree."""
         return ROOT / "bench/workloads" / self.name
+
+    @property
+    def own_sources(self) -> list[Path]:
+        """The files of this repository that are copied into the source tree."""
+        return sorted(self.assets.glob("*.c")) + sorted(self.assets.glob("*.cpp"))

@@ -59,4 +59,5 @@ TARGETS: Mapping[ProfileKind, list[Target]] = {
         Target(STRANGER, None, 1.10),
     ],
 }
+KERNEL_SLOWDOWN = 1.10
 THIN_LTO = [Target(SAVING, 2.5, None, higher_is_better=True), Target(TEST, 1.02, None)]

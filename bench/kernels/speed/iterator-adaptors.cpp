@@ -1,0 +1,51 @@
+// Hand-written iterators stacked three deep, and driven by range-based for loops.
+#include <cstdio>
+#include <cstdlib>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+template <class It> struct Range {
+  It first, last;
+  It begin() const { return first; }
+  It end() const { return last; }
+};
+
+template <class A, class B> struct Zip {
+  A a;
+  B b;
+  auto operator*() const { return std::make_pair(*a, *b); }
+  void operator++() { ++a, ++b; }
+  bool operator!=(const Zip &o) const { return a != o.a; }
+};
+
+template <class It> struct Numbered {
+  It it;
+  unsigned index;
+  auto operator*() const { return std::make_pair(index, *it); }
+  void operator++() { ++it, ++index; }
+  bool operator!=(const Numbered &o) const { return it != o.it; }
+};
+
+template <class A, class B> auto zip(const A &a, const B &b) {
+  using It = Zip<decltype(a.begin()), decltype(b.rbegin())>;
+  return Range<It>{{a.begin(), b.rbegin()}, {a.end(), b.rend()}};
+}
+
+template <class R> auto numbered(const R &r) {
+  return Range<Numbered<decltype(r.begin())>>{{r.begin(), 0}, {r.end(), 0}};
+}
+
+int main(int argc, char **argv) {
+  int rounds = argc > 1 ? std::atoi(argv[1]) : 100;
+  std::vector<unsigned> up(1000), down(1000);
+  std::iota(up.begin(), up.end(), 1);
+  std::iota(down.begin(), down.end(), 500);
+  unsigned sum = 0;
+  for (int r = 0; r < rounds * 240; r++) {
+    for (auto [index, pair] : numbered(zip(up, down)))
+      sum += (pair.first ^ index) + pair.second;
+    up[r % 1000] = sum;
+  }
+  std::printf("%u\n", sum);
+}
