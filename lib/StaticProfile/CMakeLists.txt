@@ -16,6 +16,7 @@ add_rbc_library(RBCStaticProfile
   LoopForest.cpp
   Markov.cpp
   ModuleProfile.cpp
+  PlacementEstimate.cpp
   Printers.cpp
   ProfileFile.cpp
   ProfileUse.cpp

@@ -4,9 +4,13 @@
 //   merge into one node, "outside", the blocks where flow is not conserved
 //   find the spanning tree of greatest estimated frequency
 //   count each edge that is not in the tree, if a wanted count depends on it
+//
+// Stored profiles depend on every choice made here. A record's hash starts with
+// the number of its placement: 1 for blocks and 2 for edges. A better placement
+// takes a new number, and the reader goes on trying these.
 
 #include "CounterPlan.h"
-#include "rbc/StaticProfile/Frequencies.h"
+#include "PlacementEstimate.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/ProfileData/InstrProf.h"
@@ -144,7 +148,7 @@ void CounterPlan::makeArcs() {
 
 void CounterPlan::planEdges() {
   makeArcs();
-  Frequencies Estimate = Frequencies::compute(F);
+  Frequencies Estimate = placement_v1::estimate(F);
   SmallVector<std::pair<double, Arc *>> ByCost;
   for (unsigned Node : Loops.order()) {
     const BasicBlock &BB = *terminator(Node)->getParent();
@@ -200,7 +204,7 @@ uint64_t CounterPlan::hash() const {
 
   SmallString<256> Text;
   raw_svector_ostream OS(Text);
-  OS << to_underlying(Mode) << ' ' << Counters.size();
+  OS << (Mode == Counting::Blocks ? 1 : 2) << ' ' << Counters.size();
   for (unsigned Node : Loops.order()) {
     OS << (Diverts[Node] ? '!' : ';') << (Tail[Node] ? '$' : ' ');
     for (unsigned To : Graph.successors(Node))

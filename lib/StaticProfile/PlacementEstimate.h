@@ -1,0 +1,15 @@
+// The frequencies that decide where counters go.
+
+#ifndef RBC_LIB_STATICPROFILE_PLACEMENTESTIMATE_H
+#define RBC_LIB_STATICPROFILE_PLACEMENTESTIMATE_H
+
+#include "rbc/StaticProfile/Frequencies.h"
+
+namespace rbc::placement_v1 {
+
+/// Gives the same result in every release of rbc.
+Frequencies estimate(const llvm::Function &F);
+
+} // namespace rbc::placement_v1
+
+#endif
