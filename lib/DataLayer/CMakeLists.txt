@@ -2,16 +2,16 @@ add_rbc_library(RBCDataLayer
   Channel.cpp
   Child.cpp
   CompilerProxies.cpp
+  CompilerState.cpp
   Connection.cpp
   LoopProxies.cpp
   Node.cpp
   OutsideDriver.cpp
+  OwnedModule.cpp
   Pipeline.cpp
   ProgramProxies.cpp
   Sandbox.cpp
-  Scene.cpp
   Serve.cpp
   Server.cpp
   Tree.cpp
-  Walkers.cpp
-  Workpiece.cpp)
+  Walkers.cpp)

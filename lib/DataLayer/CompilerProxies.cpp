@@ -23,7 +23,7 @@ Node data::answerNode(const Answer &Value, std::function<Error(Answer)> Set) {
   });
 }
 
-static Node whereNode(Scene &S, const Question &Q) {
+static Node whereNode(CompilerState &S, const Question &Q) {
   std::optional<std::string> Path;
   if (Q.Where)
     Path =
@@ -31,7 +31,7 @@ static Node whereNode(Scene &S, const Question &Q) {
   return Path ? Node::link(*Path) : nullptr;
 }
 
-Node data::pauseNode(Scene &S) {
+Node data::pauseNode(CompilerState &S) {
   const Question *Q = S.Pause;
   return Node::record("pause", [&S, Q](Offer Add) {
     Add("paused", [&] { return Q != nullptr; });
@@ -83,7 +83,7 @@ static Node traceNode(ArrayRef<Trace::Step> Steps) {
   });
 }
 
-static Node pipelineNode(Scene &S) {
+static Node pipelineNode(CompilerState &S) {
   return Node::record("pipeline", [&S](Offer Add) {
     Add("levels", [&] { return Node::vector(NumLevels, levelNode); });
     Add("orderable", [&] { return leavesOf(orderablePasses()); });
@@ -114,7 +114,7 @@ static void addDescription(const machine::Description &D, Offer Add) {
   });
 }
 
-static Node machineNode(Scene &S) {
+static Node machineNode(CompilerState &S) {
   if (!S.Machine)
     S.Machine = cantFail(machine::Description::load(machine::DefaultMachine));
   return Node::record("machine", [&S](Offer Add) {
@@ -133,7 +133,7 @@ static Node machineNode(Scene &S) {
   });
 }
 
-void data::addCompiler(Scene &S, Offer Add) {
+void data::addCompiler(CompilerState &S, Offer Add) {
   Add("pause", [&] { return pauseNode(S); });
   Add("plan", [&] { return Node::of(S.plan()); });
   Add("pipeline", [&] { return pipelineNode(S); });

@@ -15,7 +15,8 @@ static Node expressionNode(FunctionView &View, const Expr *E) {
   return printed([&](raw_ostream &OS) { E->print(OS, View.slots()); });
 }
 
-static Node recurrencesNode(Scene &S, FunctionView &View, const Loop &L) {
+static Node recurrencesNode(CompilerState &S, FunctionView &View,
+                            const Loop &L) {
   SmallVector<PHINode *, 4> Phis;
   for (PHINode &Phi : L.getHeader()->phis())
     if (View.evolutions().isAnalyzable(Phi.getType()))
@@ -31,13 +32,13 @@ static Node recurrencesNode(Scene &S, FunctionView &View, const Loop &L) {
   });
 }
 
-static LoopFactors factorsIn(Scene &S, const Loop &L) {
+static LoopFactors factorsIn(CompilerState &S, const Loop &L) {
   return factorsOf(L, [&S]() -> const Reliance & { return S.reliance(); });
 }
 
 /// Only a write that a plan can record is allowed: before the compile has
 /// begun, or when the compiler asks about this very loop.
-static Node factorNode(Scene &S, Loop &L, size_t Index) {
+static Node factorNode(CompilerState &S, Loop &L, size_t Index) {
   const Question *Q = S.Pause;
   if (Q && (Q->At == Point::Loop || Q->At == Point::SourceLoop) &&
       Q->Where == L.getHeader())
@@ -53,13 +54,13 @@ static Node factorNode(Scene &S, Loop &L, size_t Index) {
         if (Error E = Factors[Index].set(std::move(Wanted)))
           return E;
         setFactors(L, Factors);
-        S.forgetFactors(*L.getHeader()->getParent());
+        S.invalidateFactors(*L.getHeader()->getParent());
         S.IsEdited = true;
         return Error::success();
       });
 }
 
-static Node loopNode(Scene &S, Loop &L) {
+static Node loopNode(CompilerState &S, Loop &L) {
   auto Expand = [&S, &L](Offer Add) {
     BasicBlock &Header = *L.getHeader();
     FunctionView &View = S.view(*Header.getParent());
@@ -91,7 +92,7 @@ static Node loopNode(Scene &S, Loop &L) {
   return Node::record("loop", Expand).anchored(*L.getHeader());
 }
 
-Node data::loopsNode(Scene &S, Function &F) {
+Node data::loopsNode(CompilerState &S, Function &F) {
   ArrayRef<Loop *> Loops = S.view(F).loops();
   return Node::record(
       "map",
@@ -108,7 +109,7 @@ Node data::loopsNode(Scene &S, Function &F) {
       });
 }
 
-static Node regionNode(Scene &S, const Region &R) {
+static Node regionNode(CompilerState &S, const Region &R) {
   auto Expand = [&S, &R](Offer Add) {
     Add("blocks", [&] { return linksTo(S, R.Blocks); });
     Add("size", [&] { return R.Size.Instructions; });
@@ -118,7 +119,7 @@ static Node regionNode(Scene &S, const Region &R) {
   return Node::record("region", Expand).anchored(*R.Blocks.front());
 }
 
-Node data::regionsNode(Scene &S, Function &F) {
+Node data::regionsNode(CompilerState &S, Function &F) {
   ArrayRef<Region> Regions = S.regions(F);
   return Node::vector(Regions.size(), [&S, Regions](size_t Index) {
     return regionNode(S, Regions[Index]);

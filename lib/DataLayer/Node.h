@@ -44,7 +44,7 @@ public:
   static Node record(llvm::StringRef Type, std::function<void(Offer)> Expand,
                      Finder Find = nullptr);
   static Node vector(size_t Size, std::function<Node(size_t)> Make);
-  /// A leaf that is dear to read, so it is left out of its parents' exports.
+  /// A leaf that is slow to read, so it is left out of its parents' exports.
   static Node onRequest(llvm::StringRef Type, Reader Read);
   /// \p Document must outlive the node.
   static Node of(const llvm::json::Value &Document);

@@ -20,8 +20,8 @@ public:
   void end(Module &M) override;
 
 private:
-  bool tolerate(Error Nonsense) override {
-    Fault = "talks nonsense: " + toString(std::move(Nonsense));
+  bool onBadRequest(Error BadRequest) override {
+    Fault = "talks nonsense: " + toString(std::move(BadRequest));
     return false;
   }
   void start();

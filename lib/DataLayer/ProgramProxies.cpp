@@ -12,10 +12,10 @@ using namespace rbc;
 using namespace rbc::data;
 using Offer = Node::Offer;
 
-Node data::locationNode(const DebugLoc &Place) {
-  if (!Place)
+Node data::locationNode(const DebugLoc &Location) {
+  if (!Location)
     return nullptr;
-  return (Place->getFilename() + ":" + Twine(Place.getLine())).str();
+  return (Location->getFilename() + ":" + Twine(Location.getLine())).str();
 }
 
 template <typename T> static Node textNode(const T &Unit) {
@@ -50,7 +50,7 @@ template <typename RangeT> static Node featuresNode(RangeT &&Functions) {
 }
 
 /// A link to what has a node, and otherwise its text.
-static Node operandNode(Scene &S, FunctionView &View, const Value &V) {
+static Node operandNode(CompilerState &S, FunctionView &View, const Value &V) {
   if (isa<Instruction, BasicBlock, Function>(V))
     return Node::link(S.pathOf(V));
   return printed([&](raw_ostream &OS) {
@@ -58,7 +58,7 @@ static Node operandNode(Scene &S, FunctionView &View, const Value &V) {
   });
 }
 
-static Node instructionNode(Scene &S, Instruction &I) {
+static Node instructionNode(CompilerState &S, Instruction &I) {
   auto Expand = [&S, &I](Offer Add) {
     FunctionView &View = S.view(*I.getFunction());
     Add("opcode", [&] { return I.getOpcodeName(); });
@@ -85,7 +85,7 @@ static Node instructionNode(Scene &S, Instruction &I) {
   return Node::record("instruction", Expand).anchored(I);
 }
 
-static Node blockNode(Scene &S, BasicBlock &BB) {
+static Node blockNode(CompilerState &S, BasicBlock &BB) {
   auto Expand = [&S, &BB](Offer Add) {
     FunctionView &View = S.view(*BB.getParent());
     ArrayRef<Instruction *> Body = View.body(BB);
@@ -116,7 +116,7 @@ static Node blockNode(Scene &S, BasicBlock &BB) {
   return Node::record("block", Expand).anchored(BB);
 }
 
-static Node blocksNode(Scene &S, Function &F) {
+static Node blocksNode(CompilerState &S, Function &F) {
   return Node::record(
       "map",
       [&S, &F](Offer Add) {
@@ -157,14 +157,14 @@ static FunctionSet callersOf(Function &F) {
   return Callers;
 }
 
-static Node namedLinks(Scene &S, FunctionSet Targets) {
+static Node namedLinks(CompilerState &S, FunctionSet Targets) {
   return Node::record("map", [&S, Targets](Offer Add) {
     for (Function *F : Targets)
       Add(S.nameOf(*F), [&] { return Node::link(S.pathOf(*F)); });
   });
 }
 
-static Node functionNode(Scene &S, Function &F) {
+static Node functionNode(CompilerState &S, Function &F) {
   auto Expand = [&S, &F](Offer Add) {
     Add("name", [&] { return F.getName(); });
     Add("callers", [&] { return namedLinks(S, callersOf(F)); });
@@ -189,8 +189,8 @@ static Node functionNode(Scene &S, Function &F) {
 }
 
 /// A node for each declaration, or for each definition.
-static Node eachFunction(Scene &S, bool Declared,
-                         Node (*Make)(Scene &, Function &)) {
+static Node eachFunction(CompilerState &S, bool Declared,
+                         Node (*Make)(CompilerState &, Function &)) {
   return Node::record(
       "map",
       [=, &S](Offer Add) {
@@ -206,7 +206,7 @@ static Node eachFunction(Scene &S, bool Declared,
       });
 }
 
-void data::addProgram(Scene &S, Offer Add) {
+void data::addProgram(CompilerState &S, Offer Add) {
   Module &M = *S.M;
   Add("source", [&] { return M.getSourceFileName(); });
   Add("instruction_count", [&] { return M.getInstructionCount(); });
@@ -220,7 +220,7 @@ void data::addProgram(Scene &S, Offer Add) {
   Add("functions", [&] { return eachFunction(S, false, functionNode); });
   Add("declarations", [&] { return eachFunction(S, true, functionNode); });
   Add("call_graph", [&] {
-    return eachFunction(S, false, [](Scene &S, Function &F) {
+    return eachFunction(S, false, [](CompilerState &S, Function &F) {
       return namedLinks(S, calleesOf(F));
     });
   });

@@ -3,26 +3,26 @@
 #ifndef RBC_LIB_DATALAYER_PROXIES_H
 #define RBC_LIB_DATALAYER_PROXIES_H
 
-#include "Scene.h"
+#include "CompilerState.h"
 
 namespace rbc::data {
 
 /// The root's children that show the module.
-void addProgram(Scene &S, Node::Offer Add);
+void addProgram(CompilerState &S, Node::Offer Add);
 /// Those that show the pause, the plan, the pipeline and the machine.
-void addCompiler(Scene &S, Node::Offer Add);
+void addCompiler(CompilerState &S, Node::Offer Add);
 
-Node loopsNode(Scene &S, llvm::Function &F);
-Node regionsNode(Scene &S, llvm::Function &F);
-Node pauseNode(Scene &S);
+Node loopsNode(CompilerState &S, llvm::Function &F);
+Node regionsNode(CompilerState &S, llvm::Function &F);
+Node pauseNode(CompilerState &S);
 
 /// A leaf that shows \p Value, and passes what is written to \p Set.
 Node answerNode(const Answer &Value, std::function<llvm::Error(Answer)> Set);
 /// `FILE:LINE`, or null.
-Node locationNode(const llvm::DebugLoc &Place);
+Node locationNode(const llvm::DebugLoc &Location);
 
 /// Links to functions, blocks or instructions.
-template <typename RangeT> Node linksTo(Scene &S, RangeT &&Targets) {
+template <typename RangeT> Node linksTo(CompilerState &S, RangeT &&Targets) {
   auto Values = llvm::to_vector_of<const llvm::Value *, 0>(Targets);
   return Node::vector(Values.size(), [&S, Values](size_t Index) {
     return Node::link(S.pathOf(*Values[Index]));

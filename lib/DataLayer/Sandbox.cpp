@@ -56,7 +56,7 @@ Error Sandbox::run(function_ref<Error()> Work) {
   std::string Outer = std::exchange(Reported, "");
   const void *Stack = SavePrettyStackState();
   std::optional<Error> Result;
-  CutShort = !CrashRecoveryContext().RunSafely([&] { Result.emplace(Work()); });
+  Crashed = !CrashRecoveryContext().RunSafely([&] { Result.emplace(Work()); });
   RestorePrettyStackState(Stack);
   std::string Text = std::exchange(Reported, std::move(Outer));
   if (Result && (*Result || Text.empty()))

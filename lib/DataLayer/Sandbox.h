@@ -23,13 +23,13 @@ public:
   void watch(llvm::LLVMContext &Context);
 
   llvm::Error run(llvm::function_ref<llvm::Error()> Work);
-  /// Whether the last work stopped short. Then no destructor has run, and what
+  /// Whether the last work crashed. Then no destructor has run, and what
   /// it was changing may not even be freed.
-  bool wasCutShort() const { return CutShort; }
+  bool crashed() const { return Crashed; }
 
 private:
   std::string Reported;
-  bool CutShort = false;
+  bool Crashed = false;
 };
 
 } // namespace rbc::data

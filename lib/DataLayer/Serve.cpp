@@ -5,10 +5,10 @@
 // pipelines since, and runs those again.
 
 #include "rbc/DataLayer/Serve.h"
+#include "OwnedModule.h"
 #include "Pipeline.h"
 #include "Server.h"
 #include "Walkers.h"
-#include "Workpiece.h"
 #include "rbc/Plan/PlanFile.h"
 #include "rbc/Steering/LoopFactors.h"
 #include "llvm/Object/ObjectFile.h"
@@ -31,26 +31,26 @@ namespace {
 struct Snapshot {
   size_t bytes() const { return Code->Bitcode.size(); }
 
-  std::shared_ptr<const Image> Code;
+  std::shared_ptr<const SerializedModule> Code;
   std::shared_ptr<TargetMachine> Target;
   std::function<ProgramPlan()> Plan;
   std::vector<std::string> History;
   bool IsEdited;
 };
 
-class Workspace : public Server {
+class ModuleServer : public Server {
 public:
-  Workspace(Toolchain &Tools, const Options &Opts, Channel Line);
+  ModuleServer(Toolchain &Tools, const Options &Opts, Channel Line);
 
-  ~Workspace() override { S.forget(); }
+  ~ModuleServer() override { S.invalidate(); }
 
   Error open(StringRef File);
   using Server::serve;
 
 private:
   void handle(const Request &R) override;
-  bool tolerate(Error Nonsense) override {
-    Peer->reply(std::move(Nonsense));
+  bool onBadRequest(Error BadRequest) override {
+    Peer->reply(std::move(BadRequest));
     return true;
   }
   void attach(const Options &Opts,
@@ -66,7 +66,7 @@ private:
   Expected<Node> restore(Params &Given, bool Drops);
   Expected<Node> write(Params &Given);
 
-  void adopt(std::unique_ptr<Workpiece> Loaded);
+  void adopt(std::unique_ptr<OwnedModule> Loaded);
   Snapshot capture() const;
   Error revert(const Snapshot &To);
   Expected<std::unique_ptr<Pipeline>> parse(StringRef Passes);
@@ -82,10 +82,10 @@ private:
   /// Set by parsing a pipeline that has the rbc pass.
   std::optional<std::pair<Options, std::function<ProgramPlan()>>> Attached;
 
-  std::unique_ptr<Workpiece> Piece;
+  std::unique_ptr<OwnedModule> Owned;
   std::shared_ptr<TargetMachine> Target;
   /// For that target.
-  std::unique_ptr<Pipeline> Spare;
+  std::unique_ptr<Pipeline> ReusablePipeline;
   /// The module is this, after the rest of its history.
   std::optional<Snapshot> Checkpoint;
   std::map<int64_t, Snapshot> Snapshots;
@@ -95,30 +95,30 @@ private:
 
 } // namespace
 
-Workspace::Workspace(Toolchain &Tools, const Options &Opts, Channel Line)
+ModuleServer::ModuleServer(Toolchain &Tools, const Options &Opts, Channel Line)
     : Tools(Tools) {
   Peer.emplace(std::move(Line));
   S.Opts = Opts;
   S.CodeSize = [this] { return codeSize(); };
 }
 
-void Workspace::adopt(std::unique_ptr<Workpiece> Loaded) {
-  S.forget();
-  Piece = std::move(Loaded);
-  S.M = Piece ? Piece->M.get() : nullptr;
+void ModuleServer::adopt(std::unique_ptr<OwnedModule> Loaded) {
+  S.invalidate();
+  Owned = std::move(Loaded);
+  S.M = Owned ? Owned->M.get() : nullptr;
   S.Passes = {};
   Checkpoint.reset();
 }
 
-Error Workspace::open(StringRef File) {
+Error ModuleServer::open(StringRef File) {
   if (!sys::fs::is_regular_file(File) && (File == "-" || sys::fs::exists(File)))
     return createFileError(File, createStringError("not a regular file"));
-  auto Loaded = Workpiece::load(
+  auto Loaded = OwnedModule::load(
       Box, [&](LLVMContext &Context) { return Tools.read(File, Context); });
   if (!Loaded)
-    return Box.wasCutShort() ? createFileError(File, Loaded.takeError())
-                             : Loaded.takeError();
-  Spare.reset();
+    return Box.crashed() ? createFileError(File, Loaded.takeError())
+                         : Loaded.takeError();
+  ReusablePipeline.reset();
   if (Error E = Tools.target(*(*Loaded)->M).moveInto(Target))
     return E;
   adopt(std::move(*Loaded));
@@ -128,21 +128,22 @@ Error Workspace::open(StringRef File) {
   return Error::success();
 }
 
-Snapshot Workspace::capture() const {
+Snapshot ModuleServer::capture() const {
   // The recorder goes on, so the snapshot takes what it has now.
   std::function<ProgramPlan()> Plan;
   if (S.PlanSoFar)
     Plan = [Kept = S.PlanSoFar()] { return Kept; };
-  return {std::make_shared<Image>(*S.M), Target, Plan, S.History, S.IsEdited};
+  return {std::make_shared<SerializedModule>(*S.M), Target, Plan, S.History,
+          S.IsEdited};
 }
 
-Error Workspace::revert(const Snapshot &To) {
-  auto Loaded = Workpiece::load(Box, *To.Code);
+Error ModuleServer::revert(const Snapshot &To) {
+  auto Loaded = OwnedModule::load(Box, *To.Code);
   if (!Loaded)
     return Loaded.takeError();
   adopt(std::move(*Loaded));
   if (Target != To.Target)
-    Spare.reset();
+    ReusablePipeline.reset();
   Target = To.Target;
   S.PlanSoFar = To.Plan;
   S.History = To.History;
@@ -151,9 +152,9 @@ Error Workspace::revert(const Snapshot &To) {
   return Error::success();
 }
 
-Expected<std::unique_ptr<Pipeline>> Workspace::parse(StringRef Passes) {
+Expected<std::unique_ptr<Pipeline>> ModuleServer::parse(StringRef Passes) {
   Attached.reset();
-  std::unique_ptr<Pipeline> Parsed = std::move(Spare);
+  std::unique_ptr<Pipeline> Parsed = std::move(ReusablePipeline);
   if (!Parsed)
     Parsed = std::make_unique<Pipeline>(*Target, Tools, Self);
   if (Error E = Box.run([&] { return Parsed->parse(Passes); }))
@@ -161,20 +162,20 @@ Expected<std::unique_ptr<Pipeline>> Workspace::parse(StringRef Passes) {
   return Parsed;
 }
 
-Error Workspace::execute(std::unique_ptr<Pipeline> Passes,
-                         const Advisors &Steerers) {
+Error ModuleServer::execute(std::unique_ptr<Pipeline> Passes,
+                            const Advisors &Steerers) {
   bool IsPlain = Steerers.empty() && !Attached;
-  S.forget();
-  Error E = workOn(Box, Piece, [&] { return Passes->run(*S.M, Steerers); });
+  S.invalidate();
+  Error E = runGuarded(Box, Owned, [&] { return Passes->run(*S.M, Steerers); });
   S.Pause = nullptr;
-  if (!Piece)
+  if (!Owned)
     BuryPointer(std::move(Passes));
   else if (IsPlain && !E)
-    Spare = std::move(Passes);
+    ReusablePipeline = std::move(Passes);
   return E;
 }
 
-Error Workspace::undoRun() {
+Error ModuleServer::undoRun() {
   std::vector<std::string> History = S.History;
   if (Error E = revert(Snapshot(*Checkpoint)))
     return E;
@@ -190,7 +191,7 @@ Error Workspace::undoRun() {
   return Error::success();
 }
 
-Error Workspace::check(Params &Given, bool MayBePaused) const {
+Error ModuleServer::check(Params &Given, bool MayBePaused) const {
   if (Error E = Given.close())
     return E;
   if (!S.M)
@@ -200,7 +201,7 @@ Error Workspace::check(Params &Given, bool MayBePaused) const {
   return Error::success();
 }
 
-Error Workspace::run(Params &Given) {
+Error ModuleServer::run(Params &Given) {
   std::string Passes;
   if (Error E = check(Given.required("passes", Passes), /*MayBePaused=*/false))
     return E;
@@ -229,7 +230,7 @@ Error Workspace::run(Params &Given) {
   return Error::success();
 }
 
-Expected<Node> Workspace::open(Params &Given) {
+Expected<Node> ModuleServer::open(Params &Given) {
   std::string File;
   if (Error E = Given.required("file", File).close())
     return E;
@@ -240,7 +241,7 @@ Expected<Node> Workspace::open(Params &Given) {
   return true;
 }
 
-Expected<Node> Workspace::expand(Params &Given) {
+Expected<Node> ModuleServer::expand(Params &Given) {
   std::string Passes;
   if (Error E = check(Given.required("passes", Passes), /*MayBePaused=*/true))
     return E;
@@ -250,7 +251,7 @@ Expected<Node> Workspace::expand(Params &Given) {
   return (*Parsed)->print();
 }
 
-Expected<Node> Workspace::snapshot(Params &Given) {
+Expected<Node> ModuleServer::snapshot(Params &Given) {
   if (Error E = check(Given, /*MayBePaused=*/true))
     return E;
   Snapshot Taken = capture();
@@ -263,7 +264,7 @@ Expected<Node> Workspace::snapshot(Params &Given) {
   return LastSnapshot;
 }
 
-Expected<Node> Workspace::restore(Params &Given, bool Drops) {
+Expected<Node> ModuleServer::restore(Params &Given, bool Drops) {
   int64_t Number = 0;
   if (Error E = Given.required("snapshot", Number).close())
     return E;
@@ -283,14 +284,14 @@ Expected<Node> Workspace::restore(Params &Given, bool Drops) {
 }
 
 /// A code generator changes the IR, so it gets a copy.
-Error Workspace::writeCopy(StringRef Path) {
-  auto Copy = Workpiece::load(Box, Image(*S.M));
+Error ModuleServer::writeCopy(StringRef Path) {
+  auto Copy = OwnedModule::load(Box, SerializedModule(*S.M));
   if (!Copy)
     return Copy.takeError();
-  return workOn(Box, *Copy, [&] { return Tools.write(*(*Copy)->M, Path); });
+  return runGuarded(Box, *Copy, [&] { return Tools.write(*(*Copy)->M, Path); });
 }
 
-Expected<Node> Workspace::write(Params &Given) {
+Expected<Node> ModuleServer::write(Params &Given) {
   std::string File;
   if (Error E = check(Given.required("file", File), /*MayBePaused=*/true))
     return E;
@@ -305,7 +306,7 @@ Expected<Node> Workspace::write(Params &Given) {
   return true;
 }
 
-Expected<uint64_t> Workspace::codeSize() {
+Expected<uint64_t> ModuleServer::codeSize() {
   SmallString<128> Path;
   if (std::error_code EC = sys::fs::createTemporaryFile("rbc", "o", Path))
     return errorCodeToError(EC);
@@ -321,7 +322,7 @@ Expected<uint64_t> Workspace::codeSize() {
   return Bytes;
 }
 
-void Workspace::handle(const Request &R) {
+void ModuleServer::handle(const Request &R) {
   Params Given(R);
   if (R.Method == "run") {
     Error E = run(Given);
@@ -355,10 +356,10 @@ Error rbc::serve(Toolchain &Tools, const Options &Opts, StringRef File) {
   if (In < 0 || Out < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0 ||
       !freopen("/dev/null", "r", stdin))
     return errorCodeToError(errnoAsErrorCode());
-  Workspace Space(Tools, Opts, Channel(In, Out));
+  ModuleServer Instance(Tools, Opts, Channel(In, Out));
   if (!File.empty())
-    if (Error E = Space.open(File))
+    if (Error E = Instance.open(File))
       return E;
-  Space.serve();
+  Instance.serve();
   return Error::success();
 }

@@ -11,20 +11,20 @@ Params::Params(const Request &R)
   const json::Array *Items = R.Params ? R.Params->getAsArray() : nullptr;
   if (R.Params && !Members && !R.Params->getAsNull() &&
       !(Items && Items->empty()))
-    complain("parameters go by name, in an object");
+    fail("parameters go by name, in an object");
 }
 
 Error Params::close() {
   if (Members)
     for (const auto *Member : json::sortedElements(*Members))
       if (!is_contained(Known, StringRef(Member->first)))
-        complain("unknown parameter " + quoted(Member->first));
-  return Complaint.empty() ? Error::success()
-                           : failure(Code::InvalidParams, Complaint);
+        fail("unknown parameter " + quoted(Member->first));
+  return FirstError.empty() ? Error::success()
+                            : failure(Code::InvalidParams, FirstError);
 }
 
 /// Reads `path`, which may be a bare id, as the last parameter.
-Expected<Place> Server::locate(Params &Given) {
+Expected<ResolvedPath> Server::locate(Params &Given) {
   json::Value Path = nullptr;
   if (Error E = Given.required("path", Path).close())
     return E;
@@ -37,7 +37,7 @@ Expected<Place> Server::locate(Params &Given) {
 
 Error Server::set(Params &Given, raw_ostream &OS) {
   json::Value Value = nullptr;
-  Expected<Place> P = locate(Given.required("value", Value));
+  Expected<ResolvedPath> P = locate(Given.required("value", Value));
   if (!P)
     return P.takeError();
   if (Error E = P->At.Write ? P->At.Write(Value)
@@ -50,7 +50,7 @@ Error Server::set(Params &Given, raw_ostream &OS) {
 
 Error Server::exportTree(Params &Given, raw_ostream &OS) {
   std::string Format = "json", Text;
-  Expected<Place> P = locate(Given.optional("format", Format));
+  Expected<ResolvedPath> P = locate(Given.optional("format", Format));
   if (!P)
     return P.takeError();
   if (Format != "json" && Format != "xml")
@@ -104,7 +104,7 @@ Error Server::answer(const Request &R, raw_ostream &OS) {
   bool FollowLinks = false;
   if (R.Method == "walk")
     Given.optional("follow_links", FollowLinks);
-  Expected<Place> P = locate(Given);
+  Expected<ResolvedPath> P = locate(Given);
   if (!P)
     return P.takeError();
   if (R.Method == "get")
@@ -137,7 +137,7 @@ void Server::handle(const Request &R) {
 void Server::serve() {
   while (std::optional<Expected<Request>> Next = Peer->next()) {
     if (!*Next) {
-      if (!tolerate(Next->takeError()))
+      if (!onBadRequest(Next->takeError()))
         return;
     } else if ((*Next)->Method == "resume" && S.Pause &&
                !errorToBool(Params(**Next).close())) {
@@ -175,14 +175,14 @@ void Server::decide(Module &M, const Question &Q) {
   // other question comes before and after. So the analyses serve them all.
   bool IsAboutFactors = Q.At == Point::Loop || Q.At == Point::SourceLoop;
   if (!IsAboutFactors)
-    S.forget();
+    S.invalidate();
   if (S.PausesAt[unsigned(Q.At)] &&
       (!Q.F || S.PausesFor.empty() || S.nameOf(*Q.F) == S.PausesFor))
     pause(Q);
   if (IsAboutFactors)
-    S.forgetFactors(*Q.F);
+    S.invalidateFactors(*Q.F);
   else
-    S.forget();
+    S.invalidate();
 }
 
 void Server::decided(const Question &Q) {

@@ -20,12 +20,12 @@ public:
     const llvm::json::Value *Given = Members ? Members->get(Name) : nullptr;
     llvm::json::Path::Root Root;
     if (Given && !Given->getAsNull() && !read(*Given, Result, Root))
-      complain(Name + ": " + toString(Root.getError()));
+      fail(Name + ": " + toString(Root.getError()));
     return *this;
   }
   template <typename T> Params &required(llvm::StringLiteral Name, T &Result) {
     if (!Members || !Members->get(Name) || Members->get(Name)->getAsNull())
-      complain("the parameter '" + Name + "' is missing");
+      fail("the parameter '" + Name + "' is missing");
     return optional(Name, Result);
   }
   /// Refuses a parameter that nobody asked for.
@@ -41,14 +41,14 @@ private:
       return fromJSON(V, Result, P);
     }
   }
-  void complain(const llvm::Twine &Text) {
-    if (Complaint.empty())
-      Complaint = Text.str();
+  void fail(const llvm::Twine &Text) {
+    if (FirstError.empty())
+      FirstError = Text.str();
   }
 
   const llvm::json::Object *Members;
   llvm::SmallVector<llvm::StringRef, 4> Known;
-  std::string Complaint;
+  std::string FirstError;
 };
 
 class Server : public Advisor {
@@ -68,15 +68,15 @@ protected:
   /// Must reply, at once or after more requests.
   virtual void handle(const Request &R);
   /// Returns whether to go on serving, in which case it has replied.
-  virtual bool tolerate(llvm::Error Nonsense) = 0;
+  virtual bool onBadRequest(llvm::Error BadRequest) = 0;
 
-  Scene S;
+  CompilerState S;
   std::optional<Connection> Peer;
 
 private:
   void pause(const Question &Q);
   llvm::Error answer(const Request &R, llvm::raw_ostream &OS);
-  llvm::Expected<Place> locate(Params &Given);
+  llvm::Expected<ResolvedPath> locate(Params &Given);
   llvm::Error set(Params &Given, llvm::raw_ostream &OS);
   llvm::Error exportTree(Params &Given, llvm::raw_ostream &OS);
   llvm::Error pauseAt(Params &Given, llvm::raw_ostream &OS);

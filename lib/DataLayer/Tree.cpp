@@ -7,8 +7,8 @@ using namespace llvm;
 using namespace rbc;
 using namespace rbc::data;
 
-Place Tree::root() {
-  Place Root;
+ResolvedPath Tree::root() {
+  ResolvedPath Root;
   Root.At = Node::record("root", [&S = S](Node::Offer Add) {
     if (S.M)
       addProgram(S, Add);
@@ -22,7 +22,7 @@ bool Tree::hasEnded(const Entry &E) const {
          (E.Pause && E.Pause != S.PauseCount);
 }
 
-Expected<Place> Tree::findId(StringRef Number) {
+Expected<ResolvedPath> Tree::findId(StringRef Number) {
   uint64_t Id;
   if (!to_integer(Number, Id, 10) || Id == 0 || Id > Entries.size())
     return failure(Code::NoSuchNode, "no node has the id " + quoted(Number));
@@ -31,12 +31,13 @@ Expected<Place> Tree::findId(StringRef Number) {
   if (!hasEnded(E))
     Start = E.Anchor ? S.locate(E.AnchorType, *E.Anchor) : "";
   if (Start)
-    if (std::optional<Place> Found = expectedToOptional(find(*Start + E.Rest)))
+    if (std::optional<ResolvedPath> Found =
+            expectedToOptional(find(*Start + E.Rest)))
       return std::move(*Found);
   return failure(Code::Gone, "the node with the id " + Number + " is gone");
 }
 
-Error Tree::step(Place &From, StringRef Name) {
+Error Tree::step(ResolvedPath &From, StringRef Name) {
   // A link's path leads through no link, so this recursion ends at once.
   if (From.At.Form == Node::Shape::Link)
     if (Error E = find(From.At.target()).moveInto(From))
@@ -56,8 +57,8 @@ Error Tree::step(Place &From, StringRef Name) {
   return Error::success();
 }
 
-Expected<Place> Tree::find(StringRef Path) {
-  Place Current = root();
+Expected<ResolvedPath> Tree::find(StringRef Path) {
+  ResolvedPath Current = root();
   if (!Path.empty() && isDigit(Path.front())) {
     auto [Number, Rest] = Path.split('/');
     if (Error E = findId(Number).moveInto(Current))
@@ -71,7 +72,7 @@ Expected<Place> Tree::find(StringRef Path) {
   return Current;
 }
 
-uint64_t Tree::idOf(const Place &P) {
+uint64_t Tree::idOf(const ResolvedPath &P) {
   std::string Rest = P.Path.substr(P.AnchorEnd);
   uint64_t &Id = Ids[{P.Anchor, P.AnchorType, Rest}];
   // A new value may have the address of one that was deleted.

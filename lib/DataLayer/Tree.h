@@ -3,14 +3,14 @@
 #ifndef RBC_LIB_DATALAYER_TREE_H
 #define RBC_LIB_DATALAYER_TREE_H
 
-#include "Scene.h"
+#include "CompilerState.h"
 #include "llvm/IR/ValueHandle.h"
 #include <deque>
 
 namespace rbc::data {
 
 /// A node and the way to it.
-struct Place {
+struct ResolvedPath {
   Node At = nullptr;
   /// From the root, and through no link. Empty for the root.
   std::string Path;
@@ -23,14 +23,14 @@ struct Place {
 
 class Tree {
 public:
-  explicit Tree(Scene &S) : S(S) {}
+  explicit Tree(CompilerState &S) : S(S) {}
 
   /// \p Path starts at the root, or at an id: `42/loop2/unroll_factor`. It may
   /// lead through links.
-  llvm::Expected<Place> find(llvm::StringRef Path);
+  llvm::Expected<ResolvedPath> find(llvm::StringRef Path);
 
   /// The same for as long as the node exists, and never that of another.
-  uint64_t idOf(const Place &P);
+  uint64_t idOf(const ResolvedPath &P);
 
 private:
   /// What an id stands for: a path from an anchor, or from the root.
@@ -44,12 +44,12 @@ private:
   };
   using Key = std::tuple<llvm::Value *, llvm::StringRef, std::string>;
 
-  Place root();
-  llvm::Expected<Place> findId(llvm::StringRef Number);
-  llvm::Error step(Place &From, llvm::StringRef Name);
+  ResolvedPath root();
+  llvm::Expected<ResolvedPath> findId(llvm::StringRef Number);
+  llvm::Error step(ResolvedPath &From, llvm::StringRef Name);
   bool hasEnded(const Entry &E) const;
 
-  Scene &S;
+  CompilerState &S;
   std::deque<Entry> Entries;
   std::map<Key, uint64_t> Ids;
 };

@@ -139,7 +139,7 @@ struct Walk {
 
 } // namespace
 
-Error data::writeWalk(Tree &Whole, const Place &Top, bool FollowLinks,
+Error data::writeWalk(Tree &Whole, const ResolvedPath &Top, bool FollowLinks,
                       raw_ostream &OS) {
   Walk W{OS, FollowLinks};
   W.Out.array([&] {

@@ -17,7 +17,7 @@ llvm::Error writeXML(const Node &Top, llvm::StringRef Name,
 
 /// A JSON array with the path and type of each node. However the links run,
 /// no node comes twice.
-llvm::Error writeWalk(Tree &Whole, const Place &Top, bool FollowLinks,
+llvm::Error writeWalk(Tree &Whole, const ResolvedPath &Top, bool FollowLinks,
                       llvm::raw_ostream &OS);
 
 } // namespace rbc::data

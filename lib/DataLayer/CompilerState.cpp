@@ -1,4 +1,4 @@
-#include "Scene.h"
+#include "CompilerState.h"
 #include "rbc/Plan/PlanFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -57,43 +57,43 @@ ModuleSlotTracker &FunctionView::slots() {
   return *Slots;
 }
 
-Scene::Computed &Scene::cache() {
+CompilerState::Computed &CompilerState::cache() {
   if (!Cache)
     Cache = std::make_unique<Computed>();
   return *Cache;
 }
 
-void Scene::forgetFactors(const Function &F) {
+void CompilerState::invalidateFactors(const Function &F) {
   if (!Cache)
     return;
   Cache->Plan.reset();
   if (auto Found = Cache->Views.find(&F); Found != Cache->Views.end())
-    Found->second->forgetText();
+    Found->second->invalidateText();
 }
 
-FunctionView &Scene::view(const Function &F) {
+FunctionView &CompilerState::view(const Function &F) {
   std::unique_ptr<FunctionView> &View = cache().Views[&F];
   if (!View)
     View = std::make_unique<FunctionView>(const_cast<Function &>(F));
   return *View;
 }
 
-ModuleProfile &Scene::profile() {
+ModuleProfile &CompilerState::profile() {
   return cache().Profile ? *Cache->Profile : Cache->Profile.emplace(*M);
 }
 
-const Reliance &Scene::reliance() {
+const Reliance &CompilerState::reliance() {
   return cache().Relies ? *Cache->Relies : Cache->Relies.emplace(*M);
 }
 
-ArrayRef<Region> Scene::regions(Function &F) {
+ArrayRef<Region> CompilerState::regions(Function &F) {
   std::optional<std::vector<Region>> &Regions = view(F).Regions;
   if (!Regions)
     Regions = selectRegions(F, BlockCounts(F, profile()), Opts);
   return *Regions;
 }
 
-const json::Value &Scene::plan() {
+const json::Value &CompilerState::plan() {
   if (cache().Plan)
     return *Cache->Plan;
   if (!PlanSoFar)
@@ -104,14 +104,14 @@ const json::Value &Scene::plan() {
   return Cache->Plan.emplace(cantFail(json::parse(Text)));
 }
 
-std::string Scene::nameOf(const Function &F) {
+std::string CompilerState::nameOf(const Function &F) {
   if (F.hasName())
     return escapeName(F.getName());
   return "#" +
          utostr(std::distance(std::as_const(*M).begin(), F.getIterator()));
 }
 
-std::string Scene::nameOf(const BasicBlock &BB) {
+std::string CompilerState::nameOf(const BasicBlock &BB) {
   if (BB.hasName())
     return escapeName(BB.getName());
   return "#" + utostr(view(*BB.getParent()).indexOf(BB));
@@ -124,14 +124,14 @@ static std::optional<size_t> indexIn(StringRef Step, size_t Size) {
   return std::nullopt;
 }
 
-Function *Scene::findFunction(StringRef Step) {
+Function *CompilerState::findFunction(StringRef Step) {
   if (!Step.starts_with("#"))
     return M->getFunction(unescapeName(Step));
   std::optional<size_t> Index = indexIn(Step, M->size());
   return Index ? &*std::next(M->begin(), *Index) : nullptr;
 }
 
-BasicBlock *Scene::findBlock(Function &F, StringRef Step) {
+BasicBlock *CompilerState::findBlock(Function &F, StringRef Step) {
   ArrayRef<BasicBlock *> Blocks = view(F).blocks();
   if (std::optional<size_t> Index = indexIn(Step, Blocks.size()))
     return Blocks[*Index];
@@ -141,7 +141,7 @@ BasicBlock *Scene::findBlock(Function &F, StringRef Step) {
                : nullptr;
 }
 
-std::string Scene::pathOf(const Value &V) {
+std::string CompilerState::pathOf(const Value &V) {
   if (auto *I = dyn_cast<Instruction>(&V))
     return pathOf(*I->getParent()) + "/instructions/" +
            utostr(view(*I->getFunction()).indexOf(*I));
@@ -151,12 +151,12 @@ std::string Scene::pathOf(const Value &V) {
   return (F.isDeclaration() ? "/declarations/" : "/functions/") + nameOf(F);
 }
 
-std::string Scene::pathOf(const Loop &L) {
+std::string CompilerState::pathOf(const Loop &L) {
   const Function &F = *L.getHeader()->getParent();
   return pathOf(F) + "/loops/" + loopName(view(F).indexOf(L));
 }
 
-std::optional<std::string> Scene::locate(StringRef Type, Value &V) {
+std::optional<std::string> CompilerState::locate(StringRef Type, Value &V) {
   // A pass may hold on to what it has taken out of the module.
   auto *I = dyn_cast<Instruction>(&V);
   BasicBlock *BB = I ? I->getParent() : dyn_cast<BasicBlock>(&V);

@@ -1,7 +1,7 @@
 // The state of the compiler that the tree shows.
 
-#ifndef RBC_LIB_DATALAYER_SCENE_H
-#define RBC_LIB_DATALAYER_SCENE_H
+#ifndef RBC_LIB_DATALAYER_COMPILERSTATE_H
+#define RBC_LIB_DATALAYER_COMPILERSTATE_H
 
 #include "Node.h"
 #include "rbc/Legality/Reliance.h"
@@ -42,7 +42,7 @@ public:
   ScevLite &evolutions();
   llvm::ModuleSlotTracker &slots();
   llvm::StringRef text(const llvm::Instruction &I);
-  void forgetText() { Texts.reset(); }
+  void invalidateText() { Texts.reset(); }
 
   std::optional<std::vector<Region>> Regions;
 
@@ -82,7 +82,7 @@ struct Trace {
   llvm::StringSet<> Names;
 };
 
-class Scene {
+class CompilerState {
 public:
   /// Null if none is open.
   llvm::Module *M = nullptr;
@@ -108,9 +108,9 @@ public:
 
   /// Must be called between a change to the module and the next read, and
   /// before the module is freed.
-  void forget() { Cache.reset(); }
+  void invalidate() { Cache.reset(); }
   /// Is enough if only the factors of \p F's loops change.
-  void forgetFactors(const llvm::Function &F);
+  void invalidateFactors(const llvm::Function &F);
 
   FunctionView &view(const llvm::Function &F);
   ModuleProfile &profile();
