@@ -48,6 +48,7 @@ def read(folder: Path) -> CallGraph:
             key, _, value = line.partition("=")
             if key == "fn":
                 caller = _source_name(value)
+                graph.setdefault(caller, Function())
             elif key == "cfn":
                 callee = _source_name(value)
             elif key == "calls":

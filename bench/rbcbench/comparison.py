@@ -23,34 +23,30 @@ BASELINES = {
 }
 
 
-def add_build_arguments(parser: argparse.ArgumentParser) -> None:
-    """Adds the options that choose the programs and how their builds are timed."""
-    corpus.add_program_arguments(parser)
+def add_build_arguments(parser: argparse.ArgumentParser, repetitions: int = 1) -> None:
+    """Adds the options that say how builds are timed."""
     parser.add_argument(
         "--build-repetitions",
         type=measure.positive,
-        default=1,
+        default=repetitions,
         metavar="N",
-        help="compile each file N times and keep the least time (default: 1)",
+        help="compile each file N times and keep the least time (default: %(default)s)",
     )
     parser.add_argument(
         "--reuse-baselines",
         action="store_true",
-        help="take the builds without rbc, and their times, from the last run",
+        help="take -O1 and stock from the last run, scaled to this run's -O0",
     )
 
 
 def _fastest_builds(
-    program: Program, flags: Mapping[str, Sequence[str]], folder: Path, repetitions: int
+    program: Program, recipes: Mapping[str, corpus.Recipe], repetitions: int
 ) -> dict[str, Build]:
     """Builds in turns, and keeps each file's fastest compile."""
     best: dict[str, Build] = {}
-    recipes = [
-        corpus.Recipe(own, folder / str(index))
-        for index, own in enumerate(flags.values())
-    ]
+    ways = list(recipes.values())
     for _ in range(repetitions):
-        for name, new in zip(flags, corpus.build_in_turns(program, recipes)):
+        for name, new in zip(recipes, corpus.build_in_turns(program, ways)):
             old = best.get(name, new)
             files = {
                 file: min(result, old.files[file], key=lambda each: each.seconds)
@@ -60,22 +56,33 @@ def _fastest_builds(
     return best
 
 
-def _saved_baseline(
-    program: Program, flags: Sequence[str], repetitions: int, fresh: Build | None = None
-) -> Build:
-    """The saved build with these flags. `fresh` replaces it."""
-
-    def save(folder: Path) -> None:
-        made = fresh or _fastest_builds(program, {"": flags}, folder, repetitions)[""]
-        shutil.copy(made.executable, folder / program.name)
-        record = json.dumps(dataclasses.asdict(made), default=str)
-        (folder / "build.json").write_text(record)
-
+def _baseline_file(program: Program, flags: Sequence[str]) -> Path:
+    """Where the build with these flags is recorded, once it has been made."""
     key = (corpus.build_key(program), list(flags))
-    folder = cached(f"{program.name}-build", key, save, renew=fresh is not None)
-    record = json.loads((folder / "build.json").read_text())
-    files = {file: measure.Result(**result) for file, result in record["files"].items()}
-    return Build(**record | {"executable": folder / program.name, "files": files})
+    return cached(f"{program.name}-baseline", key, lambda _: None) / "build.json"
+
+
+def _save_baseline(file: Path, build: Build, unoptimised: Build) -> None:
+    """Records a build, and how long -O0 took beside it."""
+    executable = file.with_name(build.executable.name)
+    record = dataclasses.asdict(build) | {"executable": executable}
+    with tempfile.TemporaryDirectory(dir=file.parent) as scratch:
+        # Renamed into place, because other runs may be using the old files.
+        Path(shutil.copy(build.executable, scratch)).replace(executable)
+        new = Path(scratch, file.name)
+        new.write_text(json.dumps([record, unoptimised.seconds], default=str))
+        new.replace(file)
+
+
+def _load_baseline(file: Path, unoptimised: Build) -> Build:
+    """A recorded build, with its times scaled by how -O0's has changed since."""
+    record, unoptimised_seconds = json.loads(file.read_text())
+    drift = unoptimised.seconds / unoptimised_seconds
+    files = {
+        name: measure.Result(**result | {"seconds": result["seconds"] * drift})
+        for name, result in record["files"].items()
+    }
+    return Build(**record | {"executable": Path(record["executable"]), "files": files})
 
 
 def build_all(
@@ -84,23 +91,34 @@ def build_all(
     configurations: Mapping[str, Sequence[str]],
     folder: Path,
     args: argparse.Namespace,
+    common: Sequence[str] = (),
 ) -> dict[str, Build]:
-    """A build for each configuration's flags, by name, and for O0 and stock."""
-    measure.progress(f"Building {program.name}, profile: {profile}")
+    """A build for each configuration's flags, by name, and for O0 and stock.
+
+    Every compile and link also gets the `common` flags.
+    """
+    measure.progress(f"Building {program.name}, profile: {profile} {' '.join(common)}")
     wanted = dict(configurations, O0=BASELINES["O0"], stock=BASELINES["stock"])
-    profile_flags = corpus.profile_flags(program, profile)
-    flags = {name: [*own, *profile_flags] for name, own in wanted.items()}
-    to_build = {
-        name: flags[name]
-        for name in flags
-        if name not in BASELINES or not args.reuse_baselines
+    shared = [*common, *corpus.profile_flags(program, profile)]
+    flags = {name: [*own, *shared] for name, own in wanted.items()}
+    records = {
+        name: _baseline_file(program, flags[name])
+        for name in flags.keys() & BASELINES.keys() - {"O0"}
     }
-    builds = _fastest_builds(program, to_build, folder, args.build_repetitions)
-    for name in flags.keys() & BASELINES.keys():
-        saved = _saved_baseline(
-            program, flags[name], args.build_repetitions, builds.get(name)
-        )
-        builds.setdefault(name, saved)
+    reused = {
+        name for name, file in records.items() if args.reuse_baselines and file.exists()
+    }
+    recipes = {
+        name: corpus.Recipe(flags[name], folder / str(index), common)
+        for index, name in enumerate(flags)
+        if name not in reused
+    }
+    builds = _fastest_builds(program, recipes, args.build_repetitions)
+    for name, file in records.items():
+        if name in reused:
+            builds[name] = _load_baseline(file, builds["O0"])
+        else:
+            _save_baseline(file, builds[name], builds["O0"])
     return builds
 
 

@@ -27,6 +27,7 @@ from .measure import BenchError, Command
 from .program import Program as Program
 from .program import Workload as Workload
 from .programs import PROGRAMS as PROGRAMS
+from .programs import SMALL_CORPUS as SMALL_CORPUS
 from .toolchain import clang_version, llvm, text_bytes
 
 ProfileKind = Literal["frontend", "lopsided", "ir", "none"]
@@ -42,24 +43,33 @@ LOPSIDED_WEIGHT = 1000
 RUN_CPU_LIMIT = 120
 
 
-def add_program_arguments(parser: argparse.ArgumentParser) -> None:
-    """Adds the options that `selected_programs` reads."""
+def add_program_arguments(parser: argparse.ArgumentParser, full: bool = False) -> None:
+    """Adds the options that `selected_programs` reads. The default is the small
+    corpus, or with `full` the whole one, less the held-out programs."""
+    default = PROGRAMS if full else SMALL_CORPUS
+    parser.set_defaults(corpus=list(default.values()))
+    names = ", ".join(name for name in default if not default[name].held_out)
     parser.add_argument(
         "--programs",
         nargs="+",
         choices=PROGRAMS,
         metavar="NAME",
-        help="of %(choices)s (default: all but the held-out ones)",
+        help=f"of %(choices)s (default: {names})",
     )
     parser.add_argument(
         "--held-out", action="store_true", help="take the held-out programs instead"
+    )
+    parser.add_argument(
+        "--whole-corpus", action="store_true", help="take every program"
     )
 
 
 def selected_programs(args: argparse.Namespace) -> list[Program]:
     if args.programs:
         return [PROGRAMS[name] for name in args.programs]
-    return [p for p in PROGRAMS.values() if p.held_out == args.held_out]
+    if args.whole_corpus:
+        return list(PROGRAMS.values())
+    return [p for p in args.corpus if p.held_out == args.held_out]
 
 
 @functools.cache
@@ -212,12 +222,15 @@ class Inputs:
 def inputs(program: Program, workload: Workload) -> Inputs:
     def make(folder: Path) -> None:
         (folder / "in").mkdir()
+        if shipped:
+            measure.run(["cp", "-rL", *shipped, folder / "in"])
         runs = program.write_inputs(workload, folder / "in")
         key = digest(runs, content_digest(folder / "in"))
         (folder / "runs.json").write_text(json.dumps({"runs": runs, "key": key}))
 
+    shipped = [source_tree(program) / path for path in program.shipped_inputs]
     makers = [Path(inspect.getfile(program.write_inputs)), Path(generate.__file__)]
-    makers += sorted(program.assets.glob("*"))
+    makers += sorted(program.assets.glob("*")) + shipped
     key = [content_digest(maker) for maker in makers]
     folder = cached(f"{program.name}-{workload}-input", key, make)
     saved = json.loads((folder / "runs.json").read_text())
@@ -247,6 +260,7 @@ def execute(
                 env=env,
                 stdout=folder / f"out{index}",
                 cpu_limit=RUN_CPU_LIMIT,
+                statuses=program.statuses,
             ).seconds
             for index, arguments in enumerate(inputs(program, workload).runs)
         )

@@ -1,14 +1,17 @@
-"""Makes seeded data that is shaped like real data: prose, logs and tables."""
+"""Makes seeded data that is shaped like real data: prose, logs, sound and more."""
 
 import itertools
+import math
 import random
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from .program import Workload
 
-SEEDS: dict[Workload, int] = {"train": 1, "test": 2, "stranger": 3}
+SEEDS: dict[Workload, int] = {"train": 1, "test": 2, "stranger": 3, "short": 4}
+SHORT_DIVISOR = 20
+AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 
 
 class Source(random.Random):
@@ -16,6 +19,7 @@ class Source(random.Random):
 
     def __init__(self, workload: Workload) -> None:
         super().__init__(SEEDS[workload])
+        self.divisor = SHORT_DIVISOR if workload == "short" else 1
         onsets = "b c d f g h l m n p r s t v w st tr ch sh pl gr th".split() + [""]
         rhymes = "a e i o u ea ou an en in on er or al es ed ing ion".split()
         self.vocabulary = [
@@ -27,6 +31,10 @@ class Source(random.Random):
         ]
         ranks = range(1, len(self.vocabulary) + 1)
         self._weights = list(itertools.accumulate(1 / rank for rank in ranks))
+
+    def scaled(self, amount: int) -> int:
+        """An amount of work, which is cut down for the short input."""
+        return math.ceil(amount / self.divisor)
 
     def words(self, count: int) -> list[str]:
         return self.choices(self.vocabulary, cum_weights=self._weights, k=count)
@@ -71,6 +79,45 @@ class Source(random.Random):
         if kind < 0.85:
             return "".join(self.log_line() for _ in range(250)).encode()
         return self.binary_table(2000)
+
+    def sound(self, samples: int, rate: int) -> bytes:
+        """Fading notes with overtones and some noise, as 16-bit little-endian PCM."""
+        notes = bytearray()
+        while len(notes) < 2 * samples:
+            step = 2 * math.pi * self.uniform(90, 700) / rate
+            length, loudness = self.randrange(rate // 10, rate // 3), self.random()
+            for n in range(length):
+                tone = math.sin(n * step + 2 * math.sin(2 * n * step)) * loudness
+                value = int(20000 * tone * (1 - n / length)) + self.getrandbits(8)
+                notes += struct.pack("<h", value)
+        return bytes(notes[: 2 * samples])
+
+    def protein_family(self, members: int, length: int) -> Iterator[str]:
+        """Lines of a FASTA file, in which each sequence is a mutant of an earlier."""
+        family = ["".join(self.choices(AMINO_ACIDS, k=length))]
+        while len(family) < members:
+            sizes = self.choices([1, 0, 3], [96, 3, 1], k=2 * length)
+            family.append(
+                "".join(
+                    self.mutate(letter * size, AMINO_ACIDS, 0.12)
+                    for letter, size in zip(self.choice(family), sizes)
+                )
+            )
+        return (f">seq{index}\n{sequence}" for index, sequence in enumerate(family))
+
+    def mutate(self, sequence: str, alphabet: str, rate: float) -> str:
+        return "".join(
+            self.choice(alphabet) if self.random() < rate else letter
+            for letter in sequence
+        )
+
+    def random_3sat(self, variables: int, ratio: float = 4.4) -> Iterator[str]:
+        """Lines of a DIMACS file. Such formulas are hardest near a ratio of 4.3."""
+        clauses = int(variables * ratio)
+        yield f"p cnf {variables} {clauses}"
+        for _ in range(clauses):
+            chosen = self.sample(range(1, variables + 1), 3)
+            yield " ".join(str(self.choice([v, -v])) for v in chosen) + " 0"
 
 
 def write_lines(file: Path, lines: Iterable[str]) -> None:

@@ -54,11 +54,13 @@ def run(
     stdout: Path | None = None,
     cpu_limit: int | None = None,
     check: bool = True,
+    statuses: Sequence[int] = (0,),
 ) -> Result:
     """Runs a command to its end. With `check`, a failure raises BenchError.
 
     `env` adds to the environment. Output goes to the file `stdout` if there is
-    one, and otherwise into the result. `cpu_limit` is in seconds.
+    one, and otherwise into the result. `cpu_limit` is in seconds. `statuses` are
+    the exit statuses that mean success.
     """
     with ExitStack() as files:
         out = files.enter_context(
@@ -89,7 +91,7 @@ def run(
             stdout="" if stdout else out.read().decode(errors="replace"),
             stderr=err.read().decode(errors="replace"),
         )
-    if check and result.status != 0:
+    if check and result.status not in statuses:
         raise BenchError(
             f"status {result.status} from {quote(command)}"
             + (f" in {cwd}" if cwd else "")
@@ -120,7 +122,8 @@ def geomean(values: Iterable[float]) -> float:
 
 def progress(message: str) -> None:
     """Says what is going on, apart from the results."""
-    print(message, file=sys.stderr, flush=True)
+    # One write, so that lines from several threads do not mix.
+    sys.stderr.write(message.rstrip() + "\n")
 
 
 def print_table(

@@ -30,6 +30,10 @@ class Program:
     needs: tuple[str, ...] = ()
     # A shell command that makes generated sources, run once in the tree.
     prepare: str = ""
+    # Files or folders of the source tree that join every workload's inputs.
+    shipped_inputs: tuple[str, ...] = ()
+    # The exit statuses that mean success.
+    statuses: tuple[int, ...] = (0,)
     flags: tuple[str, ...] = ()
     libraries: tuple[str, ...] = ()
     cxx: bool = False

@@ -44,6 +44,7 @@ class Point:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    corpus.add_program_arguments(parser)
     comparison.add_build_arguments(parser)
     parser.add_argument("--profile", choices=corpus.PROFILE_KINDS, default="frontend")
     parser.add_argument(
@@ -61,9 +62,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="time budgets, spread from the floor to full optimisation (default: 4)",
     )
-    parser.add_argument(
-        "--rbc", default="", metavar="OPTIONS", help="such as policy=pivot"
-    )
+    comparison.add_rbc_argument(parser)
 
 
 def rbc(option: str, args: argparse.Namespace) -> list[str]:

@@ -113,7 +113,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     table = read_table()
-    data = {p.name: outcomes(p) for p in corpus.PROGRAMS.values() if not p.held_out}
+    programs = corpus.SMALL_CORPUS.values()
+    data = {p.name: outcomes(p) for p in programs if not p.held_out}
     started, fitted = {}, {}
     for name in data:
         program = corpus.PROGRAMS[name]

@@ -20,6 +20,7 @@ MAX_TIME_SHARE = 0.02
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    corpus.add_program_arguments(parser)
     comparison.add_build_arguments(parser)
     measure.add_repetitions_argument(parser, default=9)
 

@@ -9,8 +9,10 @@ import functools
 import tempfile
 from pathlib import Path
 
-from .. import corpus, measure, targets, toolchain
+from .. import corpus, figures, measure, targets, toolchain
 from ..corpus import Program
+
+LINK = "Link time"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,33 +54,24 @@ def measure_program(
         }
         runs = measure.fastest(jobs, args.repetitions)
     whole = {name: b.seconds + b.link_seconds for name, b in builds.items()}
-    share = (whole["rbc"] - whole["O0"]) / (whole["stock"] - whole["O0"])
     return {
-        targets.SAVING: targets.saving(share),
-        "whole build": whole["rbc"] / whole["stock"],
-        "link": builds["rbc"].link_seconds / builds["stock"].link_seconds,
-        targets.TEST: runs["rbc"] / runs["stock"],
+        figures.SPEED_UP: whole["stock"] / whole["rbc"],
+        figures.OVER_O0: whole["rbc"] / whole["O0"],
+        LINK: builds["rbc"].link_seconds / builds["stock"].link_seconds,
+        figures.TEST: runs["rbc"] / runs["stock"],
+        figures.OPTIMISER: figures.optimiser_share(whole, "rbc"),
     }
 
 
 def run(args: argparse.Namespace) -> int:
     for kind in args.kinds:
-        rows = {
+        ratios = {
             program.name: measure_program(program, kind, args)
             for program in corpus.selected_programs(args)
         }
-        figures = list(next(iter(rows.values())))
-        mean = {f: measure.geomean(row[f] for row in rows.values()) for f in figures}
         print(f"\n## -flto={kind}, as ratios to stock\n")
-        measure.print_table(
-            ["program", *figures],
-            (
-                [name, *(f"{value:.2f}" for value in row.values())]
-                for name, row in (rows | {"geometric mean": mean}).items()
-            ),
-        )
+        figures.print_programs(ratios)
+        figures.print_summary({"rbc": ratios})
         if kind == "thin" and args.profile != "none":
-            for target in targets.THIN_LTO:
-                verdict = target.verdict(mean[target.figure], target.required)
-                print(f"{target.figure}: {mean[target.figure]:.3f} {verdict}")
+            targets.print_verdicts({"rbc": ratios}, targets.THIN_LTO)
     return 0

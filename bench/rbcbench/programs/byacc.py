@@ -54,7 +54,7 @@ def write_inputs(workload: Workload, folder: Path) -> Runs:
     stranger = workload == "stranger"
     options = "-B -L -P -v -g -t -r -i" if stranger else "-d"
     runs = []
-    for index in range(9):
+    for index in range(source.scaled(9)):
         size = source.randint(120, 220) if stranger else source.randint(150, 290)
         write_lines(folder / f"{index}.y", grammar(source, size, typed=stranger))
         runs.append(f"{options} -b parser{index} in/{index}.y")

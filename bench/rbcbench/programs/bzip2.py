@@ -13,7 +13,7 @@ def write_inputs(workload: Workload, folder: Path) -> Runs:
         write_bytes(folder / "repeats", 500_000, lambda: page * 200 + b"\0" * 999)
         write_bytes(folder / "data", 2_000_000, source.archive_member)
         return ["-c in/repeats", "-1 -c in/data", "-d -s -c out0 out1", "-t -s out1"]
-    write_bytes(folder / "data", 3_800_000, source.archive_member)
+    write_bytes(folder / "data", source.scaled(3_800_000), source.archive_member)
     return ["-c in/data", "-d -c out0"]
 
 

@@ -7,7 +7,8 @@ from ..program import Program, Runs, Workload
 
 
 def write_inputs(workload: Workload, folder: Path) -> Runs:
-    source, rows, columns = Source(workload), 3000, 48
+    source = Source(workload)
+    rows, columns = source.scaled(3000), 48
     centres = [[source.gauss(0, 2) for _ in range(columns)] for _ in range(12)]
     samples = (
         " ".join(f"{source.gauss(mean, 3):.3f}" for mean in source.choice(centres))

@@ -1,17 +1,28 @@
 """The Lua interpreter. The scripts say what they exercise."""
 
-import shutil
+import re
 from pathlib import Path
 
 from ..generate import Source, write_bytes
 from ..program import Program, Runs, Workload
 
 
+def scale_script(script: str, source: Source) -> str:
+    """The last number in an unindented call or loop is how much work it does."""
+    return re.sub(
+        r"(?m)^((?:for |\w+\().*?)(\d+)(\)| do)$",
+        lambda match: f"{match[1]}{source.scaled(int(match[2]))}{match[3]}",
+        script,
+    )
+
+
 def write_inputs(workload: Workload, folder: Path) -> Runs:
     source = Source(workload)
     script = "stranger.lua" if workload == "stranger" else "everyday.lua"
-    shutil.copy(PROGRAM.assets / script, folder)
-    write_bytes(folder / "text", 900_000, lambda: source.paragraph().encode())
+    text = (PROGRAM.assets / script).read_text()
+    (folder / script).write_text(scale_script(text, source))
+    size = source.scaled(900_000)
+    write_bytes(folder / "text", size, lambda: source.paragraph().encode())
     return [f"in/{script} in/text {source.randrange(1 << 30)}"]
 
 

@@ -11,7 +11,8 @@ def write_inputs(workload: Workload, folder: Path) -> Runs:
     source = Source(workload)
     script, size = ("stranger", 1) if workload == "stranger" else ("everyday", 6)
     shutil.copy(PROGRAM.assets / f"{script}.awk", folder)
-    write_bytes(folder / "log", size * 10**6, lambda: source.log_line().encode())
+    size = source.scaled(size * 10**6)
+    write_bytes(folder / "log", size, lambda: source.log_line().encode())
     return [f"-f in/{script}.awk" + " in/log" * 4]
 
 

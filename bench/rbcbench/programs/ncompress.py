@@ -7,7 +7,8 @@ from ..program import Program, Runs, Workload
 
 
 def write_inputs(workload: Workload, folder: Path) -> Runs:
-    write_bytes(folder / "data", 8_000_000, Source(workload).archive_member)
+    source = Source(workload)
+    write_bytes(folder / "data", source.scaled(8_000_000), source.archive_member)
     if workload == "stranger":
         return ["-b 12 -c in/data", *["-d -c out0"] * 6]
     return ["-c in/data"] * 4

@@ -35,7 +35,8 @@ def order(source: Source, key: int) -> str:
 def write_inputs(workload: Workload, folder: Path) -> Runs:
     source = Source(workload)
     mode, count = ("convert", 5500) if workload == "stranger" else ("summarise", 28000)
-    write_lines(folder / "orders", (order(source, key) for key in range(count)))
+    orders = (order(source, key) for key in range(source.scaled(count)))
+    write_lines(folder / "orders", orders)
     return [f"{mode} in/orders"]
 
 

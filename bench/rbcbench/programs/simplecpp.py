@@ -41,7 +41,7 @@ def c_file(source: Source, functions: int, stranger: bool) -> Iterator[str]:
 
 def write_inputs(workload: Workload, folder: Path) -> Runs:
     source, stranger = Source(workload), workload == "stranger"
-    names = [f"{index}.c" for index in range(12)]
+    names = [f"{index}.c" for index in range(source.scaled(12))]
     for name in names:
         write_lines(folder / name, c_file(source, 220 if stranger else 700, stranger))
     return [" ".join(f"in/{name}" for name in names)]

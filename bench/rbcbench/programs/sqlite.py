@@ -40,8 +40,9 @@ def write_inputs(workload: Workload, folder: Path) -> Runs:
     script = "stranger.sql" if stranger else "everyday.sql"
     for name in ("schema.sql", script):
         shutil.copy(PROGRAM.assets / name, folder)
-    orders = 5000 if stranger else 15000
-    write_lines(folder / "data.sql", statements(Source(workload), orders))
+    source = Source(workload)
+    orders = source.scaled(5000 if stranger else 15000)
+    write_lines(folder / "data.sql", statements(source, orders))
     reads = (f"'.read in/{name}'" for name in ("schema.sql", "data.sql", script))
     return [f"-init /dev/null -bail :memory: {' '.join(reads)}"]
 

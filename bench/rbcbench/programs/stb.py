@@ -25,9 +25,10 @@ def write_picture(file: Path, source: Source, width: int, height: int) -> None:
 
 
 def write_inputs(workload: Workload, folder: Path) -> Runs:
-    write_picture(folder / "photo.ppm", Source(workload), 900, 600)
+    source = Source(workload)
+    write_picture(folder / "photo.ppm", source, 900, 600)
     mode, repeats = ("archive", 3) if workload == "stranger" else ("thumbnail", 16)
-    return [mode + " in/photo.ppm" * repeats]
+    return [mode + " in/photo.ppm" * source.scaled(repeats)]
 
 
 PROGRAM = Program(

@@ -26,10 +26,10 @@ def catalogue(source: Source, books: int, unusual: bool) -> Iterator[str]:
 
 
 def write_inputs(workload: Workload, folder: Path) -> Runs:
-    stranger = workload == "stranger"
-    write_lines(folder / "books.xml", catalogue(Source(workload), 3000, stranger))
+    source, stranger = Source(workload), workload == "stranger"
+    write_lines(folder / "books.xml", catalogue(source, 3000, stranger))
     mode, repeats = ("edit", 11) if stranger else ("report", 32)
-    return [mode + " in/books.xml" * repeats]
+    return [mode + " in/books.xml" * source.scaled(repeats)]
 
 
 PROGRAM = Program(

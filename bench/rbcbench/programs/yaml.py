@@ -28,8 +28,8 @@ def services(source: Source, count: int, stranger: bool) -> Iterator[str]:
 
 
 def write_inputs(workload: Workload, folder: Path) -> Runs:
-    stranger = workload == "stranger"
-    lines = services(Source(workload), 3000 if stranger else 5500, stranger)
+    source, stranger = Source(workload), workload == "stranger"
+    lines = services(source, source.scaled(3000 if stranger else 5500), stranger)
     write_lines(folder / "services.yaml", lines)
     return [f"{'rewrite' if stranger else 'list'} in/services.yaml"]
 

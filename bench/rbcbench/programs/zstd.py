@@ -12,7 +12,7 @@ def write_inputs(workload: Workload, folder: Path) -> Runs:
         write_bytes(folder / "data", 900_000, source.archive_member)
         options = ["-13", "-17", "-9 --long=20 --no-row-match-finder", "--fast=4"]
     else:
-        write_bytes(folder / "data", 12_000_000, source.archive_member)
+        write_bytes(folder / "data", source.scaled(12_000_000), source.archive_member)
         options = ["-1", "-3", "-6"]
     return [f"{option} -c in/data" for option in options] + [
         f"-d -c out{index}" for index in range(len(options))
