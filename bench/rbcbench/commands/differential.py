@@ -1,6 +1,6 @@
 """Checks that programs build and behave with rbc as they do with stock clang.
 
-    bench/run differential --count 5000 -j2     # Csmith and llvm-stress
+    bench/run differential --count 5000 -j2     # generated programs and modules
     bench/run differential --inputs corpus      # real programs and their own tests
 
 A seed fixes the input, its profile and its configurations.
@@ -22,7 +22,7 @@ from pathlib import Path
 from .. import corpus, measure
 from ..corpus import Program
 from ..differential import failures, packages
-from ..differential.configurations import MODES, Trial, draw_trial
+from ..differential.configurations import Trial, draw_trial
 from ..differential.verdict import Failure, Unusable
 from ..toolchain import Rbc
 
@@ -61,13 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="replaces the table of modes, such as 'only=fplicm'; repeat it for more",
     )
     add("-j", "--jobs", type=measure.positive, default=os.cpu_count(), metavar="N")
-    add(
-        "--failures",
-        type=Path,
-        default=Path("build/failures"),
-        metavar="FOLDER",
-        help="where they are saved (default: %(default)s)",
-    )
+    failures.add_folder_argument(parser)
     add(
         "--max-failures",
         type=measure.positive,
@@ -82,13 +76,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="time to reduce each generator's first failure; 0 for none (default: 300)",
     )
+    add(
+        "--compare",
+        action="store_true",
+        help="compare objects with stock's for csmith and corpus, as for idioms",
+    )
     add("--no-suites", action="store_true", help="skip the packages' own tests")
     corpus.add_program_arguments(parser)
     Rbc.add_arguments(parser)
-
-
-def draw(seed: int, args: argparse.Namespace) -> Trial:
-    return draw_trial(seed, args.builds, tuple(args.rbc or MODES))
 
 
 def report(name: str, trial: Trial, failure: Failure, again: measure.Command) -> str:
@@ -100,7 +95,9 @@ def report(name: str, trial: Trial, failure: Failure, again: measure.Command) ->
 
 
 def try_generated(kind: str, seed: int, rbc: Rbc, args: argparse.Namespace) -> Outcome:
-    generator, trial = failures.GENERATORS[kind], draw(seed, args)
+    generator = failures.GENERATORS[kind]
+    trial = generator.draw(seed, args.builds, args.rbc)
+    trial = dataclasses.replace(trial, compares_objects=args.compare)
     with tempfile.TemporaryDirectory(prefix="rbc-trial-") as scratch:
         generator.generate(trial, Path(scratch))
         try:
@@ -110,10 +107,12 @@ def try_generated(kind: str, seed: int, rbc: Rbc, args: argparse.Namespace) -> O
         if not failure:
             return Outcome("passed")
         saved = args.failures / f"{kind}-{seed}"
-        leftovers = shutil.ignore_patterns("*.o", "*.tmp", "a.out", "*.profraw")
+        leftovers = shutil.ignore_patterns("*.o", "*.su", "*.tmp", "a.out", "*.profraw")
         shutil.copytree(scratch, saved, ignore=leftovers, dirs_exist_ok=True)
     trial = dataclasses.replace(trial, configurations=(failure.configuration,))
-    failures.Case(kind, trial, rbc, failure.symptom).save(saved)
+    case = failures.Case(kind, trial, rbc, failure.symptom)
+    failure = case.narrow(saved / generator.source) or failure
+    dataclasses.replace(case, symptom=failure.symptom).save(saved)
     text = report(saved.name, trial, failure, ["replay", saved])
     (saved / "report.txt").write_text(text)
     return Outcome("failed", text, saved)
@@ -124,7 +123,9 @@ def try_program(
 ) -> Outcome:
     # Under one seed, each program gets a trial of its own.
     names = list(corpus.PROGRAMS)
-    trial = draw(seed * len(names) + names.index(program.name), args)
+    own_seed = seed * len(names) + names.index(program.name)
+    trial = draw_trial(own_seed, args.builds, args.rbc)
+    trial = dataclasses.replace(trial, compares_objects=args.compare)
     measure.progress(f"Trying {program.name} with {trial.profile_label}")
     with tempfile.TemporaryDirectory(prefix="rbc-trial-") as scratch:
         failure = packages.check(program, trial, rbc, Path(scratch), not args.no_suites)
@@ -133,6 +134,7 @@ def try_program(
     again = ["differential", "--inputs=corpus", f"--programs={program.name}"]
     again += [f"--first-seed={seed}", f"--builds={args.builds}"]
     again += [f"--rbc={mode}" for mode in args.rbc or []]
+    again += ["--compare"] if args.compare else []
     return Outcome("failed", report(program.name, trial, failure, again))
 
 

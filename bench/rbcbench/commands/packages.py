@@ -14,66 +14,10 @@ from pathlib import Path
 
 from .. import debian, measure, toolchain
 from ..cache import cached
+from ..differential.recipes import PACKAGES
 from ..measure import BenchError
 
-
-@dataclass(frozen=True)
-class Package:
-    """Shell commands for a source package. Each runs in its top folder."""
-
-    system: str
-    needs: tuple[str, ...]
-    configure: str
-    build: str
-    train: str
-    test: str
-    # Matches once in the output of `test` for each test that passed.
-    passed: str
-    # What the probes of `configure` found, which rbc must not change.
-    findings: str | None = None
-
-
-PACKAGES = {
-    "libdeflate": Package(
-        "make",
-        needs=("make", "zlib1g-dev"),
-        configure="true",
-        build="make all test_programs",
-        train="./gzip -c NEWS.md | ./gunzip | cmp - NEWS.md",
-        test="sh -x scripts/check.sh",
-        # Its round trips are pipelines, whose traces mix, so they are not counted.
-        passed=r"^\+ \./test_",
-    ),
-    "jansson": Package(
-        "autotools",
-        needs=("autoconf", "automake", "libtool", "make"),
-        configure="autoreconf --install && ./configure",
-        build="make check TESTS=",
-        train="test/bin/json_process test/suites/valid/complex-array",
-        test="make check VERBOSE=1 && cat test/run-suites.log",
-        passed=r"\.\.\. ok$",
-        findings="jansson_private_config.h",
-    ),
-    "fribidi": Package(
-        "Meson",
-        needs=("meson", "ninja-build"),
-        configure="meson setup out -Ddocs=false",
-        build="ninja -C out -j1",
-        train="out/bin/fribidi test/test_UTF-8_persian.input",
-        test="meson test -C out --no-rebuild --timeout-multiplier 0",
-        passed=r" OK +[0-9.]+s$",
-        findings="out/config.h",
-    ),
-    "cjson": Package(
-        "CMake",
-        needs=("cmake", "ninja-build"),
-        configure="cmake -B out -G Ninja -DENABLE_CJSON_UTILS=ON",
-        build="ninja -C out -j1",
-        train="out/cJSON_test",
-        test="ctest --test-dir out",
-        passed=r" Passed +[0-9.]+ sec$",
-    ),
-}
+TRAINING = {name: package.train for name, package in PACKAGES.items() if package.train}
 
 
 @dataclass(frozen=True)
@@ -102,7 +46,7 @@ def profile(name: str, tree: Path) -> Path:
         flags = "-fprofile-instr-generate"
         counts = tree.parent / "counts"
         build(name, tree, flags)
-        shell(PACKAGES[name].train, tree, flags, LLVM_PROFILE_FILE=f"{counts}/%m")
+        shell(TRAINING[name], tree, flags, LLVM_PROFILE_FILE=f"{counts}/%m")
         merge: measure.Command = [toolchain.llvm("llvm-profdata"), "merge", counts]
         measure.run([*merge, "-o", folder / "a.profdata"])
 
@@ -156,7 +100,7 @@ def compare(name: str) -> list[str]:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--packages", nargs="+", choices=PACKAGES, default=PACKAGES)
+    parser.add_argument("--packages", nargs="+", choices=TRAINING, default=TRAINING)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -56,6 +56,7 @@ class Trial:
     profile: ProfileKind
     distortion: str
     configurations: tuple[Configuration, ...]
+    compares_objects: bool = False
 
     @property
     def profile_label(self) -> str:
@@ -64,8 +65,9 @@ class Trial:
         return f"{self.distortion} {self.profile} profile"
 
 
-def draw_trial(seed: int, builds: int, modes: tuple[str, ...] = MODES) -> Trial:
+def draw_trial(seed: int, builds: int, modes: list[str] | None) -> Trial:
     """The trial for a seed, which is the same on every run."""
+    modes = modes or [*MODES]
     draw = random.Random(seed)
     kinds: list[ProfileKind] = ["frontend", "ir", "none"]
     profile = draw.choices(kinds, [5, 3, 2])[0]

@@ -1,8 +1,8 @@
 """Runs Csmith's random C programs, which print a checksum of all their state.
 
 Starting LLVM's tools is most of the cost. So one instrumented run gives both the
-profile and the checksum, lld is called without clang, and stock is built only
-to confirm a difference.
+profile and the checksum, lld is called without clang, and stock's program is
+built only to confirm a difference, or if the trial compares objects.
 """
 
 import functools
@@ -14,15 +14,16 @@ from pathlib import Path
 from .. import corpus, debian, measure
 from ..measure import Command
 from ..toolchain import Rbc, llvm
+from . import ASSETS, comparison, objects
 from .configurations import Trial, stock_flags
 from .profiles import write_profile
 from .verdict import DIFFERS, NO_COMPILE, NO_LINK, Failure, Unusable, describe
 
-SOURCE = "program.c"
+SOURCE, OBJECT = "program.c", "program.o"
 INCLUDE = "-I/usr/include/csmith"
 COMPILE_FLAGS = ["-w", "-fno-crash-diagnostics", INCLUDE, "-c"]
 COMPILE_CPU_LIMIT, RUN_CPU_LIMIT = 30, 3
-WATCHDOG = Path(__file__).with_name("watchdog.h")
+WATCHDOG = ASSETS / "watchdog.h"
 
 
 def generate(trial: Trial, folder: Path) -> None:
@@ -42,12 +43,17 @@ def generate(trial: Trial, folder: Path) -> None:
 
 
 @functools.cache
-def _link_command(*flags: str) -> list[str]:
-    """What clang would run to link program.o."""
+def _link_job(*flags: str) -> list[str]:
     jobs = measure.run(
-        [llvm("clang"), "-###", "-fuse-ld=lld", "-Wl,program.o,--threads=1", *flags]
+        [llvm("clang"), "-###", "-fuse-ld=lld", "-Wl,INPUTS,--threads=1", *flags]
     )
     return shlex.split(jobs.stderr.splitlines()[-1])
+
+
+def link_command(inputs: list[str], *flags: str) -> list[str]:
+    """What clang would run to link the linker's `inputs` as a.out."""
+    job = _link_job(*flags)
+    return [part for word in job for part in (inputs if word == "INPUTS" else [word])]
 
 
 def _build_and_run(
@@ -77,7 +83,8 @@ def train(trial: Trial, folder: Path) -> tuple[str, list[str]]:
     # Only an IR profile depends on the level that it was made at.
     level = "-O2" if kind == "ir" else "-O0"
     clang: Command = [llvm("clang"), level, *instrument, "-include", WATCHDOG]
-    symptom, _, expected = _build_and_run(clang, _link_command(*instrument), folder)
+    link = link_command([OBJECT], *instrument)
+    symptom, _, expected = _build_and_run(clang, link, folder)
     if symptom:
         raise Unusable
     if not instrument:
@@ -95,18 +102,26 @@ def train(trial: Trial, folder: Path) -> tuple[str, list[str]]:
 
 def check(trial: Trial, rbc: Rbc, folder: Path) -> Failure | None:
     expected, profile = train(trial, folder)
-    link = _link_command()
+    link = link_command([OBJECT])
     for configuration in trial.configurations:
-        clang = rbc.clang(*configuration, *profile)
+        clang = [*rbc.clang(*configuration, *profile), *objects.frame_flags(OBJECT)]
+        flags = [*stock_flags(configuration), *profile]
+        stock: Command = [llvm("clang"), "-O2", *flags]
         symptom, transcript, _ = _build_and_run(clang, link, folder, expected)
         if symptom:
-            stock: Command = [llvm("clang"), "-O2", *stock_flags(configuration)]
             # A program may end only because -O2 happened to delete an endless loop.
-            peers: list[Command] = [[*stock, *profile], [llvm("clang"), "-O0"]]
+            peers: list[Command] = [stock, [llvm("clang"), "-O0"]]
             for peer in peers:
                 if _build_and_run(peer, link, folder, expected)[0]:
                     raise Unusable
             return Failure(symptom, configuration, f"{transcript}Stock: {expected}")
+        if trial.compares_objects:
+            ours = objects.read(folder / OBJECT)
+            stock = [*stock, *objects.frame_flags(OBJECT), *COMPILE_FLAGS, SOURCE]
+            measure.run(stock, cwd=folder)
+            theirs = objects.read(folder / OBJECT)
+            if findings := comparison.compare(theirs, ours, flags, folder):
+                return Failure.from_findings(findings, configuration)
     return None
 
 

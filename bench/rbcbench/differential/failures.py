@@ -3,19 +3,21 @@
 A failure's folder has the input, its profile, report.txt, and case.json.
 """
 
+import argparse
 import dataclasses
 import json
 import shutil
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from .. import measure
 from ..measure import BenchError, Command
 from ..toolchain import ROOT, Rbc
-from . import csmith, machine, stress
-from .configurations import Trial
+from . import csmith, idioms, machine, stress
+from .configurations import Trial, draw_trial
 from .verdict import DIFFERS, Failure, Unusable
 
 
@@ -26,13 +28,35 @@ class Generator:
     check: Callable[[Trial, Rbc, Path], Failure | None]
     # The command that shrinks a file in place while a script exits with 0.
     reducer: Callable[[Path, str], Command]
+    # Takes a seed, a number of builds, and the user's modes if there are any.
+    draw: Callable[[int, int, list[str] | None], Trial] = draw_trial
+    # Smaller inputs, of which one is likely to fail as the whole does.
+    parts: Callable[[str], list[str]] = lambda source: []
 
 
 GENERATORS = {
     "csmith": Generator(csmith.SOURCE, csmith.generate, csmith.check, csmith.reducer),
     "stress": Generator(stress.SOURCE, stress.generate, stress.check, stress.reducer),
     "machine": Generator(csmith.SOURCE, csmith.generate, machine.check, csmith.reducer),
+    "idioms": Generator(
+        idioms.SOURCE,
+        idioms.generate,
+        idioms.check,
+        csmith.reducer,
+        idioms.draw_trial,
+        idioms.parts,
+    ),
 }
+
+
+def add_folder_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--failures",
+        type=Path,
+        default=Path("build/failures"),
+        metavar="FOLDER",
+        help="where failures are saved (default: %(default)s)",
+    )
 
 
 @dataclass(frozen=True)
@@ -62,6 +86,17 @@ class Case:
         with tempfile.TemporaryDirectory(prefix="rbc-replay-") as scratch:
             shutil.copy(source, Path(scratch, generator.source))
             return generator.check(self.trial, self.rbc, Path(scratch))
+
+    def narrow(self, source: Path) -> Failure | None:
+        """Replaces a file by a part of it that fails too, if there is one."""
+        whole = source.read_text()
+        for part in GENERATORS[self.generator].parts(whole):
+            source.write_text(part)
+            with suppress(Unusable):
+                if failure := self.replay(source):
+                    return failure
+        source.write_text(whole)
+        return None
 
     def still_shows(self, source: Path) -> bool:
         """Whether a smaller file has the same symptom, through no fault of its own."""

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,8 +12,9 @@ from ..corpus import Program
 from ..measure import BenchError
 from ..program import WORKLOADS
 from ..toolchain import Rbc, llvm
-from .configurations import Trial
+from .configurations import Trial, stock_flags
 from .profiles import write_profile
+from .recording import Compile
 from .verdict import DIFFERS, NO_COMPILE, Failure
 
 
@@ -98,6 +99,17 @@ def _stock_results(program: Program) -> str:
     return (cached(f"{program.name}-suite", key, make) / "results").read_text()
 
 
+def _findings(
+    program: Program, clang: Sequence[str], flags: Sequence[str], folder: Path
+) -> Iterator[str]:
+    tree = corpus.source_tree(program)
+    for source in corpus.sources(program):
+        job = Compile(tree, program.driver, (*program.flags, *flags), source)
+        stock = job.run(job.stock, folder / "stock.o")
+        for finding in job.compare(stock, job.run(clang, folder / "rbc.o")):
+            yield f"{source}: {finding}"
+
+
 def check(
     program: Program, trial: Trial, rbc: Rbc, folder: Path, suites: bool
 ) -> Failure | None:
@@ -123,4 +135,8 @@ def check(
                     raise BenchError("\n".join(["Its suite differs:", *sorted(lines)]))
         except BenchError as error:
             return Failure(symptom, configuration, f"{error}\n")
+        if trial.compares_objects:
+            flags = [*stock_flags(configuration), *profile]
+            if findings := list(_findings(program, clang, flags, folder)):
+                return Failure.from_findings(findings, configuration)
     return None

@@ -1,5 +1,6 @@
 """What a trial finds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..measure import Command, Result, quote
@@ -8,6 +9,7 @@ from .configurations import Configuration
 NO_COMPILE = "does not compile"
 NO_LINK = "does not link"
 DIFFERS = "behaves differently"
+OBJECT_DIFFERS = "differs from stock's object"
 
 
 class Unusable(Exception):
@@ -19,6 +21,10 @@ class Failure:
     symptom: str
     configuration: Configuration
     details: str
+
+    @staticmethod
+    def from_findings(findings: Iterable[object], tried: Configuration) -> "Failure":
+        return Failure(OBJECT_DIFFERS, tried, "".join(f"{f}\n" for f in findings))
 
 
 def describe(command: Command, result: Result) -> str:
