@@ -1,4 +1,4 @@
-"""Keeps what is slow to make in $XDG_CACHE_HOME/rbc. Any of it can be deleted."""
+"""Caches downloads and builds in $XDG_CACHE_HOME/rbc. Any of it can be deleted."""
 
 import fcntl
 import hashlib

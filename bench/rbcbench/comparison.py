@@ -1,4 +1,4 @@
-"""Builds a program in several ways, to set their costs side by side."""
+"""Builds a program in several in_order, to compare their costs."""
 
 import argparse
 import dataclasses
@@ -14,12 +14,13 @@ from . import corpus, measure, toolchain
 from .cache import cached
 from .corpus import Build, ProfileKind, Program
 
-# The builds without rbc. Every comparison has O0 and stock.
+# The builds without rbc. Every comparison has O0 and stock. `optnone` is LLVM's own
+# way to skip the optimisation of cold functions.
 BASELINES = {
     "O0": ["-O0"],
     "O1": ["-O1"],
     "stock": ["-O2"],
-    "knob": ["-O2", "-mllvm", "-pgo-cold-func-opt=optnone"],
+    "optnone": ["-O2", "-mllvm", "-pgo-cold-func-opt=optnone"],
 }
 
 
@@ -44,9 +45,9 @@ def _fastest_builds(
 ) -> dict[str, Build]:
     """Builds in turns, and keeps each file's fastest compile."""
     best: dict[str, Build] = {}
-    ways = list(recipes.values())
+    in_order = list(recipes.values())
     for _ in range(repetitions):
-        for name, new in zip(recipes, corpus.build_in_turns(program, ways)):
+        for name, new in zip(recipes, corpus.build_in_turns(program, in_order)):
             old = best.get(name, new)
             files = {
                 file: min(result, old.files[file], key=lambda each: each.seconds)

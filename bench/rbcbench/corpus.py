@@ -74,7 +74,7 @@ def selected_programs(args: argparse.Namespace) -> list[Program]:
 
 @functools.cache
 def source_tree(program: Program) -> Path:
-    """The folder to compile in: an IR profile names files by paths from here."""
+    """The folder to compile in. An IR profile names files relative to it."""
     debian.install(*program.needs)
     package = program.source_package
     description = debian.source_package(package) if package else None
@@ -171,21 +171,21 @@ class Recipe:
 
 
 def build_in_turns(program: Program, recipes: Sequence[Recipe]) -> list[Build]:
-    """Compiles each file in all ways before the next, so that a machine whose speed
-    drifts treats them alike."""
+    """Compiles each file by every recipe before the next file, so that drift in the
+    machine's speed affects all builds alike."""
     objects = {name: output_name(name, ".o") for name in sources(program)}
     compiles: list[dict[str, measure.Result]] = [{} for _ in recipes]
     for name, output in objects.items():
-        for way, files in zip(recipes, compiles):
-            way.folder.mkdir(parents=True, exist_ok=True)
+        for recipe, files in zip(recipes, compiles):
+            recipe.folder.mkdir(parents=True, exist_ok=True)
             files[name] = compile_file(
-                program, name, way.flags, way.folder / output, way.clang
+                program, name, recipe.flags, recipe.folder / output, recipe.clang
             )
     builds = []
-    for way, files in zip(recipes, compiles):
-        executable = way.folder.absolute() / program.name
-        paths = [way.folder / output for output in objects.values()]
-        linking = link(program, paths, executable, way.link_flags)
+    for recipe, files in zip(recipes, compiles):
+        executable = recipe.folder.absolute() / program.name
+        paths = [recipe.folder / output for output in objects.values()]
+        linking = link(program, paths, executable, recipe.link_flags)
         builds.append(Build(executable, files, text_bytes(executable), linking.seconds))
     return builds
 
@@ -313,7 +313,7 @@ def profile(program: Program, kind: ProfileKind, workload: Workload = "train") -
 
 
 def lopsided_profile(program: Program) -> Path:
-    """A front-end profile like a test suite's: a few heavy cases drown the rest."""
+    """A front-end profile like a test suite's: a few heavy cases outweigh the rest."""
     heavy = f"--weighted-input={LOPSIDED_WEIGHT},{profile(program, 'frontend')}"
     light = profile(program, "frontend", "stranger")
     merge: Command = [llvm("llvm-profdata"), "merge", heavy, light]

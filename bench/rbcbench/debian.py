@@ -13,9 +13,9 @@ from .toolchain import ROOT
 @functools.cache
 def install(*packages: str) -> None:
     """Installs those of the packages that are missing."""
-    said = measure.run([ROOT / "scripts/install-packages", *packages]).stdout
-    if said:
-        measure.progress(said.splitlines()[0])
+    output = measure.run([ROOT / "scripts/install-packages", *packages]).stdout
+    if output:
+        measure.progress(output.splitlines()[0])
 
 
 @functools.cache

@@ -121,7 +121,7 @@ class Source(random.Random):
 
 
 def write_lines(file: Path, lines: Iterable[str]) -> None:
-    # Streamed, because a child's peak memory counts its parent's as a floor.
+    # Streamed, because Linux reports a child's peak memory as at least its parent's.
     with file.open("w") as stream:
         stream.writelines(f"{line}\n" for line in lines)
 

@@ -27,7 +27,7 @@ class BenchError(Exception):
 
 @dataclass(frozen=True)
 class Result:
-    """What a finished command cost and said."""
+    """The resource use and output of a finished command."""
 
     seconds: float  # user and system CPU time, with its children's
     peak_bytes: int
@@ -103,7 +103,7 @@ def run(
 def fastest(
     jobs: Mapping[Key, Callable[[], float]], repetitions: int
 ) -> dict[Key, float]:
-    """The least of each job's times. Jobs take turns, so drift hits all alike."""
+    """The least of each job's times. Jobs take turns, to even out drift."""
     rounds = [{key: job() for key, job in jobs.items()} for _ in range(repetitions)]
     return {key: min(times[key] for times in rounds) for key in jobs}
 
@@ -121,7 +121,7 @@ def geomean(values: Iterable[float]) -> float:
 
 
 def progress(message: str) -> None:
-    """Says what is going on, apart from the results."""
+    """Reports progress on standard error, so that the tables stay clean."""
     # One write, so that lines from several threads do not mix.
     sys.stderr.write(message.rstrip() + "\n")
 

@@ -1,4 +1,4 @@
-"""Machine-made C programs, each huge in one way that strains an optimiser.
+"""Generated C programs, each huge in one way that strains an optimiser.
 
 A shape defines `unsigned work(unsigned x)`, given its size.
 """

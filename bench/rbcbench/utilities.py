@@ -1,4 +1,4 @@
-"""Four small programs of the kind that the paper measured.
+"""Four small programs of the kind that Braun's thesis measured.
 
 Each workload is one run. Training is short enough to simulate.
 """

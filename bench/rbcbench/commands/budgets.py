@@ -16,18 +16,18 @@ from .. import comparison, corpus, measure, toolchain
 from ..corpus import Build, Program
 
 TOLERANCE = 0.10
-FLOOR, FULL = "level=0", "budget=3600s"
+MINIMUM, FULL = "level=0", "budget=3600s"
 
 
 @dataclass(frozen=True)
 class Point:
     """One budget. All four times are in seconds."""
 
-    subject: str
+    program: str
     budget: str
     target: float
     actual: float
-    floor: float
+    minimum: float
     full: float
 
     @property
@@ -36,8 +36,8 @@ class Point:
 
     @property
     def verdict(self) -> str:
-        if self.target <= self.floor:
-            return "under the floor"
+        if self.target <= self.minimum:
+            return "under the minimum"
         if self.target >= self.full and self.error <= TOLERANCE:
             return "fully optimised"
         return "hit" if abs(self.error) <= TOLERANCE else "MISSED"
@@ -60,7 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=int,
         default=4,
         metavar="N",
-        help="time budgets, spread from the floor to full optimisation (default: 4)",
+        help="time budgets, spread from the minimum to full optimisation (default: 4)",
     )
     comparison.add_rbc_argument(parser)
 
@@ -79,7 +79,7 @@ def percent_points(
             f"{percent}%",
             target=seconds("stock") * percent / 100,
             actual=seconds(f"budget={percent}%"),
-            floor=seconds(FLOOR),
+            minimum=seconds(MINIMUM),
             full=seconds(FULL),
         )
         for percent in args.percents
@@ -91,18 +91,19 @@ def time_points(
 ) -> list[Point]:
     stock = builds["stock"].files
     file = max(stock, key=lambda name: stock[name].seconds)
-    floor, full = (builds[name].files[file].seconds for name in (FLOOR, FULL))
+    minimum, full = (builds[name].files[file].seconds for name in (MINIMUM, FULL))
     profile = corpus.profile_flags(program, args.profile)
 
     def compile_within(milliseconds: int) -> float:
         flags = [*rbc(f"budget={milliseconds}ms", args), *profile]
         return corpus.compile_file(program, file, flags, out).seconds
 
-    step = (full - floor) / (args.time_points + 1)
-    budgets = [round((floor + step * n) * 1e3) for n in range(1, args.time_points + 1)]
+    step = (full - minimum) / (args.time_points + 1)
+    points = range(1, args.time_points + 1)
+    budgets = [round((minimum + step * point) * 1e3) for point in points]
     jobs = {budget: functools.partial(compile_within, budget) for budget in budgets}
     return [
-        Point(f"{program.name} {file}", f"{ms}ms", ms / 1e3, actual, floor, full)
+        Point(f"{program.name} {file}", f"{ms}ms", ms / 1e3, actual, minimum, full)
         for ms, actual in measure.fastest(jobs, args.build_repetitions).items()
     ]
 
@@ -112,10 +113,10 @@ def print_sweep(title: str, points: list[Point]) -> None:
         return
     print(f"\n## {title}\n")
     measure.print_table(
-        ["subject", "budget", "floor s", "full s", "target s", "actual s", "error", ""],
+        ["program", "budget", "min. s", "full s", "target s", "actual s", "error", ""],
         (
-            [p.subject, p.budget]
-            + [f"{seconds:.2f}" for seconds in (p.floor, p.full, p.target, p.actual)]
+            [p.program, p.budget]
+            + [f"{seconds:.2f}" for seconds in (p.minimum, p.full, p.target, p.actual)]
             + [f"{p.error:+.0%}", p.verdict]
             for p in points
         ),
@@ -123,13 +124,13 @@ def print_sweep(title: str, points: list[Point]) -> None:
     verdicts = [point.verdict for point in points]
     hits = verdicts.count("hit")
     print(
-        f"{hits} of {hits + verdicts.count('MISSED')} points between the floor and "
+        f"{hits} of {hits + verdicts.count('MISSED')} points between the minimum and "
         f"full optimisation are within {TOLERANCE:.0%} (required: 9 of 10)."
     )
 
 
 def run(args: argparse.Namespace) -> int:
-    options = [FLOOR, FULL, *(f"budget={percent}%" for percent in args.percents)]
+    options = [MINIMUM, FULL, *(f"budget={percent}%" for percent in args.percents)]
     flags = {option: rbc(option, args) for option in options}
     percents, times = [], []
     for program in corpus.selected_programs(args):

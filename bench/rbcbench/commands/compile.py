@@ -93,7 +93,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def configurations(
     profile: ProfileKind, args: argparse.Namespace
 ) -> dict[str, list[str]]:
-    shown = {"O0", "stock", *args.configs} - ({"knob"} if profile == "none" else set())
+    shown = {"O0", "stock", *args.configs}
+    if profile == "none":
+        shown.discard("optnone")
     flags = {name: own for name, own in BASELINES.items() if name in shown}
     if "rbc" in shown:
         for options in args.rbc or [""]:

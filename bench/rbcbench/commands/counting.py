@@ -54,7 +54,7 @@ def entry_counts(passes: str, modules: list[Path]) -> dict[tuple[str, str], str]
 
 
 def agreement(program: Program, executable: Path, scratch: Path) -> str:
-    """How many of the front end's entry counts rbc's are equal to."""
+    """How many functions have the same entry count from rbc and the front end."""
     env = {"LLVM_PROFILE_FILE": str(scratch / "%m.counts")}
     corpus.run(program, executable, "train", env)
     merged = scratch / "merged"

@@ -63,7 +63,7 @@ class Results:
         return [(self.time(each), self.speed(each, simulated)) for each in settings]
 
     def speed_at_a_third(self, simulated: bool = False) -> float:
-        """Between the predictive policy's two points on either side of it."""
+        """The predictive policy's speed at a third of the time, by interpolation."""
         points = sorted(self.curve(PREDICTIVE, simulated))
         points = [(0, self.speed(UNIFORM[0], simulated)), *points]
         for (x0, y0), (x1, y1) in itertools.pairwise(points):

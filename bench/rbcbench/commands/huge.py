@@ -1,4 +1,4 @@
-"""Compile time of huge machine-made functions, at two sizes ten times apart.
+"""Compile time of huge generated functions, at two sizes ten times apart.
 
 rbc must be no slower than stock, and five times faster where stock's time grows
 faster than the size. Each program that is compiled is also run and checked.
@@ -16,7 +16,7 @@ from ..measure import BenchError, Command, Result
 from ..shapes import SHAPES, Shape
 from ..toolchain import Rbc, llvm
 
-# Ten times the size in more than so many times the time is superlinear.
+# Time is superlinear if ten times the size multiplies it by more than this.
 SUPERLINEAR_GROWTH = 20
 SUPERLINEAR_SPEEDUP = 5
 PROFILES = ("frontend", "none")
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 @dataclass(frozen=True)
-class Subject:
+class GeneratedProgram:
     """A generated program in a folder of its own, with its output and profile."""
 
     folder: Path
@@ -47,14 +47,14 @@ class Subject:
     O0_seconds: float
 
     @staticmethod
-    def make(shape: Shape, size: int, folder: Path) -> "Subject":
+    def make(shape: Shape, size: int, folder: Path) -> "GeneratedProgram":
         folder.mkdir()
         write_lines(folder / "huge.c", shape.program(size))
         plain = measure.run([llvm("clang"), "-O0", "-w", "-c", "huge.c"], cwd=folder)
         output = link_and_run(folder, corpus.INSTRUMENT_FLAG["frontend"], "huge.c")
         merge: Command = [llvm("llvm-profdata"), "merge", "huge.profraw"]
         measure.run([*merge, "-o", "huge.profdata"], cwd=folder)
-        return Subject(folder, output, plain.seconds)
+        return GeneratedProgram(folder, output, plain.seconds)
 
     def compile(self, clang: Command, profile: str, cpu_limit: int) -> Result:
         command = [*clang, "-w", "-fno-crash-diagnostics", "-c", "huge.c"]
@@ -100,8 +100,8 @@ def verdict_cells(stock_small: Result, stock: Result, rbc: Result) -> list[str]:
 
 def shape_rows(name: str, scratch: Path, args: argparse.Namespace) -> list[list[str]]:
     small = max(1, round(SHAPES[name].full_size * args.scale / 10))
-    subjects = [
-        Subject.make(SHAPES[name], size, scratch / f"{name}-{size}")
+    programs = [
+        GeneratedProgram.make(SHAPES[name], size, scratch / f"{name}-{size}")
         for size in (small, small * 10)
     ]
     clangs: list[Command] = [
@@ -112,11 +112,11 @@ def shape_rows(name: str, scratch: Path, args: argparse.Namespace) -> list[list[
     for profile in args.profiles:
         measure.progress(f"Compiling {name}, profile: {profile}")
         stock, rbc = (
-            [subject.compile(clang, profile, args.cpu_limit) for subject in subjects]
+            [program.compile(clang, profile, args.cpu_limit) for program in programs]
             for clang in clangs
         )
         rows.append(
-            [name, profile, str(small * 10), f"{subjects[1].O0_seconds:.2f}"]
+            [name, profile, str(small * 10), f"{programs[1].O0_seconds:.2f}"]
             + time_cells(*stock)
             + time_cells(*rbc)
             + verdict_cells(stock[0], stock[1], rbc[1])

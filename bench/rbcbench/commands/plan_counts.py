@@ -1,4 +1,4 @@
-"""Compares a build that has a profile with one that has only the first one's plans."""
+"""Compares a build from a profile with a build from only the plans that it wrote."""
 
 import argparse
 import tempfile

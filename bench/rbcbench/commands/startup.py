@@ -6,7 +6,7 @@ import statistics
 
 from .. import measure, toolchain
 
-MOST_MILLISECONDS = 2
+MAX_MILLISECONDS = 2
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +23,6 @@ def run(args: argparse.Namespace) -> int:
     print(
         f"Medians: stock takes {statistics.median(a for a, _ in pairs):.1f} ms, and "
         f"rbc adds {statistics.median(b - a for a, b in pairs):.2f} ms "
-        f"(required: at most {MOST_MILLISECONDS})."
+        f"(required: at most {MAX_MILLISECONDS})."
     )
     return 0

@@ -1,5 +1,6 @@
 """Times every pass, report and request through each interface, beside its peer.
 
+A peer is the LLVM pass or the plain command that comes nearest to doing the same job.
 The first table is for a held-out program. The second is for generated code at two
 sizes ten times apart, through each row's first interface. Times are in milliseconds.
 opt and Python time just the work, by the wall clock; for rbc-opt and clang it is the
@@ -19,9 +20,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import corpus, measure, package, specimens
+from .. import corpus, measure, package, survey_inputs
 from ..measure import BenchError, Command
-from ..specimens import SHAPES, Specimen
+from ..survey_inputs import SHAPES, SurveyInput
 from ..toolchain import ROOT, built, llvm, plugin
 
 INTERFACES = ("opt", "rbc-opt", "Python", "clang")
@@ -35,48 +36,48 @@ with rbc.Server(sys.argv[1]) as server:
 event = dict(ts=0, dur=microseconds, args=dict(detail=sys.argv[2]))
 json.dump(dict(traceEvents=[event]), open("{TRACE}", "w"))"""
 TRACE_GRAIN_MICROSECONDS = 100
-# A job that has had this long is not repeated.
+# A job is repeated only until it has run for this long in all.
 ENOUGH_SECONDS = 0.15
 # How many times the CPU limit the other interfaces get, since they compile too.
 SLOWER_THAN_A_PASS = 10
-# Of a shape's full size, for jobs that optimise or export everything.
+# The share of a shape's full size that jobs get if they optimise or export it all.
 HEAVY = 0.05
 COUNTERS = {"rbc": "rbc-instrument<edges>", "llvm": "pgo-instr-gen,instrprof"}
 
 
 @dataclass(frozen=True)
-class Subject:
+class Job:
     name: str
-    file: str  # of a specimen
-    ways: Mapping[str, str]  # the arguments for each interface, or Python's statement
+    file: str  # one of the files of a SurveyInput
+    arguments: Mapping[str, str]  # for each interface; for Python, a statement
     peer: str = ""
-    peer_way: tuple[str, str] = ("", "")
+    peer_arguments: tuple[str, str] = ("", "")
     size: float = 1  # 0 leaves it out of the second table
 
 
-def a_pass(name: str, file: str, peer: str = "", size: float = 1) -> Subject:
+def a_pass(name: str, file: str, peer: str = "", size: float = 1) -> Job:
     flag = shlex.quote(f"-passes={name}")
-    ways = {"opt": flag, "rbc-opt": flag, "Python": f"server.run({name!r})"}
+    arguments = {"opt": flag, "rbc-opt": flag, "Python": f"server.run({name!r})"}
     label, peer_label = name.partition("<file")[0], peer.partition(" ")[0]
-    return Subject(label, file, ways, peer_label, ("opt", f"-passes={peer}"), size)
+    return Job(label, file, arguments, peer_label, ("opt", f"-passes={peer}"), size)
 
 
-def compile_with(name: str, option: str, peer: str, size: float = HEAVY) -> Subject:
+def compile_with(name: str, option: str, peer: str, size: float = HEAVY) -> Job:
     """A whole compile, beside stock clang's or beside rbc's without the option."""
     flag = option and f"-rbc-{option}"
-    ways = {"clang": f"{{load}} {flag and '-mllvm'} {flag}"}
+    arguments = {"clang": f"{{load}} {flag and '-mllvm'} {flag}"}
     if not option.startswith("only="):
-        ways["rbc-opt"] = f"-filetype=obj {flag}"
+        arguments["rbc-opt"] = f"-filetype=obj {flag}"
     baseline = "{load}" if peer == "rbc" else ""
-    return Subject(name, "source.bc", ways, peer, ("clang", baseline), size)
+    return Job(name, "source.bc", arguments, peer, ("clang", baseline), size)
 
 
-def request(name: str, statement: str, peer: str = "", beside: str = "") -> Subject:
-    ways = {"Python": statement}
-    return Subject(name, "source.bc", ways, peer, ("Python", beside), HEAVY)
+def request(name: str, statement: str, peer: str = "", beside: str = "") -> Job:
+    arguments = {"Python": statement}
+    return Job(name, "source.bc", arguments, peer, ("Python", beside), HEAVY)
 
 
-def pausing(point: str, read: str = "pass") -> Subject:
+def pausing(point: str, read: str = "pass") -> Job:
     loop = f"for at in server.pauses('default<O2>', '{point}'): {read}"
     straight = "server.run('default<O2>')"
     return request(f"pause at each {point}", loop, "no pause", straight)
@@ -89,7 +90,7 @@ TRANSFORMS = {
     "scev-lite-interchange": "loop-interchange",
     "scev-lite-parallel": "print<access-info>",
 }
-SUBJECTS = [
+JOBS = [
     a_pass("no-op-module", "ssa.bc", size=0),
     a_pass("print<scev-lite>", "ssa.bc", "print<scalar-evolution>"),
     a_pass("print<scev-lite-deps>", "ssa.bc", "print<da>"),
@@ -168,21 +169,21 @@ def traced_seconds(trace: Path) -> float:
 
 
 @dataclass(frozen=True)
-class Bench:
-    specimen: Specimen
+class Timer:
+    modules: SurveyInput
     scratch: Path
     repetitions: int
     cpu_limit: int
 
     @functools.cache
     def value(self, name: str) -> str:
-        """What `{name}` stands for in a subject's arguments."""
+        """What `{name}` stands for in a job's arguments."""
         if name == "load":
             return f"-fpass-plugin={plugin()}"
         if name in COUNTERS:
-            return str(self.specimen.profile(COUNTERS[name]))
-        plan = self.scratch / f"{self.specimen.folder.name}.json"
-        command = start("rbc-opt", self.specimen.folder / "source.bc")
+            return str(self.modules.profile(COUNTERS[name]))
+        plan = self.scratch / f"{self.modules.folder.name}.json"
+        command = start("rbc-opt", self.modules.folder / "source.bc")
         measure.run([*command, f"-rbc-write-plan={plan}"])
         return str(plan)
 
@@ -190,7 +191,7 @@ class Bench:
         """The cost of the work, and the CPU time of the whole command."""
         trace = self.scratch / TRACE
         trace.unlink(missing_ok=True)
-        # What is printed would swell this process, and so its children's peaks.
+        # Captured output would raise our peak memory, which children inherit.
         silent: Command = ["sh", "-c", 'exec "$@" >/dev/null 2>&1', "-", *command]
         done = measure.run(silent, cwd=self.scratch, cpu_limit=limit, check=False)
         stopped = done.status != 0
@@ -202,7 +203,7 @@ class Bench:
 
     def cost(self, file: str, interface: str, arguments: str) -> Cost:
         words = [arguments] if interface == "Python" else shlex.split(arguments)
-        command = [*start(interface, self.specimen.folder / file)]
+        command = [*start(interface, self.modules.folder / file)]
         command += [re.sub(r"{(\w+)}", lambda m: self.value(m[1]), w) for w in words]
         limit = self.cpu_limit * (1 if interface == "opt" else SLOWER_THAN_A_PASS)
         first, seconds = self.once(command, limit)
@@ -210,27 +211,27 @@ class Bench:
         costs = [first, *(self.once(command, limit)[0] for _ in range(more))]
         return min(costs, key=lambda cost: cost.seconds)
 
-    def own(self, subject: Subject) -> Cost:
-        return self.cost(subject.file, *next(iter(subject.ways.items())))
+    def own(self, job: Job) -> Cost:
+        return self.cost(job.file, *next(iter(job.arguments.items())))
 
-    def cells(self, subject: Subject) -> tuple[Cost, list[str]]:
+    def cells(self, job: Job) -> tuple[Cost, list[str]]:
         """The cost, with its memory and ratio. The peer runs straight afterwards."""
-        own = self.own(subject)
-        peer = self.cost(subject.file, *subject.peer_way) if subject.peer else None
+        own = self.own(job)
+        peer = self.cost(job.file, *job.peer_arguments) if job.peer else None
         return own, [f"{own.megabytes:.0f}", own.over(peer, 2) if peer else ""]
 
 
-def interface_row(subject: Subject, bench: Bench) -> list[str]:
-    own, cells = bench.cells(subject)
-    first, *others = subject.ways
-    costs = {way: bench.cost(subject.file, way, subject.ways[way]) for way in others}
+def interface_row(job: Job, timer: Timer) -> list[str]:
+    own, cells = timer.cells(job)
+    first, *others = job.arguments
+    costs = {name: timer.cost(job.file, name, job.arguments[name]) for name in others}
     times = [str((costs | {first: own}).get(name, "")) for name in INTERFACES]
-    return [subject.name, subject.peer, *times, *cells]
+    return [job.name, job.peer, *times, *cells]
 
 
-def growth_cells(subject: Subject, usual: Bench, large: Bench) -> list[str]:
-    before = usual.own(subject)
-    own, cells = large.cells(subject)
+def growth_cells(job: Job, usual: Timer, large: Timer) -> list[str]:
+    before = usual.own(job)
+    own, cells = large.cells(job)
     return [str(own), own.over(before, 1), *cells]
 
 
@@ -245,29 +246,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def survey(args: argparse.Namespace, scratch: Path) -> None:
-    def bench(specimen: Specimen) -> Bench:
-        return Bench(specimen, scratch, args.repetitions, args.cpu_limit)
+    def timer(modules: SurveyInput) -> Timer:
+        return Timer(modules, scratch, args.repetitions, args.cpu_limit)
 
     @functools.cache
-    def generated(shape: str, share: float) -> Bench:
+    def generated(shape: str, share: float) -> Timer:
         size = math.ceil(SHAPES[shape].full_size * share * args.scale)
-        return bench(specimens.generated(SHAPES[shape], size))
+        return timer(survey_inputs.generated(SHAPES[shape], size))
 
-    def growth_row(s: Subject) -> list[str]:
-        pairs = [(generated(n, s.size / 10), generated(n, s.size)) for n in SHAPES]
-        return [s.name, *(cell for pair in pairs for cell in growth_cells(s, *pair))]
+    def growth_row(job: Job) -> list[str]:
+        pairs = [(generated(n, job.size / 10), generated(n, job.size)) for n in SHAPES]
+        cells = (cell for pair in pairs for cell in growth_cells(job, *pair))
+        return [job.name, *cells]
 
-    subjects = [s for s in SUBJECTS if any(text in s.name for text in args.only)]
+    jobs = [job for job in JOBS if any(text in job.name for text in args.only)]
     if args.table != "growth":
-        program = bench(specimens.of_program(corpus.PROGRAMS[args.program]))
+        program = timer(survey_inputs.of_program(corpus.PROGRAMS[args.program]))
         header = [args.program, "Peer", *INTERFACES, "MB", "Of peer"]
-        rows = [interface_row(subject, program) for subject in subjects]
+        rows = [interface_row(job, program) for job in jobs]
         measure.print_table(header, rows, labels=2)
     if args.table != "program":
         header = ["Generated"]
         for shape in SHAPES:
             header += [shape.capitalize(), "Growth", "MB", "Of peer"]
-        measure.print_table(header, [growth_row(s) for s in subjects if s.size])
+        measure.print_table(header, [growth_row(job) for job in jobs if job.size])
 
 
 def run(args: argparse.Namespace) -> int:

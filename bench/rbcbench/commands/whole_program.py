@@ -1,8 +1,8 @@
 """One budget over many modules: how closely it is met, and how rbc-opt scales.
 
-`rbc-opt` gives it all of a program's bitcode. `clang` makes a plan from an earlier
-build's summaries and builds by it; the time to make the plan counts. `scaling`
-compiles copies of the program's modules.
+There are three parts. `rbc-opt` compiles all of a program's bitcode in one command.
+`clang` makes a plan from an earlier build's summaries and then builds with that plan;
+making the plan counts as build time. `scaling` compiles copies of the modules.
 """
 
 import argparse
@@ -15,8 +15,8 @@ from pathlib import Path
 from .. import corpus, measure, toolchain
 from ..corpus import Program
 
-TOLERANCE, MOST_OVERRUN = 0.05, 0.15
-FLOOR, FULL = "budget=0%", "budget=100%"
+TOLERANCE, MAX_OVERRUN = 0.05, 0.15
+MINIMUM, FULL = "budget=0%", "budget=100%"
 
 # Builds the program with one of rbc's options, and gives the CPU seconds.
 Builder = Callable[[str], float]
@@ -40,7 +40,7 @@ def with_clang(program: Program, folder: Path) -> Builder:
         return corpus.build(program, flags, folder).seconds
 
     def plan_and_build(option: str) -> float:
-        if option in (FLOOR, FULL):
+        if option in (MINIMUM, FULL):
             return build(option)
         plan = folder / "plan.json"
         planning = rbc_opt(summaries, f"-rbc-{option}", f"-rbc-write-plan={plan}")
@@ -54,23 +54,23 @@ def with_clang(program: Program, folder: Path) -> Builder:
 BUILDERS = {"rbc-opt": with_rbc_opt, "clang": with_clang}
 
 
-def sweep(programs: Sequence[Program], way: str, points: int, folder: Path) -> None:
+def sweep(programs: Sequence[Program], tool: str, points: int, folder: Path) -> None:
     rows, errors = [], []
     for program in programs:
-        build = BUILDERS[way](program, folder / way / program.name)
-        floor, full = build(FLOOR), build(FULL)
+        build = BUILDERS[tool](program, folder / tool / program.name)
+        minimum, full = build(MINIMUM), build(FULL)
         for point in range(1, points + 1):
-            target = floor + (full - floor) * point / (points + 1)
+            target = minimum + (full - minimum) * point / (points + 1)
             actual = build(f"budget={target:.3f}s")
             errors.append(actual / target - 1)
-            times = [f"{seconds:.2f}" for seconds in (floor, full, target, actual)]
+            times = [f"{seconds:.2f}" for seconds in (minimum, full, target, actual)]
             rows.append([program.name, *times, f"{errors[-1]:+.1%}"])
-    header = [way, "floor s", "full s", "target s", "actual s", "error"]
+    header = [tool, "minimum s", "full s", "target s", "actual s", "error"]
     measure.print_table(header, rows)
     print(
         f"{sum(abs(error) <= TOLERANCE for error in errors)} of {len(errors)} are "
         f"within {TOLERANCE:.0%} (required: 9 of 10). The worst overrun is "
-        f"{max(0, *errors):.1%} (required: at most {MOST_OVERRUN:.0%}).\n"
+        f"{max(0, *errors):.1%} (required: at most {MAX_OVERRUN:.0%}).\n"
     )
 
 

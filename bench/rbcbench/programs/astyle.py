@@ -1,6 +1,7 @@
 """The formatter Artistic Style, which works on std::string and std::vector throughout.
 
-Training indents C. Strangers are Java, and are padded, braced and wrapped as well.
+Training indents C. Stranger inputs are Java, and are padded, braced and wrapped as
+well.
 """
 
 from collections.abc import Iterator

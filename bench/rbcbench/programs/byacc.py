@@ -1,6 +1,7 @@
 """Berkeley yacc, on grammars of made-up programming languages.
 
-Strangers ask for a backtracking parser with typed values, a report and a graph.
+Stranger inputs ask for a backtracking parser with typed values, a report and a
+graph.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""bzip2. Strangers need its fallback sort and its small-memory decoder."""
+"""bzip2. Stranger inputs need its fallback sort and its small-memory decoder."""
 
 from pathlib import Path
 

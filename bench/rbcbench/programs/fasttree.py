@@ -1,6 +1,7 @@
 """FastTree, which infers evolutionary trees by maximum likelihood.
 
-Training has proteins. Strangers have DNA, with a general model of substitution.
+Training has proteins. Stranger inputs have DNA, with a general model of
+substitution.
 """
 
 from pathlib import Path

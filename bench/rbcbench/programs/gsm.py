@@ -1,4 +1,4 @@
-"""The GSM speech codec, in fixed point. Training encodes; strangers decode."""
+"""The GSM speech codec, in fixed point. Training encodes; stranger inputs decode."""
 
 from pathlib import Path
 

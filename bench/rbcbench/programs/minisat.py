@@ -1,6 +1,6 @@
 """The SAT solver MiniSat. Training searches on random formulas, with no preprocessing.
 
-Strangers are circuits, on which the time goes into eliminating variables.
+Stranger inputs are circuits, on which the time goes into eliminating variables.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""compress. Training only compresses; the stranger mostly decompresses."""
+"""compress. Training only compresses; the stranger input mostly decompresses."""
 
 from pathlib import Path
 

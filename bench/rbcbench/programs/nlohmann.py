@@ -1,6 +1,6 @@
 """A template-heavy program on nlohmann-json, which summarises orders.
 
-Strangers convert them to binary formats, and compute and apply patches.
+Stranger inputs convert them to binary formats, and compute and apply patches.
 """
 
 import json

@@ -1,6 +1,6 @@
 """The SAT solver PicoSAT, on random formulas.
 
-Strangers ask for proof traces and unsatisfiable cores, and for all solutions.
+Stranger inputs ask for proof traces and unsatisfiable cores, and for all solutions.
 """
 
 from pathlib import Path

@@ -1,6 +1,7 @@
 """POA, which aligns proteins to a graph by dynamic programming.
 
-Strangers score all pairs to make a guide tree, align globally, and find consensuses.
+Stranger inputs score all pairs to make a guide tree, align globally, and find
+consensuses.
 """
 
 from pathlib import Path

@@ -1,6 +1,6 @@
 """ProbCons, which aligns proteins by dynamic programming over a hidden Markov model.
 
-Strangers fit the model's parameters, and align pairs by the Viterbi algorithm.
+Stranger inputs fit the model's parameters, and align pairs by the Viterbi algorithm.
 """
 
 from pathlib import Path

@@ -1,6 +1,7 @@
 """Cppcheck's preprocessor, a heavy user of strings, streams, maps and lists.
 
-Training expands plain macros. Strangers have conditions, pasting and variadics.
+Training expands plain macros. Stranger inputs have conditions, pasting and
+variadics.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""stb's image libraries. Training makes JPEG thumbnails; strangers use PNG and HDR."""
+"""stb's image libraries.
+
+Training makes JPEG thumbnails; stranger inputs use PNG and HDR.
+"""
 
 import math
 from pathlib import Path

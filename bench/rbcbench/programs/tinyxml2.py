@@ -1,4 +1,4 @@
-"""TinyXML-2 under a driver that reports on a catalogue; strangers edit it."""
+"""TinyXML-2 under a driver that reports on a catalogue; stranger inputs edit it."""
 
 from collections.abc import Iterator
 from pathlib import Path

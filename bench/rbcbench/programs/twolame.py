@@ -1,7 +1,7 @@
 """The MPEG audio encoder TwoLAME, in floating point.
 
-Training has the default settings. Strangers have a variable bit rate, checksums and
-the other psychoacoustic models.
+Training has the default settings. Stranger inputs have a variable bit rate,
+checksums and the other psychoacoustic models.
 """
 
 from pathlib import Path

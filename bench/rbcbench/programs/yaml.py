@@ -1,7 +1,7 @@
 """yaml-cpp, a heavy user of streams, shared pointers and containers.
 
-Training reads block-style configuration. Strangers have flow style, anchors, tags
-and block scalars, and are edited and written out again.
+Training reads block-style configuration. Stranger inputs have flow style, anchors,
+tags and block scalars, and are edited and written out again.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The zstd command. Training has the fast levels; strangers, the strong ones."""
+"""The zstd command. Training has the fast levels; stranger inputs, the strong ones."""
 
 from pathlib import Path
 

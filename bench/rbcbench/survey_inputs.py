@@ -22,7 +22,8 @@ UNOPTIMISED = ["-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm"]
 
 DATA = """unsigned grid[16][16], row[64], scale = 3, rows = 12;
 static unsigned mix(unsigned x, unsigned by) { return x % 5 ? x * by : x >> 1; }"""
-# Each gives some pass work: a nest to turn, a rare write, a closed form, a call.
+# Work for the passes: a loop nest to interchange, an almost-invariant value, a loop
+# with a closed form, and a call.
 STATEMENTS = (
     "for (int i = 0; i < 16; ++i) for (int j = 0; j < 16; ++j) grid[j][i] += x ^ {k};",
     "for (int i = 0; i < 64; ++i) {{ x += row[i] / (scale * {k} | 1);"
@@ -64,7 +65,7 @@ Runner = Callable[[Path, Mapping[str, str]], object]
 
 
 def _train(build: Command, run: Runner, folder: Path) -> Path:
-    """Links a program that counts, runs it, and gives its merged profile."""
+    """Links an instrumented program, runs it, and gives its merged profile."""
     program, counts = folder / "counting", folder / "counts"
     measure.run([*build, "-w", "-fuse-ld=lld", "-o", program])
     run(program, {"LLVM_PROFILE_FILE": f"{counts}/%m"})
@@ -73,13 +74,13 @@ def _train(build: Command, run: Runner, folder: Path) -> Path:
 
 
 @dataclass(frozen=True)
-class Specimen:
+class SurveyInput:
     folder: Path
     link: tuple[str | Path, ...]
     run: Runner
 
     def profile(self, instrument: str) -> Path:
-        """The counts of bare-ssa.bc, as these passes take them."""
+        """The profile of bare-ssa.bc, after these passes have instrumented it."""
 
         def make(folder: Path) -> None:
             opt: Command = [llvm("opt"), f"-load-pass-plugin={plugin()}"]
@@ -89,7 +90,7 @@ class Specimen:
             _train([self.link[0], *flags, *self.link[1:]], self.run, folder)
 
         key = (self.folder.name, instrument, content_digest(plugin()))
-        return cached("specimen-counts", key, make) / "profdata"
+        return cached("survey-counts", key, make) / "profdata"
 
 
 def _simplify(folder: Path) -> None:
@@ -98,7 +99,7 @@ def _simplify(folder: Path) -> None:
         measure.run([llvm("opt"), f"-passes={SIMPLIFY}", *files], cwd=folder)
 
 
-def of_program(program: Program) -> Specimen:
+def of_program(program: Program) -> SurveyInput:
     modules = {
         "source.bc": corpus.linked_bitcode(program, profiled=True),
         "bare-source.bc": corpus.linked_bitcode(program),
@@ -109,14 +110,14 @@ def of_program(program: Program) -> Specimen:
             (folder / name).write_bytes(module.read_bytes())
         _simplify(folder)
 
-    return Specimen(
-        cached(f"{program.name}-specimen", (modules, SIMPLIFY), make),
+    return SurveyInput(
+        cached(f"{program.name}-survey", (modules, SIMPLIFY), make),
         (corpus.compiler(program), *program.libraries),
         lambda executable, env: corpus.run(program, executable, "train", env),
     )
 
 
-def generated(shape: Shape, size: int) -> Specimen:
+def generated(shape: Shape, size: int) -> SurveyInput:
     def run(executable: Path, env: Mapping[str, str]) -> None:
         measure.run([executable], env=env)
 
@@ -130,4 +131,5 @@ def generated(shape: Shape, size: int) -> Specimen:
         _simplify(folder)
 
     key = (content_digest(Path(__file__)), shape.lines.__name__, size, clang_version())
-    return Specimen(cached("generated-specimen", key, make), (llvm("clang"),), run)
+    folder = cached("generated-survey", key, make)
+    return SurveyInput(folder, (llvm("clang"),), run)
