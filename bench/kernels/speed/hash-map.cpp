@@ -32,7 +32,7 @@ int main(int argc, char **argv) {
   size_t sum = 0;
   for (int r = 0; r < rounds; r++) {
     World world = {{r + 1, 0}, {r + 2, 0}, {r, 1}, {r + 1, 1}, {r + 1, 2}};
-    for (int generation = 0; generation < 110; generation++)
+    for (int generation = 0; generation < 85; generation++)
       world = step(world);
     sum += world.size();
   }

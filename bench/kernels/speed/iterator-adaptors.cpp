@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <numeric>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -14,7 +15,7 @@ template <class It> struct Range {
 template <class A, class B> struct Zip {
   A a;
   B b;
-  auto operator*() const { return std::make_pair(*a, *b); }
+  auto operator*() const { return std::tie(*a, *b); }
   void operator++() { ++a, ++b; }
   bool operator!=(const Zip &o) const { return a != o.a; }
 };
@@ -36,16 +37,22 @@ template <class R> auto numbered(const R &r) {
   return Range<Numbered<decltype(r.begin())>>{{r.begin(), 0}, {r.end(), 0}};
 }
 
+static unsigned weigh(const std::vector<unsigned> &a, const std::vector<unsigned> &b) {
+  unsigned sum = 0;
+  for (auto [index, pair] : numbered(zip(a, b)))
+    sum += (std::get<0>(pair) ^ index) + std::get<1>(pair);
+  return sum;
+}
+
 int main(int argc, char **argv) {
   int rounds = argc > 1 ? std::atoi(argv[1]) : 100;
-  std::vector<unsigned> up(1000), down(1000);
+  std::vector<unsigned> up(100), down(100);
   std::iota(up.begin(), up.end(), 1);
   std::iota(down.begin(), down.end(), 500);
   unsigned sum = 0;
-  for (int r = 0; r < rounds * 240; r++) {
-    for (auto [index, pair] : numbered(zip(up, down)))
-      sum += (pair.first ^ index) + pair.second;
-    up[r % 1000] = sum;
+  for (int r = 0; r < rounds * 20000; r++) {
+    sum += weigh(up, down);
+    up[r % 100] = sum;
   }
   std::printf("%u\n", sum);
 }

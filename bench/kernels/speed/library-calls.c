@@ -5,9 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int starts_with(const char *text, const char *prefix) {
-  return memcmp(text, prefix, strlen(prefix)) == 0;
-}
+#define STARTS_WITH(text, prefix) (memcmp(text, prefix, strlen(prefix)) == 0)
 
 static void clear(char *buffer, size_t size) {
   for (size_t i = 0; i < size; i++)
@@ -25,7 +23,7 @@ int main(int argc, char **argv) {
     const char *request = requests[r * 5 / 3 % 4];
     char *out = reply[r & 3];
     clear(out, sizeof *reply);
-    if (starts_with(request, "GET ") || starts_with(request, "HEAD"))
+    if (STARTS_WITH(request, "GET ") || STARTS_WITH(request, "HEAD"))
       sprintf(out, "%s", "200 found");
     else
       strcpy(out, "405 not allowed");
