@@ -29,8 +29,8 @@ template <class It> struct Numbered {
 };
 
 template <class A, class B> auto zip(const A &a, const B &b) {
-  using It = Zip<decltype(a.begin()), decltype(b.rbegin())>;
-  return Range<It>{{a.begin(), b.rbegin()}, {a.end(), b.rend()}};
+  using It = Zip<decltype(a.begin()), decltype(b.begin())>;
+  return Range<It>{{a.begin(), b.begin()}, {a.end(), b.end()}};
 }
 
 template <class R> auto numbered(const R &r) {
@@ -50,7 +50,7 @@ int main(int argc, char **argv) {
   std::iota(up.begin(), up.end(), 1);
   std::iota(down.begin(), down.end(), 500);
   unsigned sum = 0;
-  for (int r = 0; r < rounds * 20000; r++) {
+  for (int r = 0; r < rounds * 50000; r++) {
     sum += weigh(up, down);
     up[r % 100] = sum;
   }
