@@ -78,7 +78,7 @@ def run_workload(
 def add_statistics(total: Run, file: Path) -> None:
     counted = json.loads(file.read_text())
     total.cycles += counted["cycles"]
-    outside = ("instruction_cache", "data_cache", "library")
+    outside = ("instruction_cache", "data_cache", "write_back", "library")
     total.core_cycles += counted["cycles"] - sum(counted["stalls"][k] for k in outside)
     total.instructions += counted["instructions"]
     total.running += counted["host_seconds"]["running"]
@@ -167,8 +167,8 @@ class Kernels:
         }
 
 
-def random_description(draw: random.Random) -> dict[str, object]:
-    """A machine with every field drawn at random."""
+def random_description(draw: random.Random, simple: bool = False) -> dict[str, object]:
+    """A random machine. A simple one has one level of blocking caches and a BTB."""
     units = {name: draw.randint(1, 3) for name in ("alu", "memory", "float", "branch")}
 
     def alternative() -> dict[str, list[int]]:
@@ -182,17 +182,30 @@ def random_description(draw: random.Random) -> dict[str, object]:
             "reserves": [alternative() for _ in range(draw.randint(1, 2))],
         }
 
-    def cache() -> dict[str, int]:
+    def cache(*sizes: int) -> dict[str, object]:
+        line, ways = draw.choice([8, 16, 64]), draw.choice([1, 2, 3, 4])
         return {
-            "size": draw.choice([0, 256, 512, 4096]),
-            "line": draw.choice([8, 16, 64]),
-            "ways": draw.choice([1, 2, 4]),
+            "size": draw.choice([0, *sizes]) // (line * ways) * line * ways,
+            "line": line,
+            "ways": ways,
             "penalty": draw.randint(1, 20),
+        }
+
+    caches = {name: cache(256, 512, 768, 4096) for name in ("instruction", "data")}
+    predictors = ["btb", "btb", "btb", "perfect"]
+    if not simple:
+        predictors = ["btb", "static", "perfect", *["gshare", "tournament"] * 2]
+        caches["level2"] = cache(1024, 1536, 8192) | {"write-back": draw.randint(0, 9)}
+        caches["data"] |= {
+            "write-back": draw.choice([0, 3]),
+            "outstanding-misses": draw.choice([0, 1, 2, 8]),
+            "prefetch": draw.choice(["none", "next-line", "stride"]),
+            "prefetch-distance": draw.choice([1, 1, 3]),
         }
 
     modes = ("indexed", "scaled", "absolute")
     return {
-        "version": 1,
+        "version": 2,
         "issue-width": draw.choice([1, 2, 3, 8]),
         "units": units,
         "operations": {name: operation() for name in CLASSES},
@@ -203,13 +216,16 @@ def random_description(draw: random.Random) -> dict[str, object]:
         },
         "branches": {
             "slots": draw.randint(0, 2),
-            "predictor": draw.choice(["btb", "btb", "static", "perfect"]),
+            "predictor": draw.choice(predictors),
+            "history": draw.choice([0, 3, 8]),
+            "return-stack": draw.choice([0, 0, 1, 3, 16]),
             "entries": draw.choice([4, 32, 1024]),
             "penalty": draw.choice([1, 2, 5, 40]),
         },
-        "caches": {"instruction": cache(), "data": cache()},
+        "caches": caches,
         "speculation": draw.choice(["none", "restricted", "general", "sentinel"]),
         "predication": draw.choice(["none", "conditional-move", "full", "full"]),
         "pipelining": draw.choice(["none", "modulo", "always", "always"]),
+        "library-bytes-per-cycle": draw.choice([1, 3, 8, 32]),
         "library": {"default": draw.randint(0, 30), "qsort": 77},
     }

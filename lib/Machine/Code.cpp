@@ -35,11 +35,26 @@ double rbc::machine::chanceOfEnd(ArrayRef<Instr> Code) {
   return Chance;
 }
 
+StringRef rbc::machine::mathFunctionFor(const IntrinsicInst &I) {
+  static constexpr StringLiteral FloatNames[] = {
+      "acosf",  "asinf", "atan2f", "atanf", "cosf", "coshf", "exp2f", "expf",
+      "log10f", "log2f", "logf",   "powf",  "sinf", "sinhf", "tanf",  "tanhf"};
+  StringRef Name = Intrinsic::getBaseName(I.getIntrinsicID());
+  Name.consume_front("llvm.");
+  if (I.getType()->isFloatTy() || I.getType()->isDoubleTy())
+    for (StringRef Known : FloatNames)
+      if (Known.drop_back() == Name)
+        return Known.drop_back(I.getType()->isDoubleTy());
+  return "";
+}
+
 StringRef rbc::machine::calleeName(const Instr &Call) {
   if (isa<MemIntrinsic>(Call.Origin))
     return isa<MemSetInst>(Call.Origin)    ? "memset"
            : isa<MemMoveInst>(Call.Origin) ? "memmove"
                                            : "memcpy";
+  if (auto *Math = dyn_cast<IntrinsicInst>(Call.Origin))
+    return mathFunctionFor(*Math);
   return Call.Uses[0].isSymbol() ? Call.Uses[0].symbol()->getName() : "";
 }
 

@@ -1,8 +1,10 @@
 #include "rbc/Machine/Listing.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace rbc::machine;
@@ -148,6 +150,14 @@ std::string rbc::machine::toString(const Instr &I, const Routine &R) {
   return Text;
 }
 
+std::string rbc::machine::sourceLine(const Instr &I) {
+  const DILocation *At = I.Origin ? I.Origin->getDebugLoc().get() : nullptr;
+  if (!At || !At->getLine())
+    return "";
+  return (sys::path::filename(At->getFilename()) + ":" + Twine(At->getLine()))
+      .str();
+}
+
 void rbc::machine::printListing(raw_ostream &OS, const Routine &R) {
   OS << "function " << R.Source->getName() << "\n";
   for (auto [Number, B] : enumerate(R.Blocks)) {
@@ -158,9 +168,13 @@ void rbc::machine::printListing(raw_ostream &OS, const Routine &R) {
       OS << "kernel, interval " << B.Interval << ", ";
     OS << format("frequency %.4g\n", B.Frequency);
     std::optional<unsigned> Cycle;
+    std::string LastLine;
     for (const Instr &I : B.Code) {
+      std::string Text = toString(I, R), Line = sourceLine(I);
+      if (!Line.empty() && std::exchange(LastLine, Line) != Line)
+        Text = formatv("{0,-44} ; {1}", Text, Line);
       OS << formatv("{0,5}  {1}\n", Cycle == I.Cycle ? "" : utostr(I.Cycle),
-                    toString(I, R));
+                    Text);
       Cycle = I.Cycle;
     }
     for (const Block::Case &C : B.Cases)

@@ -164,6 +164,9 @@ void Lowering::visitIntrinsicInst(IntrinsicInst &I) {
       emitCall(I);
     return;
   }
+  if (StringRef Name = mathFunctionFor(I);
+      !Name.empty() && MD.LibraryCycles.contains(Name))
+    return emitCall(I);
   auto Argument = [&](unsigned N) { return operandOf(I.getArgOperand(N)); };
   Type *Ty = I.getType();
   switch (I.getIntrinsicID()) {

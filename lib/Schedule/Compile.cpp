@@ -57,6 +57,18 @@ static bool mayRun(const Function &F) {
   return !F.getEntryCount() || F.getEntryCount()->getCount();
 }
 
+static void recordSourceOrder(Block &B) {
+  std::vector<Instr *> InOrder;
+  append_range(InOrder, make_pointer_range(B.Code));
+  // A kernel has been scheduled already.
+  if (B.Interval)
+    stable_sort(InOrder, [](const Instr *X, const Instr *Y) {
+      return std::tie(X->Lap, X->Id) < std::tie(Y->Lap, Y->Id);
+    });
+  for (auto [Position, I] : enumerate(InOrder))
+    I->SourceOrder = Position + 1;
+}
+
 /// For code that is not as a scheduler left it.
 static void setCycles(Block &B, const Description &MD) {
   Pipeline Interlocks(MD);
@@ -127,6 +139,8 @@ Error BackEndRun::run() {
     if (Error E = restructure())
       return E;
   joinBlocks(R);
+  for (Block &B : R.Blocks)
+    recordSourceOrder(B);
   if (Effort >= LoopOpt)
     if (Error E = schedule())
       return E;

@@ -36,11 +36,16 @@ static bool expandTarget(Routine &R, Block &B, double Least, size_t &Room) {
       B.Code.size() > MaxExpandedLength || Cost > Room)
     return false;
   Room -= Cost;
-  unsigned NextLap = 0;
-  for (const Instr &I : B.Code)
+  unsigned NextLap = 0, LastInOrder = 0;
+  for (const Instr &I : B.Code) {
     NextLap = std::max(NextLap, I.Lap + 1);
-  for (const Instr &I : Target.Code)
-    B.Code.emplace_back(I).Lap += NextLap;
+    LastInOrder = std::max(LastInOrder, I.SourceOrder);
+  }
+  for (const Instr &I : Target.Code) {
+    Instr &Copy = B.Code.emplace_back(I);
+    Copy.Lap += NextLap;
+    Copy.SourceOrder += I.SourceOrder ? LastInOrder : 0;
+  }
   B.Cases = Target.Cases;
   B.Next = Target.Next;
   Target.Frequency = std::max(0.0, Target.Frequency - Flow);

@@ -8,42 +8,87 @@
 
 namespace rbc::machine {
 
+/// A line is known by its address divided by the line size. It lies in a slot,
+/// whose number can index other tables.
 class Cache {
 public:
+  static constexpr uint32_t Absent = ~0u;
+
   explicit Cache(const CacheShape &Shape)
-      : LineShift(llvm::Log2_32(Shape.Line)), OlderWays(Shape.Ways - 1),
-        SetMask(std::max(1u, Shape.Size / Shape.Line / Shape.Ways) - 1),
-        Newest(SetMask + 1, Empty), Older((SetMask + 1) * OlderWays, Empty) {}
+      : LineShift(llvm::Log2_32(Shape.Line)), Ways(Shape.Ways),
+        Sets(std::max(1u, Shape.Size / Shape.Line / Shape.Ways)),
+        Slots(size_t(Sets) * Ways) {}
 
+  size_t numSlots() const { return Slots.size(); }
+  unsigned lineShift() const { return LineShift; }
   uint64_t lineOf(uint64_t Address) const { return Address >> LineShift; }
-  /// The usual case: a hit that changes nothing.
-  bool isNewest(uint64_t Line) const { return Newest[Line & SetMask] == Line; }
+  uint64_t addressOf(uint64_t Line) const { return Line << LineShift; }
+  uint64_t addressIn(uint32_t Slot) const {
+    return addressOf(Slots[Slot].Line);
+  }
 
-  /// Gives whether \p Line was present.
-  bool access(uint64_t Line) {
-    uint64_t Set = Line & SetMask;
-    uint64_t Displaced = std::exchange(Newest[Set], Line);
-    uint64_t *Ways = Older.data() + Set * OlderWays;
-    bool Found = Displaced == Line;
-    // The host cannot predict which way has the line, so it seldom branches.
-    for (unsigned Way = 0, End = OlderWays; Way != End; ++Way) {
-      if (Way % WaysAtOnce == WaysAtOnce - 1 && Found)
-        break;
-      uint64_t Held = Ways[Way];
-      Ways[Way] = Displaced + (Held - Displaced) * Found;
-      Found |= Held == Line;
-      Displaced = Held;
+  uint32_t find(uint64_t Line) {
+    uint32_t &Hint = Hints[hintOf(Line)];
+    if (LLVM_LIKELY(Slots[Hint].Line == Line))
+      return Hint;
+    for (uint32_t Slot = firstSlot(Line), End = Slot + Ways; Slot != End;
+         ++Slot)
+      if (Slots[Slot].Line == Line)
+        return Hint = Slot;
+    return Absent;
+  }
+  void touch(uint32_t Slot) { Slots[Slot].LastUse = ++Uses; }
+
+  /// Touches \p Count lines, as long as each is found without
+  /// a search. Touching them all again afterwards leaves the same state.
+  template <typename LineAtT>
+  [[gnu::always_inline]] bool touchAll(unsigned Count, LineAtT LineAt) {
+    Entry *All = Slots.data();
+    uint64_t First = std::exchange(Uses, Uses + Count) + 1;
+    for (unsigned I = 0; I != Count; ++I) {
+      uint64_t Line = LineAt(I);
+      Entry &Found = All[Hints[hintOf(Line)]];
+      if (LLVM_UNLIKELY(Found.Line != Line))
+        return false;
+      Found.LastUse = First + I;
     }
-    return Found;
+    return true;
+  }
+
+  /// The slot that \p Line will take.
+  uint32_t victimFor(uint64_t Line) const {
+    uint32_t First = firstSlot(Line), Oldest = First;
+    uint64_t OldestUse = Slots[First].LastUse;
+    for (uint32_t Slot = First + 1; Slot != First + Ways; ++Slot) {
+      Oldest = Slots[Slot].LastUse < OldestUse ? Slot : Oldest;
+      OldestUse = std::min(OldestUse, Slots[Slot].LastUse);
+    }
+    return Oldest;
+  }
+  void fill(uint32_t Slot, uint64_t Line) {
+    Slots[Slot] = {Line, ++Uses};
+    Hints[hintOf(Line)] = Slot;
   }
 
 private:
-  static constexpr uint64_t Empty = ~uint64_t(0);
-  static constexpr unsigned WaysAtOnce = 4;
+  static constexpr unsigned HintBits = 12;
+  struct Entry {
+    uint64_t Line = ~uint64_t(0), LastUse = 0;
+  };
 
-  unsigned LineShift, OlderWays;
-  uint64_t SetMask;
-  std::vector<uint64_t> Newest, Older;
+  /// Arrays that lie a power of two apart get different hints.
+  static size_t hintOf(uint64_t Line) {
+    return (Line ^ (Line >> HintBits)) % (1 << HintBits);
+  }
+  uint32_t firstSlot(uint64_t Line) const {
+    return (llvm::isPowerOf2_32(Sets) ? Line & (Sets - 1) : Line % Sets) * Ways;
+  }
+
+  uint32_t LineShift, Ways, Sets;
+  uint64_t Uses = 0;
+  std::vector<Entry> Slots;
+  /// The slot in which a line was last found, which saves searching its set.
+  std::array<uint32_t, 1 << HintBits> Hints = {};
 };
 
 } // namespace rbc::machine

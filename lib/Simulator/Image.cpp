@@ -1,11 +1,12 @@
 #include "Image.h"
 #include "AddressSpace.h"
+#include "LibraryMemory.h"
 #include "Process.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Support/DynamicLibrary.h"
 
@@ -26,6 +27,12 @@ uint64_t Image::allocate(Type *Ty, Align Alignment) {
   return Address;
 }
 
+static uint64_t findInLibraries(const std::string &Name) {
+  return library::wrap(
+      Name, reinterpret_cast<uintptr_t>(
+                sys::DynamicLibrary::SearchForAddressOfSymbol(Name)));
+}
+
 uint64_t Image::resolve(const GlobalValue &Symbol) {
   std::string Name =
       GlobalValue::dropLLVMManglingEscape(Symbol.getName()).str();
@@ -33,11 +40,10 @@ uint64_t Image::resolve(const GlobalValue &Symbol) {
     fail("'" + demangle(Name) + "' is not supported: " + Why);
   uint64_t Address = process::replacementFor(Name);
   if (!Address)
-    Address = reinterpret_cast<uintptr_t>(
-        sys::DynamicLibrary::SearchForAddressOfSymbol(Name));
+    Address = findInLibraries(Name);
   if (!Address && !Symbol.hasExternalWeakLinkage())
     fail("undefined symbol '" + demangle(Name) +
-         "'; join its bitcode with llvm-link, or name its library with "
+         "'; add the file that defines it, or name its library with "
          "-library");
   LibraryNames.try_emplace(Address, Symbol.getName());
   return Address;
@@ -47,7 +53,7 @@ uint64_t Image::compute(const Constant &C) {
   const DataLayout &DL = M->getDataLayout();
   if (auto *Alias = dyn_cast<GlobalAlias>(&C))
     return evaluate(*Alias->getAliasee());
-  // The host's compiler expands memcpy and its kin.
+  // The host's compiler expands these.
   if (isa<Function>(C) && cast<Function>(C).isIntrinsic())
     return 0;
   if (auto *Symbol = dyn_cast<GlobalValue>(&C);
@@ -179,10 +185,14 @@ Expected<Image> Image::load(const Module &M, ArrayRef<Routine> Routines) {
 
   for (const Routine &R : Routines) {
     for (const Block &B : R.Blocks)
-      for (const Instr &I : B.Code)
+      for (const Instr &I : B.Code) {
+        if (I.isCall() && isa<MemIntrinsic>(I.Origin))
+          Loaded.Values[I.Uses[0].symbol()] =
+              findInLibraries(calleeName(I).str());
         for (Operand O : I.Uses)
           if (O.isSymbol())
             Loaded.evaluate(*O.symbol());
+      }
     if (!R.Source->hasPersonalityFn())
       continue;
     Loaded.evaluate(*R.Source->getPersonalityFn());

@@ -16,6 +16,11 @@ public:
 
   /// The value of a symbol of the routines.
   uint64_t valueOf(const llvm::Constant &C) const { return Values.at(&C); }
+  /// Whether the program refers to the library function \p Name.
+  bool uses(llvm::StringRef Name) const {
+    const llvm::Function *F = M->getFunction(Name);
+    return F && F->isDeclaration() && Values.contains(F);
+  }
   /// The name of the library function at \p Address.
   llvm::StringRef libraryName(uint64_t Address) const {
     return LibraryNames.lookup_or(Address, "(unnamed)");

@@ -4,6 +4,7 @@
 #include "Process.h"
 #include "AddressSpace.h"
 #include "rbc/Simulator/Heap.h"
+#include "rbc/Simulator/Simulator.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <csignal>
 #include <cstdio>
@@ -24,6 +25,7 @@ struct RunningProgram {
   ucontext_t Simulator = {};
   Handlers AtThreadExit = {}, AtExit = {}, AtQuickExit = {};
   std::optional<int> Status = {};
+  std::string Failure = {};
 };
 
 } // namespace
@@ -37,6 +39,12 @@ void process::stop() {
     _exit(Running->Status.value_or(EXIT_FAILURE));
   setcontext(&Running->Simulator);
   abort();
+}
+
+void process::fail(const Twine &Why) {
+  heap::Scope Own(heap::Scope::Simulator);
+  Running->Failure = Why.str();
+  stop();
 }
 
 static int add(Handlers &List, Handlers::value_type Handler) {
@@ -105,7 +113,7 @@ static void catchFaults() {
     sigaction(Signal, &Action, nullptr);
 }
 
-std::optional<int> process::run(function_ref<int()> Main) {
+Expected<std::optional<int>> process::run(function_ref<int()> Main) {
   catchFaults();
   // For a library function that exits by itself, as err() does.
   on_exit(
@@ -128,8 +136,13 @@ std::optional<int> process::run(function_ref<int()> Main) {
     swapcontext(&Program.Simulator, &Context);
   }
   Running = nullptr;
+  if (!Program.Failure.empty())
+    return createStringError(Program.Failure);
   return Program.Status;
 }
+
+/// The timing model sees the call, so there is nothing left to do.
+static void marker() {}
 
 uint64_t process::replacementFor(StringRef Symbol) {
   auto Of = [](auto *Function) { return reinterpret_cast<uint64_t>(Function); };
@@ -147,6 +160,7 @@ uint64_t process::replacementFor(StringRef Symbol) {
       .Case("munmap", Of(space::unmapMemory))
       .Case("mprotect", Of(space::protectMemory))
       .Case("mremap", Of(space::remapMemory))
+      .Cases({StartMarker, StopMarker}, Of(marker))
       .Default(0);
 }
 

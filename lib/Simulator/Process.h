@@ -4,15 +4,17 @@
 #define RBC_LIB_SIMULATOR_PROCESS_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
 
 namespace rbc::machine::process {
 
 /// Runs \p Main on the program's stack and heap. Gives the status with which it
 /// returned or exited, or nothing if it was stopped.
-std::optional<int> run(llvm::function_ref<int()> Main);
+llvm::Expected<std::optional<int>> run(llvm::function_ref<int()> Main);
 /// Leaves the program where it is, and returns from run().
 [[noreturn]] void stop();
+/// The same, for a reason that run() gives as an error.
+[[noreturn]] void fail(const llvm::Twine &Why);
 /// Has \p Handler called at exit, latest first.
 int atExit(void (*Handler)());
 

@@ -1,7 +1,9 @@
 // Each routine is translated and compiled for the host when it is first called.
 
 #include "rbc/Simulator/Simulator.h"
+#include "AccessOrderChecker.h"
 #include "AddressSpace.h"
+#include "LibraryMemory.h"
 #include "Process.h"
 #include "Translator.h"
 #include "rbc/Simulator/Heap.h"
@@ -29,7 +31,7 @@ class Simulation {
 public:
   Simulation(ArrayRef<Routine> Routines, Image Program, const Description &MD,
              const RunOptions &Opts)
-      : Routines(Routines), Loaded(std::move(Program)), Opts(Opts),
+      : Routines(Routines), Loaded(std::move(Program)), MD(MD), Opts(Opts),
         Clock(Routines, Loaded, MD, Opts) {}
   Error prepare();
   Expected<RunResult> run(const Function &Main);
@@ -43,6 +45,7 @@ private:
 
   ArrayRef<Routine> Routines;
   Image Loaded;
+  const Description &MD;
   const RunOptions &Opts;
   Timing Clock;
   uint64_t StackTop = space::StackTop;
@@ -53,8 +56,6 @@ private:
   DenseMap<ExecutorAddr, unsigned> RoutineOf;
   StringSet<> Imported;
   clock_t TranslationTicks = 0;
-  /// Why the program was stopped, if not for the cycle limit.
-  std::string Failure;
 };
 
 } // namespace
@@ -72,7 +73,7 @@ Expected<ExecutorAddr> Simulation::compile(unsigned Index) {
 
   SymbolMap Symbols;
   for (auto &[Symbol, Address] :
-       Translator(R, Out, Loaded, Clock, StackTop).run(Name))
+       Translator(R, Out, Loaded, Clock, StackTop, MD, Opts).run(Name))
     if (Imported.insert(Symbol).second)
       Symbols[Jit->mangleAndIntern(Symbol)] = {ExecutorAddr(Address),
                                                JITSymbolFlags::Exported};
@@ -91,12 +92,9 @@ ExecutorAddr Simulation::land(ExecutorAddr Trampoline) {
   heap::Scope Own(heap::Scope::Simulator);
   unsigned Index = RoutineOf.at(Trampoline);
   TranslationTicks -= clock();
-  if (Error E = compile(Index).moveInto(stubPointer(Index))) {
-    Failure = ("cannot translate '" + Routines[Index].Source->getName() +
-               "': " + toString(std::move(E)))
-                  .str();
-    process::stop();
-  }
+  if (Error E = compile(Index).moveInto(stubPointer(Index)))
+    process::fail("cannot translate '" + Routines[Index].Source->getName() +
+                  "': " + toString(std::move(E)));
   TranslationTicks += clock();
   return stubPointer(Index);
 }
@@ -161,10 +159,12 @@ int Simulation::start(const Function &Main) {
 }
 
 Expected<RunResult> Simulation::run(const Function &Main) {
-  std::optional<int> Status = process::run([&] { return start(Main); });
-  if (!Failure.empty())
-    return createStringError(Failure);
-  RunResult Result{Status, Clock.statistics()};
+  library::reportTo(
+      [this](ArrayRef<MemoryRange> Ranges) { Clock.libraryTouched(Ranges); });
+  auto Status = process::run([&] { return start(Main); });
+  if (!Status)
+    return Status.takeError();
+  RunResult Result{*Status, Clock.statistics()};
   Result.Counted.TranslationSeconds = double(TranslationTicks) / CLOCKS_PER_SEC;
   return Result;
 }
@@ -186,7 +186,7 @@ Error rbc::machine::checkTarget(const Module &M) {
 Expected<RunResult> rbc::machine::simulate(const Module &M,
                                            ArrayRef<Routine> Routines,
                                            const Description &MD,
-                                           const RunOptions &Opts) {
+                                           RunOptions Opts) {
   const Function *Main = M.getFunction("main");
   if (!Main || Main->isDeclaration())
     return createStringError("the program defines no 'main'");
@@ -194,6 +194,9 @@ Expected<RunResult> rbc::machine::simulate(const Module &M,
   Expected<Image> Loaded = Image::load(M, Routines);
   if (!Loaded)
     return Loaded.takeError();
+  AccessOrderChecker AccessOrder;
+  if (Opts.Verify)
+    Opts.Observers.push_back(&AccessOrder);
   // The libraries may keep pointers into it until the process ends.
   auto *Run = new Simulation(Routines, std::move(*Loaded), MD, Opts);
   BuryPointer(Run);

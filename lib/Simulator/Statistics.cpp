@@ -5,65 +5,70 @@
 using namespace llvm;
 using namespace rbc::machine;
 
+static void addTimes(MutableArrayRef<uint64_t> Sums, ArrayRef<uint64_t> Each,
+                     uint64_t Times) {
+  for (auto [Sum, One] : zip(Sums, Each))
+    Sum += One * Times;
+}
+
+void Counts::add(const Tally &Other, uint64_t Times) {
+  addTimes(Stalls, Other.Stalls, Times);
+  addTimes(Events, Other.Events, Times);
+}
+
 void Counts::add(const Counts &Other, uint64_t Times) {
-  for (uint64_t Counts::*Field :
-       {&Counts::Cycles, &Counts::Instructions, &Counts::Branches,
-        &Counts::Mispredicts, &Counts::InstructionMisses, &Counts::Accesses,
-        &Counts::DataMisses})
-    this->*Field += Other.*Field * Times;
-  for (auto [Sum, Stalled] : zip_equal(Stalls, Other.Stalls))
-    Sum += Stalled * Times;
+  add(static_cast<const Tally &>(Other), Times);
+  Cycles += Other.Cycles * Times;
+  Instructions += Other.Instructions * Times;
   UnitCycles.resize(std::max(UnitCycles.size(), Other.UnitCycles.size()));
-  for (auto [Sum, Busy] : zip(UnitCycles, Other.UnitCycles))
-    Sum += Busy * Times;
+  addTimes(UnitCycles, Other.UnitCycles, Times);
+}
+
+static void addTransition(const Transition &T, const Pipeline &From,
+                          BlockStatistics &B) {
+  B.Total.add(T.Each, T.Runs);
+  B.Runs += T.Runs;
+  uint32_t Previous = 0;
+  for (auto [At, Sum] : zip(T.Issues, B.Code)) {
+    Sum.Runs += T.Runs;
+    Sum.Cycles += T.Runs * (At.Cycle - std::exchange(Previous, At.Cycle));
+  }
+  if (T.Runs > B.UsualRuns) {
+    B.UsualRuns = T.Runs;
+    B.UsualState = From;
+    B.UsualLength = T.Issues.size();
+  }
 }
 
 Statistics Timing::statistics() {
-  std::map<std::pair<const Routine *, unsigned>, BlockStatistics> Blocks;
-  auto BlockOf = [&](const Path &P) -> BlockStatistics & {
-    return Blocks.try_emplace({P.In, P.Block}, BlockStatistics{P.In, P.Block})
-        .first->second;
-  };
-  StringMap<uint64_t> LibraryCalls;
-  for (auto &[Address, Called] : Callees)
-    LibraryCalls[Loaded.libraryName(Address)] += Called.Calls;
-  for (Path &P : Paths) {
-    for (Path::Memo &M : P.Memos)
-      settle(P, M);
-    Counts Dynamic;
-    Dynamic.Mispredicts = P.Mispredicts;
-    Dynamic.InstructionMisses = P.InstructionMisses;
-    Dynamic.DataMisses = P.DataMisses;
-    Dynamic.Stalls[MispredictStall] = P.Mispredicts * MD.MispredictPenalty;
-    Dynamic.Stalls[InstructionMissStall] =
-        P.InstructionMisses * MD.InstructionCache.Penalty;
-    Dynamic.Stalls[DataMissStall] = P.DataMisses * MD.DataCache.Penalty;
-    Dynamic.Stalls[LibraryStall] = P.LibraryCycles;
-    Dynamic.Cycles = sum_of(Dynamic.Stalls);
-    BlockOf(P).Total.add(Dynamic);
-  }
-  for (auto &[Key, T] : Transitions) {
-    auto [P, From] = Key;
-    BlockStatistics &B = BlockOf(*P);
-    B.Total.add(T.Each, T.Runs);
-    B.Runs += T.Runs;
-    if (T.Runs > B.UsualRuns) {
-      B.UsualRuns = T.Runs;
-      B.UsualState = States[From];
-      B.UsualLength = P->Code.size();
+  settleMemos();
+  for (Path &P : Paths)
+    if (P.Mispredicts) {
+      Tally &Exit = P.Block->Counted[P.Code.size() - 1];
+      Exit.Events[Mispredict] += P.Mispredicts;
+      Exit.Stalls[MispredictStall] += P.Mispredicts * MispredictPenalty;
     }
-    if (!P->Library.empty() && T.Runs)
-      LibraryCalls[P->Library] += T.Runs;
-  }
-
-  for (const Path &P : Paths)
-    BlockOf(P).Total.Accesses -= P.Nullified;
+  DenseMap<const BlockTiming *, SmallVector<const Transition *>> Taken;
+  for (const Transition &T : Transitions)
+    if (T.Runs)
+      Taken[T.Along->Block].push_back(&T);
 
   Statistics Result;
-  for (BlockStatistics &B : make_second_range(Blocks))
-    if (B.Runs)
-      Result.Blocks.push_back(std::move(B));
-  for (auto &[Name, Calls] : LibraryCalls)
-    Result.Library[Name.str()] = {Calls, Calls * MD.libraryCycles(Name)};
+  for (const BlockTiming &Timed : make_second_range(Blocks)) {
+    if (!Taken.contains(&Timed))
+      continue;
+    BlockStatistics &B =
+        Result.Blocks.emplace_back(BlockStatistics{Timed.In, Timed.Number});
+    for (const Tally &Counted : Timed.Counted) {
+      B.Total.add(Counted);
+      B.Code.push_back({0, sum_of(Counted.Stalls)});
+    }
+    B.Total.Cycles = sum_of(B.Total.Stalls);
+    for (const Transition *T : Taken[&Timed])
+      addTransition(*T, States[T->From], B);
+  }
+  for (auto &[Name, Function] : Library)
+    if (Function.Use.Calls)
+      Result.Library[Name.str()] = Function.Use;
   return Result;
 }

@@ -9,9 +9,9 @@ using namespace llvm;
 using namespace rbc;
 using namespace rbc::machine;
 
-static constexpr StringLiteral StallNames[NumStalls] = {
-    "operand",           "unit",       "branch_slot", "mispredict",
-    "instruction_cache", "data_cache", "library"};
+static constexpr unsigned FormatVersion = 1;
+/// Above this share of library cycles, the summary says what that means.
+static constexpr double NotableLibraryShare = 0.2;
 
 static double ratio(uint64_t Part, uint64_t Whole) {
   return Whole ? double(Part) / Whole : 0;
@@ -23,6 +23,7 @@ Summary::Summary(const RunResult &Run, const Description &MD,
     : Run(Run), MD(MD), Compiled(Compiled), Host(Host) {
   Total.UnitCycles.resize(MD.Units.size());
   DenseMap<const BasicBlock *, size_t> RegionOf;
+  std::map<std::string, InstrStatistics> ByLine;
   for (const BlockStatistics &B : Run.Counted.Blocks) {
     auto *F = const_cast<Function *>(B.In->Source);
     if (Functions.empty() || Functions.back().In != F) {
@@ -37,7 +38,18 @@ Summary::Summary(const RunResult &Run, const Description &MD,
     Functions.back().Total.add(B.Total);
     Regions[RegionOf.at(B.In->Blocks[B.Number].Origin)].Total.add(B.Total);
     Blocks.push_back({F, "b" + utostr(B.Number), B.Total});
+    for (auto [I, Counted] : zip_equal(B.In->Blocks[B.Number].Code, B.Code)) {
+      InstrStatistics &Sum = ByLine[sourceLine(I)];
+      Sum.Runs += Counted.Runs;
+      Sum.Cycles += Counted.Cycles;
+    }
   }
+  for (auto &[Place, Sum] : ByLine)
+    if (!Place.empty() && Sum.Runs)
+      Lines.push_back({Place, Sum});
+  stable_sort(Lines, [](const SourceLine &A, const SourceLine &B) {
+    return A.Total.Cycles > B.Total.Cycles;
+  });
   erase_if(Regions, [](const Row &R) { return !R.Total.Instructions; });
   for (std::vector<Row> *Rows : {&Functions, &Regions, &Blocks})
     stable_sort(*Rows, [](const Row &A, const Row &B) {
@@ -45,7 +57,14 @@ Summary::Summary(const RunResult &Run, const Description &MD,
     });
 }
 
-void Summary::printText(raw_ostream &OS, unsigned Top) const {
+double Summary::libraryShare() const {
+  uint64_t Cycles = 0;
+  for (const LibraryUse &Use : make_second_range(Run.Counted.Library))
+    Cycles += Use.Cycles + Use.CacheCycles;
+  return ratio(Cycles, Total.Cycles);
+}
+
+void Summary::printTotals(raw_ostream &OS) const {
   auto Line = [&](const Twine &Name, uint64_t Count, uint64_t Of,
                   const Twine &What) {
     OS << formatv("{0,-26} {1,15:N} {2,7:P1} {3}\n", Name.str(), Count,
@@ -60,11 +79,42 @@ void Summary::printText(raw_ostream &OS, unsigned Top) const {
     Line("stall: " + Name, Cycles, Total.Cycles, "of cycles");
   for (auto [U, Busy] : zip_equal(MD.Units, Total.UnitCycles))
     Line("unit: " + U.Name, Busy, Total.Cycles * U.Count, "busy");
-  Line("mispredictions", Total.Mispredicts, Total.Branches, "of branches");
-  Line("instruction cache misses", Total.InstructionMisses, Total.Instructions,
+  auto &Events = Total.Events;
+  Line("mispredictions", Events[Mispredict], Events[Prediction], "of branches");
+  Line("instruction cache misses", Events[InstructionMiss], Total.Instructions,
        "of instructions");
-  Line("data cache misses", Total.DataMisses, Total.Accesses, "of accesses");
+  Line("data cache misses", Events[DataMiss], Events[DataLookup],
+       "of accesses");
+  if (MD.Level2Cache.Size)
+    Line("level 2 cache misses", Events[Level2Miss], Events[Level2Lookup],
+         "of lookups");
+  if (MD.Prefetches != Prefetcher::None)
+    Line("useful prefetches", Events[UsefulPrefetch], Events[Prefetch],
+         "of prefetches");
+  if (libraryShare() > NotableLibraryShare)
+    OS << formatv(
+        "\nLibrary calls take {0:P0} of all cycles. Their code is not "
+        "simulated: its cost is an\nestimate from the description, "
+        "which better scheduling does not change.\n",
+        libraryShare());
+}
 
+void Summary::printLibrary(raw_ostream &OS, unsigned Top) const {
+  std::vector<std::pair<std::string, LibraryUse>> Library;
+  append_range(Library, Run.Counted.Library);
+  auto CyclesOf = [](LibraryUse Use) { return Use.Cycles + Use.CacheCycles; };
+  stable_sort(Library, [&](auto &A, auto &B) {
+    return CyclesOf(A.second) > CyclesOf(B.second);
+  });
+  OS << formatv("\n{0,15} {1,7} {2,12}  library function\n", "cycles", "share",
+                "calls");
+  for (auto &[Name, Use] : ArrayRef(Library).take_front(Top))
+    OS << formatv("{0,15:N} {1,7:P1} {2,12:N}  {3}\n", CyclesOf(Use),
+                  ratio(CyclesOf(Use), Total.Cycles), Use.Calls, Name);
+}
+
+void Summary::printText(raw_ostream &OS, unsigned Top) const {
+  printTotals(OS);
   for (auto [Title, Rows] : {std::pair("function", &Functions),
                              {"region", &Regions},
                              {"block", &Blocks}}) {
@@ -77,15 +127,13 @@ void Summary::printText(raw_ostream &OS, unsigned Top) const {
                     unsigned(Compiled.LevelOf(*R.In)), R.In->getName(),
                     R.Part.empty() ? "" : ":" + R.Part);
   }
-
-  std::vector<std::pair<std::string, LibraryUse>> Library;
-  append_range(Library, Run.Counted.Library);
-  stable_sort(Library, [](auto &A, auto &B) {
-    return A.second.Cycles > B.second.Cycles;
-  });
-  OS << formatv("\n{0,15} {1,20}  library function\n", "cycles", "calls");
-  for (auto &[Name, Use] : ArrayRef(Library).take_front(Top))
-    OS << formatv("{0,15:N} {1,20:N}  {2}\n", Use.Cycles, Use.Calls, Name);
+  if (!Lines.empty())
+    OS << formatv("\n{0,15} {1,7} {2,12}  source line\n", "cycles", "share",
+                  "instructions");
+  for (auto &[Place, Sum] : ArrayRef(Lines).take_front(Top))
+    OS << formatv("{0,15:N} {1,7:P1} {2,12:N}  {3}\n", Sum.Cycles,
+                  ratio(Sum.Cycles, Total.Cycles), Sum.Runs, Place);
+  printLibrary(OS, Top);
 
   double Translating = Run.Counted.TranslationSeconds;
   OS << formatv(
@@ -113,19 +161,27 @@ static void writeCounts(json::OStream &J, const Counts &C,
     for (auto [U, Busy] : zip_equal(MD.Units, C.UnitCycles))
       J.attribute(asText(U.Name), ratio(Busy, C.Cycles * U.Count));
   });
-  auto Misses = [&](StringRef Name, uint64_t Missed, uint64_t Of) {
+  auto Misses = [&](StringRef Name, Event Missed, uint64_t Of,
+                    std::optional<Event> WriteBack = std::nullopt) {
     J.attributeObject(Name, [&] {
       J.attribute("lookups", Of);
-      J.attribute("misses", Missed);
-      J.attribute("miss_rate", ratio(Missed, Of));
+      J.attribute("misses", C.Events[Missed]);
+      J.attribute("miss_rate", ratio(C.Events[Missed], Of));
+      if (WriteBack)
+        J.attribute("write_backs", C.Events[*WriteBack]);
     });
   };
-  Misses("predictor", C.Mispredicts, C.Branches);
-  Misses("instruction_cache", C.InstructionMisses, C.Instructions);
-  Misses("data_cache", C.DataMisses, C.Accesses);
+  Misses("predictor", Mispredict, C.Events[Prediction]);
+  Misses("instruction_cache", InstructionMiss, C.Instructions);
+  Misses("data_cache", DataMiss, C.Events[DataLookup], DataWriteBack);
+  Misses("level2_cache", Level2Miss, C.Events[Level2Lookup], Level2WriteBack);
+  J.attributeObject("prefetches", [&] {
+    J.attribute("issued", C.Events[Prefetch]);
+    J.attribute("useful", C.Events[UsefulPrefetch]);
+  });
 }
 
-void Summary::printJSON(raw_ostream &OS) const {
+void Summary::printJSON(raw_ostream &OS, const Settings &MadeWith) const {
   json::OStream J(OS, /*IndentSize=*/1);
   auto WriteRows = [&](StringRef Key, ArrayRef<Row> Rows) {
     J.attributeArray(Key, [&] {
@@ -140,9 +196,18 @@ void Summary::printJSON(raw_ostream &OS) const {
     });
   };
   J.object([&] {
+    J.attribute("version", FormatVersion);
     J.attribute("machine", asText(MD.Name));
     J.attribute("exit_status", Run.ExitStatus);
     writeCounts(J, Total, MD);
+    J.attribute("library_share", libraryShare());
+    J.attributeBegin("description");
+    MD.writeJSON(J);
+    J.attributeEnd();
+    J.attributeObject("options", [&] {
+      for (auto &[Name, Value] : MadeWith)
+        J.attribute(Name, asText(Value));
+    });
     J.attributeObject("host_seconds", [&] {
       J.attribute("optimising", Host.Optimising);
       J.attribute("scheduling", Host.Scheduling);
@@ -158,32 +223,14 @@ void Summary::printJSON(raw_ostream &OS) const {
     });
     WriteRows("functions", Functions);
     WriteRows("regions", Regions);
+    J.attributeArray("lines", [&] {
+      for (const SourceLine &Line : Lines)
+        J.object([&] {
+          J.attribute("line", asText(Line.Place));
+          J.attribute("cycles", Line.Total.Cycles);
+          J.attribute("instructions", Line.Total.Runs);
+        });
+    });
   });
   OS << '\n';
-}
-
-void machine::printTimeline(raw_ostream &OS, const BlockStatistics &B,
-                            const Description &MD) {
-  OS << formatv("{0}:b{1} ran {2:N} times, {3:N} of them as follows, "
-                "apart from misses and mispredictions\n",
-                B.In->Source->getName(), B.Number, B.Runs, B.UsualRuns);
-  OS << formatv("{0,5}  {1,-10} instruction\n", "cycle", "units");
-  Pipeline Machine = *B.UsualState;
-  std::optional<int> Shown;
-  for (const Instr &I :
-       ArrayRef(B.In->Blocks[B.Number].Code).take_front(B.UsualLength)) {
-    Pipeline::Issue At = Machine.issue(I);
-    int Empty = At.Cycle - At.OperandStalls - At.UnitStalls;
-    for (; Empty != At.Cycle; ++Empty)
-      OS << formatv("{0,5}  {1,-10} (waits for {2})\n", Empty, "",
-                    At.Cycle - Empty > int(At.UnitStalls) ? "an operand"
-                                                          : "a unit");
-    SmallSetVector<StringRef, 2> Units;
-    for (UnitUse Use : *At.Units)
-      Units.insert(MD.Units[Use.Unit].Name);
-    OS << formatv("{0,5}  {1,-10} {2}\n",
-                  Shown == At.Cycle ? "" : itostr(At.Cycle), join(Units, "+"),
-                  toString(I, *B.In));
-    Shown = At.Cycle;
-  }
 }

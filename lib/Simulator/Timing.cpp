@@ -1,5 +1,4 @@
 #include "Timing.h"
-#include "AddressSpace.h"
 #include "CodeAddresses.h"
 #include "Process.h"
 #include "rbc/Simulator/Heap.h"
@@ -9,144 +8,121 @@ using namespace rbc::machine;
 
 /// Also keeps Memo::Runs from overflowing.
 static constexpr uint64_t CheckpointInterval = 1 << 28;
-static constexpr uint64_t FirstFrame = uint64_t(1) << 62;
 
 Timing::Timing(ArrayRef<Routine> Routines, const Image &Loaded,
                const Description &MD, const RunOptions &Opts)
-    : MispredictPenalty(MD.MispredictPenalty),
-      Instructions(MD.InstructionCache), Data(MD.DataCache),
-      Branches(MD.PredictorEntries), Loaded(Loaded), MD(MD), Opts(Opts),
+    : MispredictPenalty(MD.MispredictPenalty), Branches(MD.PredictorEntries),
+      Memory(MD), History(MD), Returns(MD.ReturnStackEntries),
+      HasMarkers(Loaded.uses(StartMarker)), Loaded(Loaded), MD(MD), Opts(Opts),
       BlockAddresses(placeCode(Routines)) {
   number(Pipeline(MD));
+  updateMeasuring();
+  for (auto [B, Address] : BlockAddresses)
+    CodeFits &= (Address + B->Code.size()) * InstructionBytes <=
+                MD.InstructionCache.Size;
 }
 
-[[gnu::always_inline]] inline void Timing::fetch(Path &P) {
-  for (uint64_t Line = P.FirstLine, End = P.EndLine; Line != End; ++Line)
-    if (LLVM_UNLIKELY(!Instructions.isNewest(Line)) &&
-        !Instructions.access(Line)) {
-      ++P.InstructionMisses;
-      Cycles += MD.InstructionCache.Penalty;
-    }
+void Timing::updateMeasuring() {
+  IsMeasuring = (!HasMarkers || IsBetweenMarkers) &&
+                (!Opts.MeasuresFunctions || MeasuredFrame);
 }
 
-[[gnu::always_inline]] inline void Timing::access(Path &P,
-                                                  const uint64_t *Addresses) {
-  for (uint64_t Address : ArrayRef(Addresses, P.NumAccesses)) {
-    if (LLVM_LIKELY(Data.isNewest(Data.lineOf(Address))))
-      continue;
-    if (Address == space::Nullified) {
-      ++P.Nullified;
-      continue;
-    }
-    bool Missed = !Data.access(Data.lineOf(physicalAddress(Address)));
-    P.DataMisses += Missed;
-    Cycles += Missed * MD.DataCache.Penalty;
+void Timing::enterMeasured(Timing *T, uint64_t Frame) {
+  T->MeasuredFrame = std::max(T->MeasuredFrame, Frame);
+  T->updateMeasuring();
+}
+
+void Timing::resumeFrame(Timing *T, uint64_t Frame) {
+  if (Frame > T->MeasuredFrame)
+    T->MeasuredFrame = 0;
+  T->updateMeasuring();
+}
+
+static Step::Kind kindOf(const Instr &I) {
+  if (I.isAccess())
+    return I.Op == Opcode::Load ? Step::Load : Step::Store;
+  if (I.isExit())
+    return I.Op == Opcode::Branch ? Step::Branch : Step::Transfer;
+  return Step::Plain;
+}
+
+BlockTiming &Timing::timingOf(const Routine &R, unsigned Number) {
+  auto [Entry, IsNew] = Blocks.try_emplace({&R, Number});
+  BlockTiming &Own = Entry->second;
+  if (!IsNew)
+    return Own;
+  const Block &B = R.Blocks[Number];
+  Own.In = &R;
+  Own.Number = Number;
+  Own.Address = BlockAddresses.at(&B);
+  Own.Counted.resize(B.Code.size());
+  for (auto [Position, I] : enumerate(B.Code)) {
+    uint32_t First = Own.Registers.size();
+    append_range(Own.Registers, I.results());
+    for (Operand O : I.sources())
+      if (std::optional<Reg> X = O.readsRegister())
+        Own.Registers.push_back(*X);
+    uint64_t Address = (Own.Address + Position) * InstructionBytes;
+    bool StartsLine = MD.InstructionCache.Size &&
+                      (!Position || Address % MD.InstructionCache.Line == 0);
+    Own.Steps.push_back({kindOf(I), StartsLine,
+                         uint8_t(Own.Registers.size() - First), 1, First});
   }
+  uint8_t Skip = 1;
+  for (Step &S : reverse(Own.Steps)) {
+    S.Skip = Skip;
+    Skip = S.Is != Step::Plain || S.StartsLine
+               ? 1
+               : SaturatingAdd<uint8_t>(Skip, 1);
+  }
+  return Own;
 }
 
-template <Timing::Ending Kind, bool IsTraced>
-void Timing::leave(Path *P, const uint64_t *Addresses, uint64_t Target) {
-  Timing &T = *P->Owner;
-  if (IsTraced)
-    T.trace(*P, Addresses, Target);
-  Path::Memo &M = P->Memos[T.State % P->Memos.size()];
-  if (LLVM_UNLIKELY(M.From != T.State))
-    T.recall(*P, M);
-  T.fetch(*P);
-  T.access(*P, Addresses);
-
-  unsigned Wrong = 0;
-  for (uint32_t Branch : P->NotTaken)
-    Wrong += T.Branches.notTaken(Branch);
-  if (Kind == Conditional)
-    Wrong += T.Branches.taken(P->Last);
-  if (Kind == Indirect && T.MD.Predicts == Predictor::Btb)
-    Wrong += T.Branches.wentTo(P->Last, Target);
-  P->Mispredicts += Wrong;
-
-  ++M.Runs;
-  T.State = M.To;
-  T.Cycles += M.Cycles + Wrong * T.MispredictPenalty;
-  if (Kind == Indirect && P->EndsInCall && !space::contains(Target))
-    T.callLibrary(*P, Target);
-  if (LLVM_UNLIKELY(T.Cycles >= T.NextCheckpoint))
-    T.checkpoint();
+LibraryEntry &Timing::libraryFunction(StringRef Name) {
+  bool IsMarker = Name == StartMarker || Name == StopMarker;
+  return *Library
+              .try_emplace(
+                  Name, LibraryFunction{IsMarker ? 0 : MD.libraryCycles(Name)})
+              .first;
 }
 
-template <Timing::Ending Kind> Path::Handler *Timing::handler() const {
-  return Opts.Trace ? leave<Kind, true> : leave<Kind, false>;
-}
-
-/// Empty if the direct \p Call stays within the program.
-StringRef Timing::libraryCalledBy(const Instr &Call) const {
+/// Null if the direct \p Call stays within the program.
+LibraryEntry *Timing::libraryCalledBy(const Instr &Call) {
   uint64_t Callee = Loaded.valueOf(*Call.Uses[0].symbol());
   if (space::contains(Callee))
-    return {};
+    return nullptr;
   // The library may have several names for one address.
   StringRef Name = calleeName(Call);
-  return Name.empty() ? Loaded.libraryName(Callee) : Name;
+  return &libraryFunction(Name.empty() ? Loaded.libraryName(Callee) : Name);
 }
 
 Path &Timing::addPath(const Routine &R, unsigned Number, unsigned Length,
                       bool IsTaken) {
-  const Block &B = R.Blocks[Number];
   Path &P = Paths.emplace_back();
   P.Owner = this;
-  P.In = &R;
-  P.Block = Number;
-  P.Code = ArrayRef(B.Code).take_front(Length);
+  P.Block = &timingOf(R, Number);
+  P.Code = ArrayRef(R.Blocks[Number].Code).take_front(Length);
   P.IsTaken = IsTaken;
 
-  uint32_t First = BlockAddresses.at(&B);
+  uint32_t First = P.Block->Address;
   P.Last = First + Length - 1;
-  if (MD.InstructionCache.Size && Length) {
-    P.FirstLine = Instructions.lineOf(uint64_t(First) * InstructionBytes);
-    P.EndLine = Instructions.lineOf(uint64_t(P.Last) * InstructionBytes) + 1;
+  // A first pass is never fast, and code that fits is never evicted after it.
+  if (MD.InstructionCache.Size && Length && !CodeFits) {
+    const Cache &Code = Memory.Instructions;
+    P.FirstLine = Code.lineOf(uint64_t(First) * InstructionBytes);
+    P.NumLines =
+        Code.lineOf(uint64_t(P.Last) * InstructionBytes) + 1 - P.FirstLine;
   }
-  bool HasBuffer = MD.Predicts == Predictor::Btb;
   for (auto [Position, I] : enumerate(P.Code.drop_back(IsTaken))) {
     P.NumAccesses += I.isAccess() && MD.DataCache.Size;
-    if (I.Op == Opcode::Branch && HasBuffer)
+    if (I.Op == Opcode::Branch && MD.Predicts == Predictor::Btb)
       P.NotTaken.push_back(First + Position);
   }
-
-  P.Leave = handler<Direct>();
-  if (!IsTaken)
-    return P;
-  const Instr &Exit = P.Code.back();
-  P.EndsInCall = Exit.isCall();
-  if (Exit.isIndirect())
-    P.Leave = handler<Indirect>();
-  else if (Exit.Op == Opcode::Branch && HasBuffer)
-    P.Leave = handler<Conditional>();
-  else if (Exit.isCall())
-    P.Library = libraryCalledBy(Exit);
+  if (IsTaken && P.Code.back().isCall() && !P.Code.back().isIndirect())
+    P.Library = libraryCalledBy(P.Code.back());
+  Path::Handler *Fast = fastHandler(P);
+  P.Leave = Fast ? Fast : passInSteps;
   return P;
-}
-
-/// The libraries' own data lies at another address in each run. The order in
-/// which its pages are first touched does not change.
-[[gnu::noinline]] uint64_t Timing::relocate(uint64_t Address) {
-  auto Found = Frames.find(Address / space::PageSize);
-  if (Found == Frames.end()) {
-    heap::Scope Own(heap::Scope::Simulator);
-    Found = Frames.try_emplace(Address / space::PageSize, Frames.size()).first;
-  }
-  return FirstFrame + Found->second * space::PageSize +
-         Address % space::PageSize;
-}
-
-[[gnu::noinline]] void Timing::callLibrary(Path &P, uint64_t Target) {
-  auto Found = Callees.find(Target);
-  if (Found == Callees.end()) {
-    heap::Scope Own(heap::Scope::Simulator);
-    unsigned Cost = MD.libraryCycles(Loaded.libraryName(Target));
-    Found = Callees.try_emplace(Target, Callee{Cost, 0}).first;
-  }
-  ++Found->second.Calls;
-  P.LibraryCycles += Found->second.Cycles;
-  Cycles += Found->second.Cycles;
-  State = 0;
 }
 
 uint32_t Timing::number(Pipeline State) {
@@ -156,64 +132,60 @@ uint32_t Timing::number(Pipeline State) {
   return Entry->second;
 }
 
-Timing::Transition Timing::workOut(const Path &P, uint32_t From) {
+Transition Timing::workOut(const Path &P, uint32_t From) {
   Pipeline Machine = States[From];
-  Counts Each;
+  int Start = Machine.lastCycle();
+  Transition T{&P, From, 0, {}, {}};
+  Counts &Each = T.Each;
   Each.UnitCycles.resize(MD.Units.size());
   Each.Instructions = P.Code.size();
   for (const Instr &I : P.Code) {
-    Pipeline::Issue Issued = Machine.issue(I);
-    Each.Stalls[OperandStall] += Issued.OperandStalls;
-    Each.Stalls[UnitStall] += Issued.UnitStalls;
-    Each.Stalls[BranchSlotStall] += Issued.BranchStalls;
-    for (UnitUse Use : *Issued.Units)
+    Pipeline::Issue At = Machine.issue(I);
+    T.Issues.push_back({uint32_t(At.Cycle - Start), uint16_t(At.BranchStalls),
+                        uint16_t(At.OperandStalls), uint16_t(At.UnitStalls)});
+    Each.Stalls[OperandStall] += At.OperandStalls;
+    Each.Stalls[UnitStall] += At.UnitStalls;
+    Each.Stalls[BranchSlotStall] += At.BranchStalls;
+    for (UnitUse Use : *At.Units)
       ++Each.UnitCycles[Use.Unit];
-    Each.Accesses += I.isAccess();
-    if (I.Op != Opcode::Branch && !I.isIndirect())
-      continue;
-    ++Each.Branches;
-    // A static predictor takes the branches that go backward.
-    bool IsTaken = P.IsTaken && &I == &P.Code.back();
-    Each.Mispredicts +=
-        MD.Predicts == Predictor::Static &&
-        (I.isIndirect() ||
-         IsTaken != (BlockAddresses.at(&P.In->Blocks[I.Target]) <=
-                     BlockAddresses.at(&P.In->Blocks[P.Block])));
+    Each.Events[DataLookup] += I.isAccess();
+    Each.Events[Prediction] += I.Op == Opcode::Branch || I.isIndirect();
   }
-  Each.Stalls[MispredictStall] = Each.Mispredicts * MD.MispredictPenalty;
-  if (!P.Library.empty())
-    Each.Stalls[LibraryStall] = MD.libraryCycles(P.Library);
-  Each.Cycles = Machine.lastCycle() - States[From].lastCycle() +
-                Each.Stalls[MispredictStall] + Each.Stalls[LibraryStall];
+  Each.Cycles = Machine.lastCycle() - Start;
 
   if (P.IsTaken)
     Machine.redirect();
   Machine.rebase();
-  return {P.Library.empty() ? number(std::move(Machine)) : 0, Each};
+  T.To = number(std::move(Machine));
+  return T;
 }
 
-void Timing::settle(Path &P, Path::Memo &M) {
-  if (M.Runs)
-    Transitions.find({&P, M.From})->second.Runs += std::exchange(M.Runs, 0);
-}
-
-[[gnu::noinline]] void Timing::recall(Path &P, Path::Memo &M) {
-  settle(P, M);
-  auto *Found = Transitions.find({&P, State});
-  if (Found == Transitions.end()) {
+/// Puts the transition from the current state into one of \p P's memos.
+void Timing::recall(Path &P, unsigned Memo) {
+  Transition *&T = P.Transitions[Memo];
+  if (T)
+    T->Runs += P.Memos[Memo].Runs;
+  T = KnownTransitions.lookup({&P, State});
+  if (!T) {
     heap::Scope Own(heap::Scope::Simulator);
-    Found = Transitions.insert({{&P, State}, workOut(P, State)}).first;
+    T = KnownTransitions[{&P, State}] =
+        &Transitions.emplace_back(workOut(P, State));
   }
-  M = {State, Found->second.To, uint32_t(Found->second.Each.Cycles), 0};
+  P.Memos[Memo] = {State, T->To, uint32_t(T->Each.Cycles), 0};
 }
 
-[[gnu::noinline]] void Timing::checkpoint() {
+void Timing::settleMemos() {
+  for (Path &P : Paths)
+    for (auto [M, T] : zip_equal(P.Memos, P.Transitions))
+      if (T)
+        T->Runs += std::exchange(M.Runs, 0);
+}
+
+void Timing::checkpoint() {
   if (Cycles > Opts.CycleLimit)
     process::stop();
   heap::Scope Own(heap::Scope::Simulator);
-  for (Path &P : Paths)
-    for (Path::Memo &M : P.Memos)
-      settle(P, M);
+  settleMemos();
   if (Opts.Progress)
     Opts.Progress(Cycles);
   NextCheckpoint = std::min(Cycles + CheckpointInterval, Opts.CycleLimit) + 1;

@@ -1,59 +1,102 @@
 // Counts cycles, from the blocks that the program passes through.
 //
-// A cache miss or a misprediction freezes the whole pipeline, so it only adds
-// its penalty. The rest of a pass through a block depends on nothing but the
-// exit taken and the pipeline's state on entry. Each such pair is worked out
-// once.
+// A cache miss or a misprediction stops the whole pipeline, either at once or
+// when an instruction needs the missing value. So it only adds cycles. The rest
+// of a pass through a block depends on nothing but the exit taken and the
+// pipeline's state on entry, and each such pair is worked out once.
 
 #ifndef RBC_LIB_SIMULATOR_TIMING_H
 #define RBC_LIB_SIMULATOR_TIMING_H
 
 #include "AddressSpace.h"
 #include "BranchTargetBuffer.h"
-#include "Cache.h"
 #include "Image.h"
+#include "MemorySystem.h"
+#include "Predictors.h"
 #include "rbc/Simulator/Simulator.h"
-#include "llvm/ADT/MapVector.h"
 #include <deque>
 
 namespace rbc::machine {
 
 class Timing;
+struct Path;
+
+/// What the timing model needs of an instruction.
+struct Step {
+  enum Kind : uint8_t { Plain, Load, Store, Branch, Transfer };
+  Kind Is;
+  /// Whether the instruction cache must be asked for it.
+  bool StartsLine;
+  uint8_t NumRegisters;
+  /// How far it is to the next step that is not plain, or that starts a line.
+  uint8_t Skip;
+  /// In BlockTiming::Registers: those that it writes, and then those it reads.
+  uint32_t FirstRegister;
+};
+
+struct BlockTiming {
+  const Routine *In;
+  unsigned Number;
+  /// In instructions.
+  uint32_t Address;
+  std::vector<Step> Steps;
+  std::vector<uint16_t> Registers;
+  /// By instruction: all that Transition::Each does not have.
+  std::vector<Tally> Counted;
+};
+
+/// A path from one state of the pipeline, apart from misses and mispredictions.
+struct Transition {
+  struct Issue {
+    /// Counted from the last instruction before the path.
+    uint32_t Cycle;
+    uint16_t BranchStalls, OperandStalls, UnitStalls;
+  };
+
+  const Path *Along;
+  uint32_t From, To;
+  std::vector<Issue> Issues;
+  Counts Each;
+  uint64_t Runs = 0;
+};
+
+struct LibraryFunction {
+  unsigned CyclesPerCall;
+  LibraryUse Use = {};
+};
+using LibraryEntry = llvm::StringMapEntry<LibraryFunction>;
 
 /// One way through a block: from its top to a taken exit, or to its end.
 struct alignas(64) Path {
-  /// The cost of the path after one state of the pipeline.
+  /// The part of a Transition that each pass needs.
   struct Memo {
     uint32_t From = ~0u, To = 0, Cycles = 0, Runs = 0;
   };
   /// Translated code calls this as it leaves the block, with the address of
-  /// each load and store, and the target of an indirect jump or call.
+  /// each load and store, and the target of an indirect jump, call or return.
   using Handler = void(Path *, const uint64_t *Addresses, uint64_t Target);
+  static constexpr unsigned NumMemos = 4;
 
   // What each pass reads comes first.
-  std::array<Memo, 4> Memos;
+  std::array<Memo, NumMemos> Memos;
   Timing *Owner;
-  uint32_t FirstLine = 0, EndLine = 0;
+  /// The lines of the instruction cache that a fast pass touches.
+  uint32_t FirstLine = 0, NumLines = 0;
   uint32_t NumAccesses = 0;
   /// The address, in instructions, of the last one.
   uint32_t Last = 0;
+  /// How often a fast pass has mispredicted the last instruction.
   uint64_t Mispredicts = 0;
-  llvm::SmallVector<uint32_t, 6> NotTaken;
-  bool EndsInCall = false;
-  /// The accesses whose guards failed.
-  uint64_t Nullified = 0;
-  uint64_t InstructionMisses = 0, DataMisses = 0;
+  llvm::SmallVector<uint32_t, 4> NotTaken;
 
-  Handler *Leave;
-  const Routine *In;
-  unsigned Block;
+  std::array<Transition *, NumMemos> Transitions = {};
+  BlockTiming *Block;
   llvm::ArrayRef<Instr> Code;
   /// Whether the last instruction transfers control.
   bool IsTaken;
   /// The library function that it calls directly, if any.
-  llvm::StringRef Library;
-  /// For the calls that turned out to go to a library.
-  uint64_t LibraryCycles = 0;
+  LibraryEntry *Library = nullptr;
+  Handler *Leave;
 };
 
 class Timing {
@@ -64,58 +107,106 @@ public:
   /// The path over the first \p Length instructions of a block.
   Path &addPath(const Routine &R, unsigned Block, unsigned Length,
                 bool IsTaken);
+  /// Charges the library function that was called last for its bytes.
+  void libraryTouched(llvm::ArrayRef<MemoryRange> Ranges);
   Statistics statistics();
 
-private:
-  enum Ending { Direct, Conditional, Indirect };
-  struct Callee {
-    unsigned Cycles;
-    uint64_t Calls;
-  };
-  struct Transition {
-    uint32_t To;
-    Counts Each;
-    uint64_t Runs = 0;
-  };
+  // With RunOptions::MeasuresFunctions, translated code calls these with the
+  // address of its host frame: on entering a measured function, and whenever
+  // the frames at lower addresses have ended.
+  static void enterMeasured(Timing *T, uint64_t Frame);
+  static void resumeFrame(Timing *T, uint64_t Frame);
 
-  template <Ending Kind, bool IsTraced>
-  static void leave(Path *P, const uint64_t *Addresses, uint64_t Target);
-  void fetch(Path &P);
-  void access(Path &P, const uint64_t *Addresses);
-  void callLibrary(Path &P, uint64_t Target);
-  template <Ending Kind> Path::Handler *handler() const;
-  llvm::StringRef libraryCalledBy(const Instr &Call) const;
-  uint64_t relocate(uint64_t Address);
-  uint64_t physicalAddress(uint64_t Address) {
-    return space::contains(Address) ? Address : relocate(Address);
-  }
+  /// On a machine with a return stack: where the routine that is being entered
+  /// will return to; 0 if that is in a library.
+  uint64_t Link = 0;
+
+private:
+  /// How a path ends, as far as the branch target buffer goes.
+  enum Ending { Direct, Conditional, IndirectJump, IndirectCall };
+
+  // Timing.cpp: paths, and their transitions.
+  BlockTiming &timingOf(const Routine &R, unsigned Number);
+  LibraryEntry &libraryFunction(llvm::StringRef Name);
+  LibraryEntry *libraryCalledBy(const Instr &Call);
   uint32_t number(Pipeline State);
   Transition workOut(const Path &P, uint32_t From);
-  void settle(Path &P, Path::Memo &M);
-  void recall(Path &P, Path::Memo &M);
+  void recall(Path &P, unsigned Memo);
+  void settleMemos();
   void checkpoint();
-  void trace(const Path &P, const uint64_t *Addresses, uint64_t Target);
+  void updateMeasuring();
+
+  // TimingFast.cpp: the usual pass on a simple machine, in which nothing
+  // misses.
+  template <Ending Kind, unsigned Accesses, unsigned Branches>
+  static void passFast(Path *P, const uint64_t *Addresses, uint64_t Target);
+  template <size_t... Indices>
+  static Path::Handler *fastHandlerAt(size_t Index,
+                                      std::index_sequence<Indices...>);
+  Path::Handler *fastHandler(const Path &P) const;
+
+  // TimingSteps.cpp: any pass on any machine, one instruction after another.
+  static void passInSteps(Path *P, const uint64_t *Addresses, uint64_t Target);
+  template <bool IsObserved>
+  void takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target);
+  bool mispredictsBranch(const Path &P, unsigned Position, bool IsTaken);
+  void transfer(const Path &P, uint64_t Target, uint64_t &Now, Tally &Counted);
+  void callLibrary(LibraryEntry &Callee, uint32_t Site, uint64_t &Now,
+                   Tally &Counted);
+  LibraryEntry *libraryAt(uint64_t Target);
+  void observe(Executed E, const Path &P, const Transition &T, uint64_t Target);
+  void touchRange(MemoryRange Range, uint32_t Site, uint64_t &BytesSoFar);
+  uint64_t relocate(uint64_t Address);
+  uint64_t physicalAddress(uint64_t Address) {
+    return LLVM_LIKELY(space::contains(Address)) ? Address : relocate(Address);
+  }
+  uint32_t targetOf(const Path &P, const Instr &Branch) const {
+    return BlockAddresses.at(&P.Block->In->Blocks[Branch.Target]);
+  }
 
   uint64_t Cycles = 0, NextCheckpoint = 0;
   /// An index into States; 0 is the idle pipeline.
   uint32_t State = 0;
   unsigned MispredictPenalty;
-  Cache Instructions, Data;
   BranchTargetBuffer Branches;
+  MemorySystem Memory;
+  HistoryPredictor History;
+  ReturnStack Returns;
+  /// By register: when a load that missed will have its value; and the latest.
+  std::array<uint64_t, FirstVirtual> ReadyAt = {};
+  uint64_t AllReadyAt = 0;
+
+  /// The latest call of a library function.
+  struct {
+    LibraryUse *Use;
+    Tally *Counted;
+    uint32_t Site;
+  } Calling = {};
+
+  bool IsMeasuring = true, HasMarkers, IsBetweenMarkers = false;
+  /// The outermost frame of a measured function; 0 if there is none.
+  uint64_t MeasuredFrame = 0;
+  /// These count what is not measured.
+  Tally IgnoredTally;
+  LibraryUse IgnoredUse;
 
   const Image &Loaded;
   const Description &MD;
   const RunOptions &Opts;
   /// In instructions.
   llvm::DenseMap<const machine::Block *, uint32_t> BlockAddresses;
+  /// Whether the whole program fits the instruction cache.
+  bool CodeFits = true;
+  std::map<std::pair<const Routine *, unsigned>, BlockTiming> Blocks;
   std::deque<Path> Paths;
   std::vector<Pipeline> States;
   llvm::StringMap<uint32_t> StateNumbers;
-  llvm::MapVector<std::pair<Path *, uint32_t>, Transition> Transitions;
+  std::deque<Transition> Transitions;
+  llvm::DenseMap<std::pair<Path *, uint32_t>, Transition *> KnownTransitions;
   /// The libraries' pages, numbered as they are first touched.
   llvm::DenseMap<uint64_t, uint64_t> Frames;
-  /// The library functions that were called indirectly, by address.
-  llvm::DenseMap<uint64_t, Callee> Callees;
+  llvm::StringMap<LibraryFunction> Library;
+  llvm::DenseMap<uint64_t, LibraryEntry *> LibraryByAddress;
 };
 
 } // namespace rbc::machine

@@ -3,9 +3,9 @@
 // variable arguments, longjmp and exceptions need nothing of their own.
 
 #include "AddressSpace.h"
+#include "Process.h"
 #include "Translator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include <set>
 
 using namespace llvm;
 using namespace rbc::machine;
@@ -47,6 +47,60 @@ Value *Translator::argumentSlot(Operand Slot, bool HasFrame) {
                           B.getPtrTy());
 }
 
+/// Passes \p Hook the place of the host's frame, which a tail call keeps.
+void Translator::reportFrame(void (*Hook)(Timing *, uint64_t), int64_t Offset) {
+  if (!Opts.MeasuresFunctions)
+    return;
+  Value *Frame =
+      B.CreateIntrinsic(B.getPtrTy(), Intrinsic::addressofreturnaddress, {});
+  B.CreateCall(
+      FunctionType::get(B.getVoidTy(), {B.getPtrTy(), Word}, false),
+      pointerTo(Hook),
+      {pointerTo(&Clock), offset(B.CreatePtrToInt(Frame, Word), Offset)});
+}
+
+/// No valid address, and a NaN.
+static uint64_t poisonFor(Reg X) { return 0xfffbadc0ffc00000 + X; }
+
+/// Each activation has its own copy of the registers. Poison makes code that
+/// breaks the calling convention go wrong all the same.
+void Translator::poisonRegisters(bool CalleeSaved) {
+  for (Reg X : Used)
+    if (Convention(MD).isCalleeSaved(X) == CalleeSaved)
+      write(X, B.getInt64(poisonFor(X)));
+}
+
+[[noreturn]] static void reportClobber(const Routine *R) {
+  process::fail("function '" + R->Source->getName() +
+                "' does not restore a callee-saved register");
+}
+
+void Translator::checkCalleeSaved() {
+  Value *Changed = nullptr;
+  for (Reg X : Used)
+    if (Convention(MD).isCalleeSaved(X)) {
+      Value *Differs =
+          B.CreateICmpNE(read(Operand::reg(X)), B.getInt64(poisonFor(X)));
+      Changed = Changed ? B.CreateOr(Changed, Differs) : Differs;
+    }
+  if (!Changed)
+    return;
+  BasicBlock *Clobbered = newBlock(), *Restored = newBlock();
+  B.CreateCondBr(Changed, Clobbered, Restored);
+  B.SetInsertPoint(Clobbered);
+  B.CreateCall(FunctionType::get(B.getVoidTy(), B.getPtrTy(), false),
+               pointerTo(reportClobber), pointerTo(&R));
+  B.CreateUnreachable();
+  B.SetInsertPoint(Restored);
+}
+
+/// Goes on after a call has returned \p Result, or has thrown it.
+void Translator::resume(Value *Result) {
+  poisonRegisters(/*CalleeSaved=*/false);
+  writeResult(Result);
+  reportFrame(Timing::resumeFrame);
+}
+
 void Translator::enter() {
   write(StackPointer, B.CreateLoad(Word, pointerTo(&StackTop)));
   // The prologue stores these. Leftovers of the host would differ between runs.
@@ -60,6 +114,19 @@ void Translator::enter() {
         Kept.insert(I.Defs.begin(), I.Defs.end());
   for (Reg X : Kept)
     write(X, B.getInt64(0));
+  if (Opts.Verify)
+    for (const Block &Own : R.Blocks)
+      for (const Instr &I : Own.Code)
+        Used.insert(I.Defs.begin(), I.Defs.end());
+  Used.erase(StackPointer);
+  Used.erase(ReturnAddress);
+  poisonRegisters(/*CalleeSaved=*/true);
+  if (MD.ReturnStackEntries) {
+    write(ReturnAddress, B.CreateLoad(Word, pointerTo(&Clock.Link)));
+    B.CreateStore(B.getInt64(0), pointerTo(&Clock.Link));
+  }
+  if (R.Source->hasFnAttribute(MeasuredAttribute))
+    reportFrame(Timing::enterMeasured);
   ArrayRef<Operand> Places = R.Parameters;
   for (Argument &A : F->args())
     for (Value *Piece : takeApart(&A)) {
@@ -80,16 +147,20 @@ BasicBlock *Translator::landingPad(const InvokeInst &Invoke, unsigned Target) {
   Pad->setCleanup(Original->isCleanup());
   for (const Value *Clause : Original->operand_values())
     Pad->addClause(import(cast<Constant>(Clause)));
-  writeResult(Pad);
+  resume(Pad);
   B.CreateBr(Blocks[Target]);
   return Pad->getParent();
 }
 
 void Translator::call(const Instr &I, unsigned Length) {
   Operand Callee = I.Uses[0];
+  if (I.Op == Opcode::TailCall && MD.ReturnStackEntries)
+    B.CreateStore(read(Operand::reg(ReturnAddress)), pointerTo(&Clock.Link));
   leave(Length, /*IsTaken=*/true, Callee.isReg() ? read(Callee) : nullptr);
   B.CreateStore(read(Operand::reg(StackPointer)), pointerTo(&StackTop));
   const auto *Origin = cast<CallBase>(I.Origin);
+  if (I.Op == Opcode::TailCall)
+    checkCalleeSaved();
   if (isa<InvokeInst>(Origin) || I.Op == Opcode::TailCall)
     startNewBlock();
 
@@ -113,6 +184,17 @@ void Translator::call(const Instr &I, unsigned Length) {
     if (ReturnsTwice)
       Call->addFnAttr(Attribute::ReturnsTwice);
   }
+  if (isa<MemIntrinsic>(Origin)) {
+    // The library's own function, which reports the bytes that it touches.
+    Value *Arguments[] = {Call->getArgOperand(0),
+                          toWord(Call->getArgOperand(1)),
+                          toWord(Call->getArgOperand(2))};
+    Call->deleteValue();
+    Call = CallInst::Create(
+        FunctionType::get(B.getVoidTy(),
+                          {B.getPtrTy(), Arguments[1]->getType(), Word}, false),
+        read(Callee, B.getPtrTy()), Arguments);
+  }
   B.Insert(Call);
   if (auto *Invoke = dyn_cast<InvokeInst>(Call)) {
     Invoke->setNormalDest(newBlock());
@@ -127,12 +209,14 @@ void Translator::call(const Instr &I, unsigned Length) {
   }
   for (auto [X, Old] : Kept)
     write(X, Old);
-  writeResult(Call);
+  resume(Call);
   B.CreateBr(Blocks[R.Blocks[Current].Next]);
 }
 
 void Translator::leaveRoutine(const Instr &I) {
   B.CreateStore(read(Operand::reg(StackPointer)), pointerTo(&StackTop));
+  checkCalleeSaved();
+  reportFrame(Timing::resumeFrame, /*Offset=*/1);
   if (isa<ResumeInst>(I.Origin))
     importPersonality();
   ArrayRef<Operand> Results = ArrayRef(I.Uses).drop_front();

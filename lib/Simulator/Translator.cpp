@@ -53,7 +53,8 @@ void Translator::translateExit(const Instr &I, unsigned Length) {
   case Opcode::TailCall:
     return call(I, Length);
   case Opcode::Return:
-    leave(Length, /*IsTaken=*/true);
+    leave(Length, /*IsTaken=*/true,
+          MD.ReturnStackEntries ? read(I.Uses[0]) : nullptr);
     return leaveRoutine(I);
   case Opcode::Trap:
     B.CreateIntrinsic(Intrinsic::trap, {});

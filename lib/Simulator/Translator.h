@@ -8,6 +8,7 @@
 
 #include "Timing.h"
 #include "llvm/IR/IRBuilder.h"
+#include <set>
 
 namespace rbc::machine {
 
@@ -19,10 +20,11 @@ public:
   /// The code takes the machine's stack pointer from \p StackTop, and leaves it
   /// there for callees.
   Translator(const Routine &R, llvm::Module &Out, const Image &Loaded,
-             Timing &Clock, uint64_t &StackTop)
+             Timing &Clock, uint64_t &StackTop, const Description &MD,
+             const RunOptions &Opts)
       : R(R), Out(Out), DL(Out.getDataLayout()), Loaded(Loaded), Clock(Clock),
-        StackTop(StackTop), B(Out.getContext()), Word(B.getInt64Ty()),
-        Registers(Sink + 1) {}
+        StackTop(StackTop), MD(MD), Opts(Opts), B(Out.getContext()),
+        Word(B.getInt64Ty()), Registers(Sink + 1) {}
 
   /// Defines \p Name, with the signature of the routine's source. Gives what
   /// the module declares for exception tables.
@@ -87,7 +89,11 @@ private:
   void importPersonality();
   Value *argumentSlot(Operand Slot, bool HasFrame);
   void writeResult(Value *V);
+  void reportFrame(void (*Hook)(Timing *, uint64_t), int64_t Offset = 0);
+  void poisonRegisters(bool CalleeSaved);
+  void checkCalleeSaved();
   void enter();
+  void resume(Value *Result);
   llvm::BasicBlock *landingPad(const llvm::InvokeInst &Invoke, unsigned Target);
   void call(const Instr &I, unsigned Length);
   void leaveRoutine(const Instr &I);
@@ -98,6 +104,8 @@ private:
   const Image &Loaded;
   Timing &Clock;
   uint64_t &StackTop;
+  const Description &MD;
+  const RunOptions &Opts;
 
   llvm::IRBuilder<> B;
   Type *Word;
@@ -105,6 +113,8 @@ private:
   Imports Imported;
   std::vector<llvm::BasicBlock *> Blocks;
   std::vector<Value *> Registers;
+  /// Under RunOptions::Verify: the registers that the routine uses.
+  std::set<Reg> Used;
   /// What was last written to each register.
   llvm::DenseMap<Reg, llvm::Instruction *> Written;
   llvm::DenseMap<Type *, Value *> Scratch;

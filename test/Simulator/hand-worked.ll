@@ -29,6 +29,16 @@
 ; VIEW-NEXT: 1        (waits for an operand)
 ; VIEW-NEXT: 2 alu    r{{[0-9]+}} = add.32
 ; VIEW-NEXT:   branch branch.ne r{{[0-9]+}}, 100, b1
+;
+; The timeline has the real stalls: the 65th number starts a line of the cache.
+; RUN: %{run} -mdes=impact-8 -view=main -iterations=2 2>&1 | FileCheck %s --check-prefix=TIMELINE
+; TIMELINE:      Timeline from run 64 of the block
+; TIMELINE:      1 0 Ie {{.*}} load.32 {{.*}}]{{$}}
+; TIMELINE:      2 .=I {{.*}} add.32 {{.*}} operand 1
+; TIMELINE:      2 3 . Ie {{.*}} load.32 {{.*}} data_cache 12
+; TIMELINE-NEXT: 15 . ===========I{{.*}} add r
+; TIMELINE:      17 {{.*}} branch.ne
+; TIMELINE-NOT:  load
 
 @numbers = global [100 x i32] zeroinitializer, align 64
 @result = global i32 0, align 64

@@ -1,6 +1,6 @@
 // Cycles and stalls equal those of a cycle-by-cycle model, on random machines.
 // RUN: %bitcode %s -o %t.bc
-// RUN: %python %S/Inputs/reference.py %t.bc %t 16
+// RUN: %python %S/Inputs/reference.py %t.bc %t 24
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +33,12 @@ int main(int argc, char **argv) {
     case 4: sum += (long double)sum * 3; break;
     default: sum /= 2;
     }
-  sink = sum;
+  char *text = calloc(20 * argc, 30), *copy = malloc(600);
+  for (int i = 0; i < 500 * argc; i += 7)
+    memset(text + i, 'a' + i % 5, 7 * argc);
+  memcpy(copy, text, 600 * argc);
+  for (int i = 599 * argc; i > 0; i -= 24)
+    sum += copy[i] + (strchr(copy + i / 2, 'c') != NULL);
+  sink = sum + strcmp(text, copy);
   return 0;
 }

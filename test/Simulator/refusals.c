@@ -14,6 +14,7 @@
 //
 // RUN: echo 'int missing(void) { return 0; }' | clang -shared -x c - -o %t.so
 // RUN: %bitcode -DMISSING %s -o %t.bc && rbc-sim -library=%t.so %t.bc
+// RUN: mkdir -p %t.d && cd %t.d && cp %t.so libown.so && rbc-sim -library=libown.so -DMISSING %s
 int puts(const char *), missing(void), pthread_create(void *, void *, void *, void *);
 volatile long __attribute__((vector_size(256))) wide;
 

@@ -1,4 +1,4 @@
-add_library(RBCDriver STATIC Driver.cpp)
+add_library(RBCDriver STATIC Driver.cpp Workers.cpp)
 target_include_directories(RBCDriver PUBLIC .)
 target_link_libraries(RBCDriver PRIVATE RBCFlags)
 target_precompile_headers(RBCDriver REUSE_FROM RBCPrecompiled)

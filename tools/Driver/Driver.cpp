@@ -80,12 +80,12 @@ struct ErrorsAreFatal : DiagnosticHandler {
 
 } // namespace
 
-Expected<std::unique_ptr<Module>> rbc::readModule(StringRef Path,
-                                                  LLVMContext &Context) {
-  CurrentFile = Path;
+Expected<std::unique_ptr<Module>>
+rbc::readModule(StringRef Path, LLVMContext &Context, StringRef Name) {
+  CurrentFile = Name.empty() ? Path : Name;
   Context.setDiagnosticHandler(std::make_unique<ErrorsAreFatal>());
   auto Refuse = [&](const Twine &Cause) {
-    return createFileError(Path, createStringError(Cause));
+    return createFileError(CurrentFile, createStringError(Cause));
   };
 
   auto File = readFile(Path, MaxModuleMebibytes);

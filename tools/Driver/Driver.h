@@ -20,9 +20,10 @@ void startTool(int Argc, const char *const *Argv, llvm::StringRef Overview,
 int fail(llvm::Error E);
 
 /// Reads and verifies IR or bitcode that is still to be optimised. `-` is the
-/// standard input.
+/// standard input. Messages call the file \p Name, if that is given.
 llvm::Expected<std::unique_ptr<llvm::Module>>
-readModule(llvm::StringRef Path, llvm::LLVMContext &Context);
+readModule(llvm::StringRef Path, llvm::LLVMContext &Context,
+           llvm::StringRef Name = "");
 
 /// A code generator for \p M that is set up as clang's is at -O2.
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>>

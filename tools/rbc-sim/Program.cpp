@@ -1,9 +1,13 @@
 #include "Program.h"
 #include "Driver.h"
 #include "rbc/Options/CodeSize.h"
+#include "rbc/Options/Files.h"
+#include "rbc/Options/Levels.h"
 #include "rbc/ScevLite/ScevLite.h"
 #include "rbc/Simulator/Simulator.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
@@ -47,24 +51,75 @@ struct ScalarTarget : TargetMachine {
 
 } // namespace
 
+bool machine::isNamed(const Function &F, StringRef Name) {
+  std::string Symbol = F.getName().str();
+  if (Symbol == Name)
+    return true;
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Symbol.c_str()))
+    return false;
+  std::unique_ptr<char, decltype(&free)> Qualified(
+      Demangler.getFunctionName(nullptr, nullptr), free);
+  if (!Qualified)
+    return false;
+  StringRef Own = Qualified.get();
+  Own.consume_front("(anonymous namespace)::");
+  // A template's name stands for all of its instances.
+  return Own.consume_front(Name) &&
+         (Own.empty() || Own.starts_with("[abi:") ||
+          (Own.starts_with("<") && Own.ends_with(">")));
+}
+
+Error machine::markMeasured(Module &M, ArrayRef<std::string> Names) {
+  for (StringRef Name : Names) {
+    bool IsFound = false;
+    for (Function &F : M) {
+      if (F.isDeclarationForLinker() || !isNamed(F, Name))
+        continue;
+      IsFound = true;
+      F.addFnAttr(MeasuredAttribute);
+      F.removeFnAttr(Attribute::AlwaysInline);
+      F.addFnAttr(Attribute::NoInline);
+    }
+    if (!IsFound)
+      return createStringError("-measure: the program defines no function '" +
+                               Name + "'");
+  }
+  return Error::success();
+}
+
+SmallVector<StringRef> machine::attributesFor(const Description &MD) {
+  SmallVector<StringRef> Attributes = {MachineAttribute};
+  if (MD.Predicates == Predication::Full)
+    Attributes.push_back(PredicatedAttribute);
+  if (MD.Pipelines != Pipelining::None)
+    Attributes.push_back(PipelinedAttribute);
+  return Attributes;
+}
+
 Error machine::optimiseForMachine(Module &M, const Description &MD,
-                                  StringRef Passes) {
+                                  StringRef Passes, const Options &Opts) {
   Expected<std::unique_ptr<TargetMachine>> Host = createTargetMachine(M);
   if (!Host)
     return Host.takeError();
   if (Error E = checkTarget(M))
     return createFileError(M.getModuleIdentifier(), std::move(E));
-  for (Function &F : M) {
-    if (F.isDeclaration())
-      continue;
-    F.addFnAttr(MachineAttribute);
-    if (MD.Predicates == Predication::Full)
-      F.addFnAttr(PredicatedAttribute);
-    if (MD.Pipelines != Pipelining::None)
-      F.addFnAttr(PipelinedAttribute);
-  }
+  for (StringRef Attribute : attributesFor(MD))
+    for (Function &F : M)
+      if (!F.isDeclaration())
+        F.addFnAttr(Attribute);
   ScalarTarget Target(**Host, M);
-  return Passes.empty() ? Error::success() : optimise(M, Target, Passes);
+  return Passes.empty() ? Error::success() : optimise(M, Target, Passes, Opts);
+}
+
+Error machine::saveOptimised(Module &M, StringRef Path) {
+  // Or else a program at level 0 would be refused, as if it came from -O0.
+  for (Function &F : M)
+    if (recordedLevel(F) == NoOpt)
+      F.removeFnAttr(Attribute::OptimizeNone);
+  return writeWhole(Path, [&](raw_ostream &OS) {
+    WriteBitcodeToFile(M, OS, /*ShouldPreserveUseListOrder=*/true);
+  });
 }
 
 Expected<std::vector<Routine>>

@@ -1,30 +1,60 @@
 // Compiles a program for a described machine, runs it there, and counts cycles.
 
 #include "Driver.h"
+#include "Plot.h"
 #include "Program.h"
-#include "rbc/Machine/Listing.h"
+#include "Sources.h"
+#include "Sweep.h"
 #include "rbc/Options/Clock.h"
 #include "rbc/Options/Files.h"
-#include "rbc/Options/Levels.h"
-#include "rbc/Simulator/Summary.h"
-#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include <ctime>
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Threading.h"
 
 using namespace llvm;
 using namespace rbc;
 using namespace rbc::machine;
 
 static cl::OptionCategory Category("Simulator options");
-static cl::opt<std::string> Input(cl::Positional, cl::Required,
-                                  cl::desc("<bitcode>"), cl::cat(Category));
 static cl::list<std::string>
-    Arguments(cl::Positional, cl::desc("[-- <arguments>]"), cl::cat(Category));
+    Inputs(cl::Positional, cl::OneOrMore,
+           cl::desc("<C, C++ or bitcode files> [-- <arguments>]"),
+           cl::cat(Category));
+
+// The program.
+static cl::list<std::string> Macros("D", cl::Prefix, cl::value_desc("macro"),
+                                    cl::desc("Define a macro for the sources"),
+                                    cl::cat(Category));
+static cl::list<std::string> Includes("I", cl::Prefix, cl::value_desc("folder"),
+                                      cl::desc("Search a folder for headers"),
+                                      cl::cat(Category));
+static cl::list<std::string> CompilerFlags("cflags", cl::value_desc("flags"),
+                                           cl::desc("More flags for clang"),
+                                           cl::cat(Category));
+static cl::opt<std::string> Profile(
+    "profile", cl::value_desc("file|none"),
+    cl::desc("Compile the sources with this profile, and do not train them"),
+    cl::cat(Category));
+static cl::opt<std::string>
+    Training("train", cl::value_desc("arguments"),
+             cl::desc("Take the profile with other arguments"),
+             cl::cat(Category));
+static cl::list<std::string>
+    Libraries("library", cl::value_desc("file"),
+              cl::desc("A shared library that the program needs"),
+              cl::cat(Category));
+static cl::opt<std::string>
+    Passes("passes", cl::init("rbc"), cl::value_desc("pipeline"),
+           cl::desc("Optimise with this instead of 'rbc'; may be empty"),
+           cl::cat(Category));
+
+// The machine, and the run.
 static cl::opt<std::string>
     Machine("mdes", cl::init(DefaultMachine.str()), cl::value_desc("machine"),
             cl::desc("impact-1, -2, -4 (default) or -8, or a YAML file"),
@@ -33,21 +63,21 @@ static cl::list<std::string>
     Overrides("mdes-set", cl::value_desc("field=value"),
               cl::desc("Change one field, as in caches.data.size=4096"),
               cl::cat(Category));
-static cl::opt<std::string>
-    Passes("passes", cl::init("rbc"), cl::value_desc("pipeline"),
-           cl::desc("Optimise with this instead of 'rbc'; may be empty"),
-           cl::cat(Category));
-static cl::opt<std::string>
-    SaveIR("save-ir", cl::value_desc("file"),
-           cl::desc("Only write the optimised bitcode, to run with -passes="),
-           cl::cat(Category));
+static cl::list<std::string> Sweeps(
+    "sweep", cl::value_desc("field=v,v"),
+    cl::desc("Run once for each value of a field, of mdes, or of rbc-OPTION"),
+    cl::cat(Category));
+static cl::opt<unsigned>
+    Jobs("j", cl::Prefix, cl::value_desc("N"),
+         cl::desc("Use at most N processes (default: one for each core)"),
+         cl::cat(Category));
 static cl::list<std::string>
-    Libraries("library", cl::value_desc("file"),
-              cl::desc("A shared library that the program needs"),
-              cl::cat(Category));
-static cl::opt<bool> Verify("verify",
-                            cl::desc("Check each schedule and allocation"),
-                            cl::cat(Category));
+    Measured("measure", cl::value_desc("function"),
+             cl::desc("Count only this function and all that it calls"),
+             cl::cat(Category));
+static cl::opt<bool>
+    Verify("verify", cl::desc("Check the machine code, before and as it runs"),
+           cl::cat(Category));
 static cl::opt<uint64_t>
     MaxCycles("max-cycles", cl::init(UINT64_MAX), cl::value_desc("N"),
               cl::desc("Stop the program after N cycles, with status 124"),
@@ -56,9 +86,21 @@ static cl::opt<cl::boolOrDefault>
     Progress("progress",
              cl::desc("Show the cycles of a long run (default: on a terminal)"),
              cl::cat(Category));
+
+// The results.
 static cl::opt<std::string> StatsFile("stats-file", cl::value_desc("file"),
                                       cl::desc("Write the statistics as JSON"),
                                       cl::cat(Category));
+static cl::opt<std::string> CSVFile("csv", cl::value_desc("file"),
+                                    cl::desc("Write a row for each run"),
+                                    cl::cat(Category));
+static cl::opt<std::string> PlotFile("plot", cl::value_desc("file.svg"),
+                                     cl::desc("Draw the sweep"),
+                                     cl::cat(Category));
+static cl::opt<std::string> PlotKey("plot-key", cl::init("cycles"),
+                                    cl::value_desc("column"),
+                                    cl::desc("What to draw (default: cycles)"),
+                                    cl::cat(Category));
 static cl::opt<bool> Stats("summary",
                            cl::desc("Print the statistics on standard error"),
                            cl::cat(Category));
@@ -67,8 +109,12 @@ static cl::opt<unsigned> Top("top", cl::init(10), cl::value_desc("N"),
                              cl::cat(Category));
 static cl::opt<std::string>
     View("view", cl::value_desc("function[:bN]"),
-         cl::desc("Show a block, or a function's dearest, cycle by cycle"),
+         cl::desc("Show a block, or a function's costliest, cycle by cycle"),
          cl::cat(Category));
+static cl::opt<unsigned>
+    Iterations("iterations", cl::init(3), cl::value_desc("N"),
+               cl::desc("Runs of the block in the timeline of -view"),
+               cl::cat(Category));
 static cl::opt<std::string> Listing("listing", cl::value_desc("file"),
                                     cl::desc("Write the machine code"),
                                     cl::cat(Category));
@@ -76,9 +122,60 @@ static cl::opt<std::string>
     Trace("trace", cl::value_desc("file"),
           cl::desc("Write a line for each instruction that runs"),
           cl::cat(Category));
+static cl::opt<std::string>
+    SaveIR("save-ir", cl::value_desc("file"),
+           cl::desc("Only write the optimised bitcode, to run with -passes="),
+           cl::cat(Category));
 
-static constexpr int CycleLimitStatus = 124;
 static constexpr double ProgressSeconds = 5;
+static constexpr unsigned MaxIterations = 1000;
+/// Under -max-cycles, a training run gets a second, and another for each so
+/// many cycles.
+static constexpr uint64_t CyclesPerTrainingSecond = 100'000'000;
+
+using Words = std::vector<std::string>;
+
+static Words tokenize(StringRef Text) {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Tokens;
+  cl::TokenizeGNUCommandLine(Text, Saver, Tokens);
+  return {Tokens.begin(), Tokens.end()};
+}
+
+static std::string quote(ArrayRef<std::string> Command) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  interleave(
+      Command, OS, [&](StringRef Word) { sys::printArg(OS, Word, false); },
+      " ");
+  return Text;
+}
+
+/// Parses the flags, and gives the program's arguments from its name on.
+static Words parseCommandLine(ArrayRef<const char *> Command) {
+  SmallVector<const char *> Own(Command);
+  Words Arguments;
+  auto SplitAtDashes = [&] {
+    auto *Dashes = find(Own, StringRef("--"));
+    if (Dashes != Own.end())
+      Arguments.insert(Arguments.begin(), Dashes + 1, Own.end());
+    Own.erase(Dashes, Own.end());
+  };
+  // An @FILE may hold the dashes too. Its errors are reported below.
+  SplitAtDashes();
+  BumpPtrAllocator Memory;
+  consumeError(cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
+                   .expandResponseFiles(Own));
+  SplitAtDashes();
+  startTool(Own.size(), Own.data(),
+            "Runs a program on an IMPACT-style machine\n\n"
+            "  rbc-sim -mdes=impact-8 -rbc-level=6 -summary a.c b.c -- ARGS\n"
+            "  rbc-sim -sweep=caches.data.size=16384,49152 -csv=t.csv a.c\n",
+            Category);
+  Arguments.insert(Arguments.begin(), sys::path::stem(Inputs.front()).str());
+  return Arguments;
+}
 
 /// Fails now, and not after a long run, if \p Path cannot be written. The
 /// program may change the current folder, so the path is made absolute.
@@ -99,164 +196,187 @@ static Error prepareOutput(std::string &Path) {
   return Error::success();
 }
 
-static Error write(StringRef Path, function_ref<void(raw_ostream &)> Print) {
-  return Path.empty() ? Error::success() : writeWhole(Path, Print);
+static Error checkFlags() {
+  for (const auto *Single : {&View, &Listing, &Trace, &SaveIR})
+    if (!Sweeps.empty() && !Single->empty())
+      return createStringError("-" + Single->ArgStr +
+                               " shows one run, so it cannot go with -sweep");
+  if (!PlotFile.empty() && Sweeps.empty())
+    return createStringError("-plot needs a -sweep to draw");
+  if (!PlotFile.empty() && sys::path::has_extension(PlotFile) &&
+      !sys::path::extension(PlotFile).equals_insensitive(".svg"))
+    return createStringError("-plot writes SVG, so name the file *.svg");
+  if (Iterations < 1 || Iterations > MaxIterations)
+    return createStringError("-iterations: expected 1 to " +
+                             Twine(MaxIterations));
+  for (auto *Output : {&StatsFile, &CSVFile, &PlotFile, &Trace})
+    if (Error E = prepareOutput(*Output))
+      return E;
+  return Error::success();
 }
 
-namespace {
-/// What `-view` names.
-struct Viewed {
-  const Routine *In = nullptr;
-  std::optional<unsigned> Number;
-};
-} // namespace
-
-static Expected<Viewed> findViewed(ArrayRef<Routine> Routines) {
-  if (View.empty())
-    return Viewed();
-  auto [Name, Label] = StringRef(View).rsplit(':');
-  const Routine *R = find_if(Routines, [Name = Name](const Routine &R) {
-    return R.Source->getName() == Name;
-  });
-  if (R == Routines.end())
-    return createStringError("-view: there is no function '" + Name +
-                             "'; it may have been inlined");
-  if (Label.empty())
-    return Viewed{R, std::nullopt};
-  unsigned Number;
-  if (!Label.consume_front("b") || Label.getAsInteger(10, Number) ||
-      Number >= R->Blocks.size())
-    return createStringError("-view: '" + Name + "' has the blocks b0 to b" +
-                             Twine(R->Blocks.size() - 1));
-  return Viewed{R, Number};
+static Error loadLibraries() {
+  for (std::string &Library : Libraries) {
+    // The loader would look for a bare name only among the system's libraries.
+    if (SmallString<128> Path; !sys::fs::real_path(Library, Path))
+      Library = Path.str();
+    if (std::string Why;
+        sys::DynamicLibrary::LoadLibraryPermanently(Library.c_str(), &Why))
+      return createStringError(Why);
+  }
+  return Error::success();
 }
 
-static void showViewed(Viewed Wanted, const Statistics &Counted,
-                       const Description &MD) {
-  const BlockStatistics *Dearest = nullptr;
-  for (const BlockStatistics &B : Counted.Blocks)
-    if (B.In == Wanted.In && Wanted.Number.value_or(B.Number) == B.Number &&
-        (!Dearest || B.Total.Cycles > Dearest->Total.Cycles))
-      Dearest = &B;
-  if (Dearest)
-    printTimeline(errs(), *Dearest, MD);
-  else
-    errs() << View << " never ran\n";
+static unsigned numJobs() {
+  return hardware_concurrency(Jobs).compute_thread_count();
 }
 
-static RunOptions runOptions() {
-  RunOptions Opts;
-  Opts.Arguments = {sys::path::stem(Input).str()};
-  append_range(Opts.Arguments, Arguments);
-  Opts.CycleLimit = MaxCycles;
+static ProgramSources programSources(const Words &Arguments) {
+  ProgramSources Program{Inputs, {}, Libraries, Profile, Arguments};
+  for (const std::string &Macro : Macros)
+    Program.CompilerFlags.push_back("-D" + Macro);
+  for (const std::string &Folder : Includes)
+    Program.CompilerFlags.push_back("-I" + Folder);
+  for (const std::string &Flags : CompilerFlags)
+    append_range(Program.CompilerFlags, tokenize(Flags));
+  if (Training.getNumOccurrences()) {
+    Program.TrainingArguments.resize(1);
+    append_range(Program.TrainingArguments, tokenize(Training));
+  }
+  if (MaxCycles.getNumOccurrences())
+    Program.TrainingSeconds =
+        std::min<uint64_t>(1 + MaxCycles / CyclesPerTrainingSecond, INT_MAX);
+  Program.Jobs = numJobs();
+  return Program;
+}
+
+/// All but the machine.
+static Experiment baseExperiment(const Words &Command, const Words &Arguments) {
+  Experiment X{{}, Options::fromFlags(), Passes, {}, {}};
+  X.MadeWith = {{"command", quote(Command)},
+                {"inputs", quote(Inputs)},
+                {"arguments", quote(ArrayRef(Arguments).drop_front())},
+                {"passes", Passes}};
+  X.Run.Arguments = Arguments;
+  X.Run.CycleLimit = MaxCycles;
+  X.Run.MeasuresFunctions = !Measured.empty();
+  X.Run.Verify = Verify;
   if (Progress == cl::BOU_TRUE ||
-      (Progress == cl::BOU_UNSET && sys::Process::StandardErrIsDisplayed()))
-    Opts.Progress = [Due = cpuSeconds() +
-                           (Progress == cl::BOU_TRUE ? 0 : ProgressSeconds)](
-                        uint64_t Cycles) mutable {
+      (Progress == cl::BOU_UNSET && Sweeps.empty() &&
+       sys::Process::StandardErrIsDisplayed()))
+    X.Run.Progress = [Due = Progress == cl::BOU_TRUE ? 0 : ProgressSeconds](
+                         uint64_t Cycles) mutable {
       if (cpuSeconds() < Due)
         return;
       errs() << formatv("rbc-sim: {0:N} cycles\n", Cycles);
       Due = cpuSeconds() + ProgressSeconds;
     };
-  return Opts;
+  return X;
 }
 
-static Expected<RunResult>
-runTraced(const Module &M, ArrayRef<Routine> Routines, const Description &MD) {
-  RunOptions Opts = runOptions();
-  if (Trace.empty())
-    return simulate(M, Routines, MD, Opts);
-  // The trace of a run that fails is kept: it shows how the run got there.
-  std::optional<Expected<RunResult>> Result;
-  if (Error E = writeWhole(Trace, [&](raw_ostream &OS) {
-        Opts.Trace = &OS;
-        Result = simulate(M, Routines, MD, Opts);
-      }))
-    return Result ? joinErrors(Result->takeError(), std::move(E))
-                  : std::move(E);
-  return std::move(*Result);
-}
-
-static Error run(Module &M, const Description &MD, int &Status) {
-  HostSeconds Host;
-  Host.Optimising = cpuSeconds();
-  const Options &Opts = Options::fromFlags();
-  CompileOptions Compiling;
-  Compiling.Verify = Verify;
-  Compiling.LevelOf = [&](const Function &F) {
-    return recordedLevel(F).value_or(Opts.UniformLevel.value_or(LoopOpt));
-  };
-  std::vector<Routine> Routines;
-  if (Error E = compileProgram(M, MD, Compiling).moveInto(Routines))
-    return E;
-  Host.Scheduling = cpuSeconds() - Host.Optimising;
-  Viewed Wanted;
-  if (Error E = findViewed(Routines).moveInto(Wanted))
-    return E;
-  if (Error E = write(Listing, [&](raw_ostream &OS) {
-        for (const Routine &R : Routines)
-          printListing(OS, R);
-      }))
-    return E;
-
-  Expected<RunResult> Run = runTraced(M, Routines, MD);
-  if (!Run)
-    return Run.takeError();
-  Host.Running = cpuSeconds() - Host.Optimising - Host.Scheduling;
-  Status = Run->ExitStatus.value_or(CycleLimitStatus);
-  if (!Run->ExitStatus) {
-    fflush(nullptr);
-    errs() << formatv("rbc-sim: stopped at the limit of {0:N} cycles\n",
-                      uint64_t(MaxCycles));
-  }
-  Summary Results(*Run, MD, Opts, Compiling, Host);
+/// Gives no outcome under -save-ir.
+static Expected<std::vector<Outcome>>
+runPoints(Module &M, ArrayRef<SweepPoint> Points, SharedInput &Input) {
+  Reports Wanted{std::nullopt, View, Iterations, Listing, Trace};
   if (Stats)
-    Results.printText(errs(), Top);
-  if (Wanted.In)
-    showViewed(Wanted, Run->Counted, MD);
-  return write(StatsFile, [&](raw_ostream &OS) { Results.printJSON(OS); });
-}
+    Wanted.SummaryRows = Top;
+  if (!Sweeps.empty())
+    return runSweep(M, Points, Wanted, Input, numJobs());
 
-static Error prepare() {
-  for (const std::string &Library : Libraries)
-    if (std::string Why;
-        sys::DynamicLibrary::LoadLibraryPermanently(Library.c_str(), &Why))
-      return createStringError(Why);
-  return joinErrors(prepareOutput(StatsFile), prepareOutput(Trace));
-}
-
-int main(int Argc, char **Argv) {
-  startTool(Argc, Argv,
-            "Runs a program on an IMPACT-style machine\n\n"
-            "  clang -O2 -Xclang -disable-llvm-passes -emit-llvm -c app.c\n"
-            "  rbc-sim -mdes=impact-8 -summary app.bc -- ARGS\n",
-            Category);
-  Expected<Description> MD = Description::load(Machine, Overrides);
-  if (!MD)
-    return fail(MD.takeError());
-  if (Error E = prepare())
-    return fail(std::move(E));
-  LLVMContext Context;
-  Expected<std::unique_ptr<Module>> M = readModule(Input, Context);
-  if (!M)
-    return fail(M.takeError());
-  if (Error E = optimiseForMachine(**M, *MD, Passes))
-    return fail(std::move(E));
+  const Experiment &X = Points.front().Setup;
+  if (Error E = optimiseForMachine(M, X.MD, X.Passes, X.Compiler))
+    return E;
   if (!SaveIR.empty()) {
-    // Or else a program at level 0 would be refused, as if it came from -O0.
-    for (Function &F : **M)
-      if (recordedLevel(F) == NoOpt)
-        F.removeFnAttr(Attribute::OptimizeNone);
-    Error E = write(SaveIR, [&](raw_ostream &OS) {
-      WriteBitcodeToFile(**M, OS, /*ShouldPreserveUseListOrder=*/true);
-    });
-    return E ? fail(std::move(E)) : 0;
+    if (Error E = saveOptimised(M, SaveIR))
+      return E;
+    return std::vector<Outcome>();
   }
+  if (Error E = Input.attach(/*OwnsTerminal=*/true))
+    return E;
+  Expected<Outcome> Ran = runExperiment(M, X, Wanted);
+  if (!Ran)
+    return createFileError(Inputs.front(), Ran.takeError());
+  return std::vector{std::move(*Ran)};
+}
 
-  int Status = 0;
-  if (Error E = run(**M, *MD, Status))
-    Status = fail(createFileError(Input, std::move(E)));
+static Error write(StringRef Path, function_ref<void(raw_ostream &)> Print) {
+  return Path.empty() ? Error::success() : writeWhole(Path, Print);
+}
+
+static Error writeResults(const std::vector<Axis> &Axes,
+                          ArrayRef<SweepPoint> Points,
+                          ArrayRef<Outcome> Outcomes) {
+  if (Error E = write(StatsFile, [&](raw_ostream &OS) {
+        OS << (Axes.empty() ? "" : "[\n");
+        interleave(
+            Outcomes, OS, [&](const Outcome &Ran) { OS << Ran.JSON; }, ",\n");
+        OS << (Axes.empty() ? "" : "]\n");
+      }))
+    return E;
+  if (Axes.empty() && CSVFile.empty())
+    return Error::success();
+  ResultTable Table(Axes);
+  for (auto [Point, Ran] : zip_equal(Points, Outcomes)) {
+    Expected<json::Value> Result = json::parse(Ran.JSON);
+    if (!Result) {
+      consumeError(Result.takeError());
+      return createStringError("a run ended without results; the program may "
+                               "have called exec, or closed their file");
+    }
+    Table.add(Point.Values, *Result);
+  }
+  if (!Axes.empty() &&
+      !is_contained(
+          {StringRef(StatsFile), StringRef(CSVFile), StringRef(PlotFile)}, "-"))
+    Table.printText(outs());
+  if (Error E = write(CSVFile, [&](raw_ostream &OS) { Table.printCSV(OS); }))
+    return E;
+  if (PlotFile.empty())
+    return Error::success();
+  Expected<std::string> Drawing = plot(Table, PlotKey);
+  if (!Drawing)
+    return Drawing.takeError();
+  return write(PlotFile, [&](raw_ostream &OS) { OS << *Drawing; });
+}
+
+/// Gives the program's exit status; in a sweep, the first that is not 0.
+static Expected<int> run(const Words &Command, const Words &Arguments,
+                         LLVMContext &Context) {
+  Expected<std::vector<Axis>> Axes = parseAxes(Sweeps);
+  if (!Axes)
+    return Axes.takeError();
+  auto Points =
+      makePoints(*Axes, baseExperiment(Command, Arguments), Machine, Overrides);
+  if (!Points)
+    return Points.takeError();
+  if (Error E = joinErrors(checkFlags(), loadLibraries()))
+    return E;
+
+  SharedInput Input;
+  auto Built = buildProgram(programSources(Arguments), Input, Context);
+  if (!Built)
+    return Built.takeError();
+  // The context owns it from here on. To free it would only take time.
+  Module &M = *Built->release();
+  if (Error E = markMeasured(M, Measured))
+    return E;
+  Expected<std::vector<Outcome>> Outcomes = runPoints(M, *Points, Input);
+  if (!Outcomes)
+    return Outcomes.takeError();
+  if (!Outcomes->empty())
+    if (Error E = writeResults(*Axes, *Points, *Outcomes))
+      return E;
+  for (const Outcome &Ran : *Outcomes)
+    if (Ran.Status)
+      return Ran.Status;
+  return 0;
+}
+
+int main(int Argc, const char **Argv) {
+  Words Arguments = parseCommandLine(ArrayRef(Argv, Argc));
+  LLVMContext Context;
+  Expected<int> Result = run({Argv, Argv + Argc}, Arguments, Context);
+  int Status = Result ? *Result : fail(Result.takeError());
   outs().flush();
   // The program has flushed what it meant to, and may have closed any file.
   _Exit(Status);

@@ -10,6 +10,10 @@
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/Support/Alignment.h"
 
+namespace llvm {
+class IntrinsicInst;
+} // namespace llvm
+
 namespace rbc::machine {
 
 /// An operation of width W reads the low W bits of its operands, and extends
@@ -138,6 +142,8 @@ struct Instr {
   unsigned Cycle = 0;
   /// Tells the checkers which instruction this was before a pass; 0 if new.
   unsigned Id = 0;
+  /// Rises along a block as it was before scheduling; 0 for later additions.
+  unsigned SourceOrder = 0;
   const llvm::Instruction *Origin = nullptr;
 
   Instr(Opcode Op, llvm::ArrayRef<Reg> Defs, llvm::ArrayRef<Operand> Uses);
@@ -260,6 +266,9 @@ struct Routine {
 inline uint64_t labelOf(const llvm::BasicBlock &BB) {
   return BB.getNumber() + 1;
 }
+
+/// The function of the C library that computes \p I; empty for most intrinsics.
+llvm::StringRef mathFunctionFor(const llvm::IntrinsicInst &I);
 
 /// The name of the function that a direct call enters; empty if it is indirect.
 llvm::StringRef calleeName(const Instr &Call);

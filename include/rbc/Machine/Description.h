@@ -12,6 +12,10 @@
 #include <string>
 #include <vector>
 
+namespace llvm::json {
+class OStream;
+} // namespace llvm::json
+
 namespace rbc::machine {
 
 /// Instructions of one class have the same timing.
@@ -57,10 +61,13 @@ struct Operation {
 struct CacheShape {
   /// In bytes. A cache of size 0 always hits.
   unsigned Size = 0, Line = 0;
-  unsigned Ways = 0, Penalty = 0;
+  unsigned Ways = 0;
+  /// The cycles for a miss, and for evicting a line that has been written.
+  unsigned Penalty = 0, WriteBack = 0;
 };
 
-enum class Predictor { Perfect, Static, Btb };
+enum class Predictor { Perfect, Static, Btb, Gshare, Tournament };
+enum class Prefetcher { None, NextLine, Stride };
 enum class Speculation { None, Restricted, General, Sentinel };
 enum class Predication { None, ConditionalMove, Full };
 enum class Pipelining { None, Modulo, Always };
@@ -70,6 +77,8 @@ constexpr llvm::StringLiteral DefaultMachine = "impact-4";
 
 struct Description {
   std::string Name;
+  /// The version of the format whose defaults it has.
+  unsigned Version = 0;
   unsigned IssueWidth = 0;
   std::vector<Unit> Units;
   std::array<Operation, NumOpClasses> Operations;
@@ -83,7 +92,15 @@ struct Description {
   unsigned BranchSlots = 0;
   Predictor Predicts = Predictor::Perfect;
   unsigned PredictorEntries = 0, MispredictPenalty = 0;
-  CacheShape InstructionCache, DataCache;
+  unsigned HistoryBits = 0;
+  /// With 0, every return is predicted.
+  unsigned ReturnStackEntries = 0;
+
+  CacheShape InstructionCache, DataCache, Level2Cache;
+  /// How many data misses may be under way while the pipeline goes on.
+  unsigned OutstandingMisses = 0;
+  Prefetcher Prefetches = Prefetcher::None;
+  unsigned PrefetchDistance = 0;
 
   Speculation Speculates = Speculation::None;
   Predication Predicates = Predication::None;
@@ -91,6 +108,9 @@ struct Description {
 
   /// Cycles for a call of a library function, by its name or `default`.
   llvm::StringMap<unsigned> LibraryCycles;
+  /// How fast memory and string functions read and write. With 0 they cost the
+  /// same for any length, and bypass the caches.
+  unsigned LibraryBytesPerCycle = 0;
 
   const Operation &operation(OpClass Class) const {
     return Operations[unsigned(Class)];
@@ -102,6 +122,11 @@ struct Description {
     return Ready - std::min(Ready, operation(User).readCycle(Position));
   }
   unsigned libraryCycles(llvm::StringRef Function) const;
+  /// The most instructions a cycle that the units allow, whatever the width.
+  unsigned unitLimit() const;
+
+  /// Writes every field, as a description that load() accepts.
+  void writeJSON(llvm::json::OStream &J) const;
 
   /// Reads a shipped machine or a file, then applies \p Overrides, which have
   /// the form `caches.data.size=4096`.

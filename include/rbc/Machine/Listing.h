@@ -13,7 +13,11 @@ std::string registerName(Reg R);
 /// One instruction of \p R, such as `r2 = load.32 [r0 + r1*4]`.
 std::string toString(const Instr &I, const Routine &R);
 
-/// Each block, in bundles: an instruction that starts a cycle has its number.
+/// `app.c:12`; empty if \p I has no source line.
+std::string sourceLine(const Instr &I);
+
+/// Each block, in bundles: an instruction that starts a cycle has its number,
+/// and one from another source line than the last names that line.
 void printListing(llvm::raw_ostream &OS, const Routine &R);
 
 } // namespace rbc::machine

@@ -3,10 +3,17 @@
 #ifndef RBC_SIMULATOR_SIMULATOR_H
 #define RBC_SIMULATOR_SIMULATOR_H
 
-#include "rbc/Simulator/Statistics.h"
+#include "rbc/Simulator/Observer.h"
 #include <functional>
 
 namespace rbc::machine {
+
+/// If the program calls the first of these, only the stretches from there to a
+/// call of the second are measured.
+constexpr llvm::StringLiteral StartMarker = "rbc_sim_start";
+constexpr llvm::StringLiteral StopMarker = "rbc_sim_stop";
+/// Marks a function for RunOptions::MeasuresFunctions.
+constexpr llvm::StringLiteral MeasuredAttribute = "rbc-measured";
 
 struct RunOptions {
   /// From the program's name on.
@@ -15,8 +22,11 @@ struct RunOptions {
   uint64_t CycleLimit = UINT64_MAX;
   /// Called now and then with the cycles so far.
   std::function<void(uint64_t)> Progress;
-  /// Gets a line for each instruction that runs.
-  llvm::raw_ostream *Trace = nullptr;
+  /// Measures only the marked functions, with all that they call.
+  bool MeasuresFunctions = false;
+  /// Checks the calling convention and the order of accesses as the code runs.
+  bool Verify = false;
+  std::vector<Observer *> Observers;
 };
 
 struct RunResult {
@@ -33,8 +43,7 @@ llvm::Error checkTarget(const llvm::Module &M);
 /// simulate only once.
 llvm::Expected<RunResult> simulate(const llvm::Module &M,
                                    llvm::ArrayRef<Routine> Routines,
-                                   const Description &MD,
-                                   const RunOptions &Opts);
+                                   const Description &MD, RunOptions Opts);
 
 } // namespace rbc::machine
 

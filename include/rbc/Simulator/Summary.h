@@ -13,15 +13,19 @@ struct HostSeconds {
   double Optimising = 0, Scheduling = 0, Running = 0;
 };
 
+/// What made a result, besides the machine: each option by its name.
+using Settings = std::map<std::string, std::string>;
+
 class Summary {
 public:
   /// Adds up the blocks by function, and by the regions that \p Opts selects.
   Summary(const RunResult &Run, const Description &MD, const Options &Opts,
           const CompileOptions &Compiled, HostSeconds Host);
 
-  /// The totals, and the \p Top dearest functions, regions and blocks.
+  /// The totals, and the \p Top functions, regions, blocks and source lines by
+  /// cycles.
   void printText(llvm::raw_ostream &OS, unsigned Top) const;
-  void printJSON(llvm::raw_ostream &OS) const;
+  void printJSON(llvm::raw_ostream &OS, const Settings &MadeWith) const;
 
 private:
   /// A function, or a region or block of one.
@@ -31,6 +35,16 @@ private:
     Counts Total;
   };
 
+  struct SourceLine {
+    std::string Place;
+    InstrStatistics Total;
+  };
+
+  void printTotals(llvm::raw_ostream &OS) const;
+  void printLibrary(llvm::raw_ostream &OS, unsigned Top) const;
+  /// The share of all cycles that library calls take, with their cache stalls.
+  double libraryShare() const;
+
   const RunResult &Run;
   const Description &MD;
   const CompileOptions &Compiled;
@@ -38,11 +52,8 @@ private:
   Counts Total;
   /// Most cycles first.
   std::vector<Row> Functions, Regions, Blocks;
+  std::vector<SourceLine> Lines;
 };
-
-/// The commonest pass through a block, cycle by cycle.
-void printTimeline(llvm::raw_ostream &OS, const BlockStatistics &B,
-                   const Description &MD);
 
 } // namespace rbc::machine
 

@@ -1,8 +1,8 @@
 // Runs jobs side by side, each in a process of its own. A module then has its
 // own clock, and its memory goes back to the system when it is done.
 
-#ifndef RBC_TOOLS_RBCOPT_WORKERS_H
-#define RBC_TOOLS_RBCOPT_WORKERS_H
+#ifndef RBC_TOOLS_WORKERS_H
+#define RBC_TOOLS_WORKERS_H
 
 #include "llvm/Support/Error.h"
 #include <functional>

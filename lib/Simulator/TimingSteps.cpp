@@ -1,0 +1,247 @@
+// Times a pass through a block one instruction after another.
+//
+//   fetch it, and wait for those of its registers that a miss holds up
+//   issue it
+//   make its access, or check its prediction
+
+#include "Process.h"
+#include "Timing.h"
+#include "rbc/Simulator/Heap.h"
+
+using namespace llvm;
+using namespace rbc::machine;
+
+static constexpr uint64_t FirstFrame = uint64_t(1) << 62;
+
+/// The libraries' own data lies at another address in each run. The order in
+/// which its pages are first touched does not change.
+[[gnu::noinline]] uint64_t Timing::relocate(uint64_t Address) {
+  auto Found = Frames.find(Address / space::PageSize);
+  if (Found == Frames.end()) {
+    heap::Scope Own(heap::Scope::Simulator);
+    Found = Frames.try_emplace(Address / space::PageSize, Frames.size()).first;
+  }
+  return FirstFrame + Found->second * space::PageSize +
+         Address % space::PageSize;
+}
+
+[[gnu::always_inline]] inline bool
+Timing::mispredictsBranch(const Path &P, unsigned Position, bool IsTaken) {
+  uint32_t Address = P.Block->Address + Position;
+  if (MD.Predicts == Predictor::Btb)
+    return IsTaken ? Branches.taken(Address) : Branches.notTaken(Address);
+  if (MD.Predicts == Predictor::Tournament)
+    return History.tournament(Address, IsTaken);
+  if (MD.Predicts == Predictor::Gshare)
+    return History.gshare(Address, IsTaken);
+  return MD.Predicts == Predictor::Static &&
+         IsTaken != (targetOf(P, P.Code[Position]) <= P.Block->Address);
+}
+
+static void mispredict(unsigned Penalty, uint64_t &Now, Tally &Counted) {
+  ++Counted.Events[Mispredict];
+  Counted.Stalls[MispredictStall] += Penalty;
+  Now += Penalty;
+}
+
+/// Null if \p Target is in the program.
+LibraryEntry *Timing::libraryAt(uint64_t Target) {
+  if (space::contains(Target))
+    return nullptr;
+  if (LibraryEntry *Known = LibraryByAddress.lookup(Target))
+    return Known;
+  heap::Scope Own(heap::Scope::Simulator);
+  return LibraryByAddress[Target] =
+             &libraryFunction(Loaded.libraryName(Target));
+}
+
+void Timing::callLibrary(LibraryEntry &Callee, uint32_t Site, uint64_t &Now,
+                         Tally &Counted) {
+  MemorySystem::waitUntil(AllReadyAt, Now, Counted);
+  unsigned Cost = Callee.second.CyclesPerCall;
+  Calling = {IsMeasuring ? &Callee.second.Use : &IgnoredUse, &Counted, Site};
+  ++Calling.Use->Calls;
+  Calling.Use->Cycles += Cost;
+  Counted.Stalls[LibraryStall] += Cost;
+  Now += Cost;
+  State = 0;
+  Link = 0;
+  if (HasMarkers &&
+      (Callee.first() == StartMarker || Callee.first() == StopMarker))
+    IsBetweenMarkers = Callee.first() == StartMarker;
+}
+
+/// The jump, call or return that ends \p P.
+[[gnu::always_inline]] inline void Timing::transfer(const Path &P,
+                                                    uint64_t Target,
+                                                    uint64_t &Now,
+                                                    Tally &Counted) {
+  const Instr &I = P.Code.back();
+  LibraryEntry *Callee = P.Library;
+  if (I.isIndirect()) {
+    if (MD.Predicts == Predictor::Static ||
+        (MD.Predicts != Predictor::Perfect && Branches.wentTo(P.Last, Target)))
+      mispredict(MispredictPenalty, Now, Counted);
+    if (I.isCall())
+      Callee = libraryAt(Target);
+  }
+  if (Callee)
+    return callLibrary(*Callee, P.Last, Now, Counted);
+  if (!MD.ReturnStackEntries)
+    return;
+  if (I.Op == Opcode::Call) {
+    Returns.push(Link = (uint64_t(P.Last) + 1) * InstructionBytes);
+  } else if (I.Op == Opcode::Return && Target) {
+    ++Counted.Events[Prediction];
+    if (Returns.pop() != Target)
+      mispredict(MispredictPenalty, Now, Counted);
+  }
+}
+
+static StallCycles since(const StallCycles &Before, StallCycles After) {
+  for (auto [Sum, Earlier] : zip_equal(After, Before))
+    Sum -= Earlier;
+  return After;
+}
+
+template <bool IsObserved>
+[[gnu::always_inline]] inline void
+Timing::takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target) {
+  unsigned Memo = State % Path::NumMemos;
+  if (LLVM_UNLIKELY(P.Memos[Memo].From != State))
+    recall(P, Memo);
+  Path::Memo &M = P.Memos[Memo];
+  const Transition &T = *P.Transitions[Memo];
+  M.Runs += IsMeasuring;
+  State = M.To;
+
+  BlockTiming &B = *P.Block;
+  // Transition::Issue::Cycle counts from here. Each stall moves it on.
+  uint64_t Origin = Cycles - 1;
+  for (unsigned Position = 0, End = P.Code.size(); Position < End;) {
+    Step S = B.Steps[Position];
+    Tally &Counted = IsMeasuring ? B.Counted[Position] : IgnoredTally;
+    StallCycles Before = Counted.Stalls;
+    uint32_t Address = B.Address + Position, Offset = T.Issues[Position].Cycle;
+    uint64_t Now = Origin + Offset;
+    if (S.StartsLine)
+      Memory.fetch(uint64_t(Address) * InstructionBytes, Now, Counted);
+    if (LLVM_UNLIKELY(Now < AllReadyAt))
+      for (Reg X :
+           ArrayRef(B.Registers.data() + S.FirstRegister, S.NumRegisters))
+        MemorySystem::waitUntil(ReadyAt[X], Now, Counted);
+    Executed E{B.In, B.Number, Position, uint64_t(Address) * InstructionBytes,
+               Now};
+
+    if (S.Is == Step::Load || S.Is == Step::Store) {
+      if (uint64_t Virtual = *Addresses++; Virtual == space::Nullified) {
+        --Counted.Events[DataLookup];
+      } else {
+        E.Accessed = physicalAddress(Virtual);
+        uint64_t Arrival = MD.DataCache.Size
+                               ? Memory.access(*E.Accessed, S.Is == Step::Store,
+                                               Address, Now, Counted)
+                               : 0;
+        if (LLVM_UNLIKELY(Arrival > Now) && S.Is == Step::Load) {
+          uint64_t Ready = Arrival + MD.operation(OpClass::Load).Latency;
+          ReadyAt[B.Registers[S.FirstRegister]] = Ready;
+          AllReadyAt = std::max(AllReadyAt, Ready);
+        }
+      }
+    } else if (S.Is == Step::Branch) {
+      if (mispredictsBranch(P, Position, P.IsTaken && Position + 1 == End))
+        mispredict(MispredictPenalty, Now, Counted);
+    } else if (S.Is == Step::Transfer) {
+      transfer(P, Target, Now, Counted);
+    }
+    if (IsObserved) {
+      E.Stalls = since(Before, Counted.Stalls);
+      observe(E, P, T, Target);
+    }
+    Origin = Now - Offset;
+    Position += IsObserved || Now < AllReadyAt ? 1 : S.Skip;
+  }
+  Cycles = Origin + 1 + M.Cycles;
+  if (LLVM_UNLIKELY(HasMarkers))
+    updateMeasuring();
+  if (LLVM_UNLIKELY(Cycles >= NextCheckpoint))
+    checkpoint();
+}
+
+void Timing::passInSteps(Path *P, const uint64_t *Addresses, uint64_t Target) {
+  Timing &T = *P->Owner;
+  if (LLVM_LIKELY(T.Opts.Observers.empty() || !T.IsMeasuring))
+    T.takeSteps</*IsObserved=*/false>(*P, Addresses, Target);
+  else
+    T.takeSteps</*IsObserved=*/true>(*P, Addresses, Target);
+}
+
+/// Completes \p E with what only observers need.
+void Timing::observe(Executed E, const Path &P, const Transition &T,
+                     uint64_t Target) {
+  const Instr &I = P.Code[E.Position];
+  Transition::Issue At = T.Issues[E.Position];
+  E.Stalls[OperandStall] = At.OperandStalls;
+  E.Stalls[UnitStall] = At.UnitStalls;
+  E.Stalls[BranchSlotStall] = At.BranchStalls;
+  E.IsLast = &I == &P.Code.back();
+  E.IsTaken = E.IsLast && P.IsTaken;
+  if (I.Op == Opcode::Branch)
+    E.Target = uint64_t(targetOf(P, I)) * InstructionBytes;
+  else if (I.isIndirect() ||
+           (I.Op == Opcode::Return && MD.ReturnStackEntries && Target))
+    E.Target = Target;
+  if (I.isCall())
+    if (LibraryEntry *Callee = I.isIndirect() ? libraryAt(Target) : P.Library)
+      E.Library = Callee->first();
+
+  heap::Scope Own(heap::Scope::Simulator);
+  for (Observer *O : Opts.Observers)
+    if (Error Problem = O->executed(E))
+      process::fail(toString(std::move(Problem)));
+}
+
+/// A library function waits for each line, and then works through its bytes.
+void Timing::touchRange(MemoryRange Range, uint32_t Site,
+                        uint64_t &BytesSoFar) {
+  Tally &Counted = *Calling.Counted;
+  unsigned Line = MD.DataCache.Line, Rate = MD.LibraryBytesPerCycle;
+  uint64_t Charged = divideCeil(BytesSoFar, Rate);
+  for (uint64_t At = Range.Address, End = At + Range.Bytes; At != End;) {
+    uint64_t Before = Cycles;
+    ++Counted.Events[DataLookup];
+    if (MD.DataCache.Size) {
+      uint64_t Arrival = Memory.access(alignDown(physicalAddress(At), Line),
+                                       Range.IsWrite, Site, Cycles, Counted);
+      MemorySystem::waitUntil(Arrival, Cycles, Counted);
+    }
+    Calling.Use->CacheCycles += Cycles - Before;
+
+    uint64_t Bytes = std::min(End - At, Line - (At & (Line - 1)));
+    At += Bytes;
+    BytesSoFar += Bytes;
+    uint64_t Due = divideCeil(BytesSoFar, Rate);
+    uint64_t Work = Due - std::exchange(Charged, Due);
+    Calling.Use->Cycles += Work;
+    Counted.Stalls[LibraryStall] += Work;
+    Cycles += Work;
+  }
+}
+
+void Timing::libraryTouched(ArrayRef<MemoryRange> Ranges) {
+  if (!MD.LibraryBytesPerCycle)
+    return;
+  uint64_t BytesSoFar = 0;
+  for (auto [Number, Range] : enumerate(Ranges)) {
+    StallCycles Before = Calling.Counted->Stalls;
+    touchRange(Range, Calling.Site + Number, BytesSoFar);
+    if (Opts.Observers.empty() || Calling.Use == &IgnoredUse)
+      continue;
+    MemoryRange Physical = Range;
+    if (Range.Bytes)
+      Physical.Address = physicalAddress(Range.Address);
+    heap::Scope Own(heap::Scope::Simulator);
+    for (Observer *O : Opts.Observers)
+      O->libraryTouched(Physical, since(Before, Calling.Counted->Stalls));
+  }
+}

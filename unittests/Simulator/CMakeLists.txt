@@ -1,0 +1,2 @@
+target_sources(RBCUnitTests PRIVATE ConventionTest.cpp)
+target_link_libraries(RBCUnitTests PRIVATE RBCSimulator)
