@@ -3,8 +3,7 @@
 #ifndef RBC_LIB_PLAN_FIELDS_H
 #define RBC_LIB_PLAN_FIELDS_H
 
-#include "rbc/Plan/Counts.h"
-#include "rbc/Plan/Plan.h"
+#include "rbc/Plan/ProgramPlan.h"
 
 namespace rbc {
 
@@ -26,6 +25,14 @@ inline constexpr Field<Accounts, double> TimeFields[] = {
     {"base", &Accounts::Base},       {"host", &Accounts::Host},
     {"total", &Accounts::Total},     {"left", &Accounts::Left},
     {"started", &Accounts::Started}, {"pace", &Accounts::Pace}};
+
+inline constexpr Field<MeasuredTimes, double> MeasuredFields[] = {
+    {"front-end", &MeasuredTimes::FrontEnd},
+    {"passes", &MeasuredTimes::Passes},
+    {"back-end", &MeasuredTimes::BackEnd}};
+
+inline constexpr Field<RecordedFit, double> FitFields[] = {
+    {"known", &RecordedFit::Known}, {"stale", &RecordedFit::Stale}};
 
 inline constexpr Field<CountSummary, uint64_t> SummaryFields[] = {
     {"total", &CountSummary::Total},

@@ -15,6 +15,8 @@ static bool expect(bool Holds, Path Where, StringLiteral Complaint) {
 
 // Each of these reports what is wrong, and where, before it returns false.
 
+static bool read(const json::Value &, std::optional<MeasuredTimes> &, Path);
+static bool read(const json::Value &, std::optional<RecordedFit> &, Path);
 static bool read(const json::Value &V, RecordedBlock &B, Path Where);
 static bool read(const json::Value &V, RecordedRegion &R, Path Where);
 static bool read(const json::Value &V, Decision &D, Path Where);
@@ -188,6 +190,16 @@ static bool read(const json::Value &V, CodeSize &Size, Path Where) {
   return readFields(V, Size, SizeFields, Where);
 }
 
+static bool read(const json::Value &V, std::optional<MeasuredTimes> &Times,
+                 Path Where) {
+  return readFields(V, Times.emplace(), MeasuredFields, Where);
+}
+
+static bool read(const json::Value &V, std::optional<RecordedFit> &Fit,
+                 Path Where) {
+  return readFields(V, Fit.emplace(), FitFields, Where);
+}
+
 static bool read(const json::Value &V, Accounts &Time, Path Where) {
   return readFields(V, Time, TimeFields, Where);
 }
@@ -291,6 +303,8 @@ static bool read(const json::Value &V, ModulePlan &M, Path Where) {
         .optional("inlined", M.Inlined)
         .optional("cleaned", M.Cleaned)
         .optional("time", M.Time)
+        .optional("measured", M.Measured)
+        .optional("fit", M.Fit)
         .optional("regions", M.Regions)
         .optional("decisions", M.Decisions);
   return Object.close();

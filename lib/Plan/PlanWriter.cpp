@@ -34,6 +34,8 @@ private:
   }
   void write(const CodeSize &Size) { writeFields(Size, SizeFields); }
   void write(const Accounts &Time) { writeFields(Time, TimeFields); }
+  void write(const MeasuredTimes &Times) { writeFields(Times, MeasuredFields); }
+  void write(const RecordedFit &Fit) { writeFields(Fit, FitFields); }
   void write(const std::string &Text);
   void write(bool Flag) { OS << (Flag ? "true" : "false"); }
   void write(unsigned Number) { OS << Number; }
@@ -209,6 +211,10 @@ void Writer::write(const ModulePlan &M) {
       member(Next, "inlined", M.Inlined);
     member(Next, "cleaned", M.Cleaned);
     member(Next, "time", M.Time);
+    if (M.Measured)
+      member(Next, "measured", *M.Measured);
+    if (M.Fit && Wanted == Detail::WithGraphs)
+      member(Next, "fit", *M.Fit);
     OS << Next << "\"regions\": ";
     writeList(M.Regions, Inner);
     if (!M.Decisions.empty()) {

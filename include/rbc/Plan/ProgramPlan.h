@@ -30,6 +30,20 @@ struct RecordedRegion : PlannedRegion {
 /// A hash of each function's structure, by its name.
 using Fingerprints = std::map<std::string, std::string>;
 
+/// The CPU seconds of one of clang's jobs.
+struct MeasuredTimes {
+  double FrontEnd = 0, Passes = 0, BackEnd = 0;
+};
+
+/// How well a module's profile describes it.
+struct RecordedFit {
+  /// The fraction of its instructions for which the profile has counts.
+  double Known = 0;
+  /// The fraction of the profile's counts that is for its functions as they
+  /// were before an edit.
+  double Stale = 0;
+};
+
 /// The decisions for one module, or only its share of the program's budget.
 struct ModulePlan {
   /// Never an absolute path.
@@ -46,6 +60,10 @@ struct ModulePlan {
   /// In the order of compilation.
   std::vector<RecordedRegion> Regions;
   std::vector<Decision> Decisions;
+
+  /// Only for a report. Without a profile there is no fit.
+  std::optional<MeasuredTimes> Measured;
+  std::optional<RecordedFit> Fit;
 };
 
 struct ProgramPlan {
