@@ -4,10 +4,11 @@ add_library(RBCFlags INTERFACE)
 separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
 target_include_directories(RBCFlags INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(RBCFlags SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_compile_options(RBCFlags INTERFACE
+set(RBC_COMPILE_OPTIONS
   ${llvm_definitions} -Wall -Wextra -fno-exceptions -ffunction-sections
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
   $<$<BOOL:${RBC_WERROR}>:-Werror>)
+target_compile_options(RBCFlags INTERFACE ${RBC_COMPILE_OPTIONS})
 target_link_options(RBCFlags INTERFACE LINKER:--gc-sections)
 target_link_libraries(RBCFlags INTERFACE LLVM)
 

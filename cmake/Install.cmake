@@ -3,9 +3,12 @@
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
+include(cmake/Flags.cmake)
 
+file(RELATIVE_PATH bindir_from_libdir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})
 set(built ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 configure_file(cmake/RBCConfig.cmake.in ${built}/cmake/RBC/RBCConfig.cmake @ONLY)
+configure_file(cmake/Flags.cmake ${built}/cmake/RBC/Flags.cmake COPYONLY)
 configure_file(cmake/UseRBC.cmake ${built}/cmake/RBC/UseRBC.cmake COPYONLY)
 write_basic_package_version_file(${built}/cmake/RBC/RBCConfigVersion.cmake
   COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
@@ -21,9 +24,10 @@ file(RELATIVE_PATH libdir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBD
 configure_rbc_try(${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ../lib)
 configure_rbc_try(${PROJECT_BINARY_DIR}/to-install ${libdir})
 
-install(TARGETS RBC rbc-opt rbc-sim LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS RBC rbc rbc-opt rbc-sim LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(PROGRAMS ${PROJECT_BINARY_DIR}/to-install/rbc-try TYPE BIN)
-install(DIRECTORY ${built}/cmake ${built}/pkgconfig ${built}/rbc TYPE LIB)
+install(DIRECTORY ${built}/cmake ${built}/pkgconfig ${built}/rbc TYPE LIB
+        USE_SOURCE_PERMISSIONS)
 # The tools have these compiled in. The files are for people to copy and change.
 install(DIRECTORY mdes DESTINATION ${CMAKE_INSTALL_DATADIR}/rbc)
 install(DIRECTORY docs examples python DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/rbc

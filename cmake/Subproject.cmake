@@ -19,6 +19,7 @@ endforeach()
 # Defines what find_package(RBC) would.
 function(rbc_offer_to_parent)
   include(${PROJECT_SOURCE_DIR}/cmake/UseRBC.cmake)
+  _rbc_get_flags()
   # The languages that only rbc has enabled say nothing of that project.
   get_directory_property(parent PARENT_DIRECTORY)
   foreach(id CMAKE_C_COMPILER_ID CMAKE_CXX_COMPILER_ID)
@@ -40,6 +41,7 @@ function(rbc_offer_to_parent)
 
   # The plugin has no digest yet, so these show it to ccache and the build tool.
   _rbc_add_targets(${plugin} ${LLVM_TOOLS_BINARY_DIR}
-                   -fplugin=${plugin} -Xclang=-fdepfile-entry=${plugin})
+                   -fplugin=${plugin} ${RBC_FLAG_DEPEND}${plugin})
   add_dependencies(RBC::Plugin RBCPluginCopy)
+  set_property(GLOBAL PROPERTY RBC_OPT rbc-opt)
 endfunction()

@@ -2,6 +2,11 @@
 
 cmake_policy(VERSION 3.21)
 
+# A macro, since the functions below may be called where this file's variables are not.
+macro(_rbc_get_flags)
+  include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Flags.cmake")
+endmacro()
+
 option(RBC_INSTRUMENT "Build the targets that rbc_enable names to be trained" OFF)
 
 # Sets `problem` to the reason why the project's compilers cannot load rbc.
@@ -40,7 +45,15 @@ function(_rbc_for_clang result)
   set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
 
-# Sets `flag` to one that clang ignores, and that changes with the contents of a
+# Sets `flag` to the flags for one of rbc's options. SHELL: keeps CMake from taking
+# out the word that all options repeat.
+function(_rbc_option_flag flag option)
+  _rbc_get_flags()
+  string(REGEX REPLACE "([\\\\\"' ])" "\\\\\\1" option "${option}")
+  set(${flag} "SHELL:${RBC_FLAG_BEFORE_OPTION} ${RBC_FLAG_OPTION}${option}" PARENT_SCOPE)
+endfunction()
+
+# Sets `flag` to an option without effect, which changes with the contents of a
 # file or a folder of plans. Build tools and compiler caches all watch flags.
 function(_rbc_digest_flag flag path)
   set(files "${path}")
@@ -54,21 +67,22 @@ function(_rbc_digest_flag flag path)
     string(APPEND digests ${digest})
   endforeach()
   string(SHA1 digest "${digests}")
-  set(${flag} -frandom-seed=rbc-${digest} PARENT_SCOPE)
+  _rbc_option_flag(option cache-key=${digest})
+  set(${flag} "${option}" PARENT_SCOPE)
 endfunction()
 
 # The arguments after `llvm_tools` are flags that track the plugin's changes.
 function(_rbc_add_targets plugin llvm_tools)
   add_library(RBC::Plugin INTERFACE IMPORTED GLOBAL)
-  # A profile ages, and leaves files out. Under -Werror that would fail the build.
-  _rbc_for_clang(flags "-fpass-plugin=${plugin}" ${ARGN}
-                 -Wno-profile-instr-out-of-date -Wno-profile-instr-unprofiled)
+  _rbc_get_flags()
+  _rbc_for_clang(flags "${RBC_FLAG_LOAD}${plugin}" ${ARGN}
+                 ${RBC_FLAG_OLD_PROFILE} ${RBC_FLAG_PARTIAL_PROFILE})
   target_compile_options(RBC::Plugin INTERFACE ${flags})
 
   add_library(RBC::LTO INTERFACE IMPORTED GLOBAL)
   target_link_libraries(RBC::LTO INTERFACE RBC::Plugin)
   target_link_options(RBC::LTO INTERFACE
-    -fuse-ld=lld "LINKER:--load-pass-plugin=${plugin}")
+    -fuse-ld=lld "LINKER:${RBC_FLAG_LOAD_IN_LLD}${plugin}")
 
   add_executable(RBC::llvm-profdata IMPORTED GLOBAL)
   set_target_properties(RBC::llvm-profdata PROPERTIES
@@ -97,7 +111,8 @@ function(_rbc_append_profile result profile)
     _rbc_digest_flag(digest "${profile}")
     set(${result} ${${result}} "-fprofile-instr-use=${profile}" ${digest} PARENT_SCOPE)
   else()
-    message(STATUS "rbc: building without a profile until ${profile} exists")
+    message(WARNING "rbc: the profile ${profile} does not exist, so the build has none. "
+                    "The next build after it is made will use it.")
     file(GLOB awaited CONFIGURE_DEPENDS "${profile}")
   endif()
 endfunction()
@@ -114,7 +129,8 @@ function(_rbc_append_option result option)
     _rbc_digest_flag(digest "${path}")
     set(option "${name}=${path}")
   endif()
-  set(${result} ${${result}} "-mllvm=-rbc-${option}" ${digest} PARENT_SCOPE)
+  _rbc_option_flag(flag "${option}")
+  set(${result} ${${result}} "${flag}" ${digest} PARENT_SCOPE)
 endfunction()
 
 # rbc_enable(<target>... [LTO] [PROFILE <file>] [PLAN <path>]
@@ -150,6 +166,88 @@ function(rbc_enable)
     # Those who use an installed library need not have rbc.
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${interface})
   endforeach()
+endfunction()
+
+# Sets `result` to the targets that compile, in a folder and in those below it.
+function(_rbc_compiled_targets result folder)
+  set(found "")
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "^(EXECUTABLE|(STATIC|SHARED|MODULE|OBJECT)_LIBRARY)$")
+      list(APPEND found ${target})
+    endif()
+  endforeach()
+  get_directory_property(below DIRECTORY "${folder}" SUBDIRECTORIES)
+  # Under FetchContent, rbc itself is one of those.
+  list(REMOVE_ITEM below "${RBC_SOURCE_DIR}")
+  foreach(child IN LISTS below)
+    _rbc_compiled_targets(more "${child}")
+    list(APPEND found ${more})
+  endforeach()
+  set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+# Adds a target that builds `targets`, and then runs rbc-opt with the other arguments.
+function(_rbc_add_summary name targets)
+  get_property(tool GLOBAL PROPERTY RBC_OPT)
+  add_custom_target(${name} COMMAND "${tool}" ${ARGN} VERBATIM)
+  add_dependencies(${name} ${targets})
+endfunction()
+
+# Appends to the list `result` the options that keep `targets` to one budget. Seconds
+# can be shared out only once a build has shown what each file needs.
+function(_rbc_append_budget result budget targets)
+  if(NOT budget MATCHES "s$")
+    set(${result} ${${result}} "budget=${budget}" PARENT_SCOPE)
+    return()
+  endif()
+  set(summaries "${CMAKE_CURRENT_BINARY_DIR}/rbc-summaries/")
+  set(plan "${CMAKE_CURRENT_BINARY_DIR}/rbc-plan-${budget}.json")
+  _rbc_add_summary(rbc-budget "${targets}"
+                   "${summaries}" -rbc-budget=${budget} "-rbc-write-plan=${plan}")
+  file(GLOB made CONFIGURE_DEPENDS "${plan}")
+  if(made)
+    set(${result} ${${result}} "plan=${plan}" PARENT_SCOPE)
+  else()
+    message(STATUS "rbc: build the target rbc-budget once, to share out ${budget}")
+    set(${result} ${${result}} "write-plan=${summaries}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# The work of rbc_enable_project, once the folder has all its targets.
+function(_rbc_enable_folder)
+  get_directory_property(arguments RBC_PROJECT_ARGUMENTS)
+  cmake_parse_arguments(arg LTO "BUDGET;PLAN;PROFILE;REPORT" OPTIONS ${arguments})
+  _rbc_compiled_targets(targets "${CMAKE_CURRENT_SOURCE_DIR}")
+  if(NOT targets)
+    return()
+  endif()
+  if(arg_BUDGET)
+    _rbc_append_budget(arg_OPTIONS "${arg_BUDGET}" "${targets}")
+  endif()
+  if(arg_REPORT)
+    set(reports "${CMAKE_CURRENT_BINARY_DIR}/rbc-reports/")
+    list(APPEND arg_OPTIONS "report=${reports}")
+    cmake_path(ABSOLUTE_PATH arg_REPORT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+    _rbc_add_summary(rbc-report "${targets}" "${reports}" "-rbc-report=${arg_REPORT}")
+  endif()
+  set(lto "")
+  if(arg_LTO)
+    set(lto LTO)
+  endif()
+  rbc_enable(${targets} ${lto} PROFILE "${arg_PROFILE}" PLAN "${arg_PLAN}" OPTIONS ${arg_OPTIONS})
+endfunction()
+
+# rbc_enable_project([LTO] [BUDGET <budget>] [REPORT <file>] [PROFILE <file>]
+#                    [PLAN <path>] [OPTIONS <name>=<value>...])
+function(rbc_enable_project)
+  cmake_parse_arguments(PARSE_ARGV 0 arg LTO "BUDGET;PLAN;PROFILE;REPORT" OPTIONS)
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "rbc_enable_project: unknown argument ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  set_property(DIRECTORY PROPERTY RBC_PROJECT_ARGUMENTS ${ARGN})
+  cmake_language(DEFER CALL _rbc_enable_folder)
 endfunction()
 
 # rbc_add_training(<name> PROFILE <file> <arguments of add_custom_target>...)

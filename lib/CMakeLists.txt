@@ -1,6 +1,7 @@
 # A folder uses only those listed before it.
 add_subdirectory(Options)
 add_subdirectory(Plan)
+add_subdirectory(Learning)
 add_subdirectory(ScevLite)
 add_subdirectory(StaticProfile)
 add_subdirectory(RegionSelect)

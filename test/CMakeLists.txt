@@ -9,5 +9,5 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(check
   COMMAND RBCUnitTests --gtest_brief=1
   COMMAND ${RBC_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}
-  DEPENDS RBC RBCUnitTests rbc-opt rbc-sim
+  DEPENDS RBC RBCUnitTests rbc rbc-opt rbc-sim
   USES_TERMINAL)

@@ -1,3 +1,4 @@
 add_subdirectory(Driver)
+add_subdirectory(rbc)
 add_subdirectory(rbc-opt)
 add_subdirectory(rbc-sim)

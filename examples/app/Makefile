@@ -1,4 +1,5 @@
 CFLAGS = -O2
+CPPFLAGS = -MMD
 
 app: app.o lib.o
 

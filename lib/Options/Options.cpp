@@ -183,6 +183,14 @@ static constexpr OptionInfo Table[] = {
     {"profile-use", "file", "Read the counts of an instrumented program",
      [](StringRef V, Options &O) { return parsePath(V, O.ProfileUse); },
      OptionInfo::NotInPlan},
+    {"learn", "text", "For the launcher: what was learnt; repeats are joined",
+     [](StringRef V, Options &O) {
+       O.Learn += V;
+       return true;
+     },
+     OptionInfo::NotInPlan},
+    {"cache-key", "text", "Has no effect but on the key of a compiler cache",
+     [](StringRef, Options &) { return true; }, OptionInfo::NotInPlan},
     {"plan", "file|folder", "Follow a plan",
      [](StringRef V, Options &O) { return parsePath(V, O.FollowPlan); },
      OptionInfo::NotInPlan},

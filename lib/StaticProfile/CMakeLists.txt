@@ -13,12 +13,15 @@ add_rbc_library(RBCStaticProfile
   Frequencies.cpp
   Heat.cpp
   Instrument.cpp
+  Learn.cpp
+  LearntEdges.cpp
   LoopForest.cpp
   Markov.cpp
   ModuleProfile.cpp
   PlacementEstimate.cpp
   Printers.cpp
   ProfileFile.cpp
+  ProfileFit.cpp
   ProfileUse.cpp
   SparseSolver.cpp
   StaticProfilePass.cpp

@@ -20,7 +20,8 @@ static bool canHaveCounters(const Function &F) {
            isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())));
 }
 
-CallFacts::CallFacts(Module &M, ModuleAnalysisManager &AM) {
+CallFacts::CallFacts(Module &M, ModuleAnalysisManager &AM, Purpose For)
+    : For(For) {
   InferFunctionAttrsPass().run(M, AM);
   CallGraph Graph(M);
   for (auto It = scc_begin(&Graph); !It.isAtEnd(); ++It) {
@@ -38,7 +39,7 @@ CallFacts::CallFacts(Module &M, ModuleAnalysisManager &AM) {
       Functions.push_back(&F);
   std::reverse(Functions.begin(), Functions.end());
   for (const Function *F : Functions)
-    if (canCountByCallers(*F))
+    if (For == Profiling && canCountByCallers(*F))
       Facts[F].IsCountedByCallers = true;
 }
 

@@ -15,8 +15,15 @@ inline bool hasCopiesElsewhere(const llvm::Function &F) {
 
 class CallFacts {
 public:
+  /// A learning build needs no counts of exceptions, and each function's counts
+  /// must follow from its own counters.
+  enum Purpose { Profiling, Learning };
+
   /// Also gives the declarations of library functions their attributes.
-  CallFacts(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+  CallFacts(llvm::Module &M, llvm::ModuleAnalysisManager &AM,
+            Purpose For = Profiling);
+
+  bool countsExceptions() const { return For == Profiling; }
 
   /// The functions that get counters, callers first.
   llvm::ArrayRef<llvm::Function *> functions() const { return Functions; }
@@ -45,6 +52,7 @@ private:
   void addCycle(llvm::ArrayRef<llvm::Function *> Cycle);
   bool canCountByCallers(const llvm::Function &F) const;
 
+  Purpose For;
   llvm::DenseMap<const llvm::Function *, FunctionFacts> Facts;
   std::vector<llvm::Function *> Functions;
 };

@@ -2,6 +2,7 @@
 
 #include "CounterPlan.h"
 #include "FlowEquations.h"
+#include "rbc/StaticProfile/Counting.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -61,38 +62,53 @@ void CounterPlan::recoverFromBlocks(ArrayRef<uint64_t> Values,
   Result.Edges = shareRemainder(Halves, Flow);
 }
 
-void CounterPlan::recoverFromEdges(ArrayRef<uint64_t> Values,
-                                   Counts &Result) const {
-  std::vector<SmallVector<unsigned, 2>> ArcsFrom(outside() + 1);
-  for (auto [Index, A] : enumerate(Arcs))
-    if (A.From != A.To || A.IsWanted)
-      ArcsFrom[A.From].push_back(Index);
-  FlowGraph Merged;
-  std::vector<unsigned> EdgeOfArc(Arcs.size(), None);
-  for (ArrayRef<unsigned> Out : ArcsFrom) {
-    for (unsigned Index : Out) {
-      EdgeOfArc[Index] = Merged.Target.size();
-      Merged.Target.push_back(Arcs[Index].To);
+void rbc::deduceFlows(MutableArrayRef<FlowArc> Arcs) {
+  std::vector<SmallVector<FlowArc *, 2>> ArcsFrom;
+  for (FlowArc &A : Arcs) {
+    ArcsFrom.resize(std::max<size_t>({ArcsFrom.size(), A.From + 1, A.To + 1}));
+    // A loop on one node has no part in the others' counts.
+    if (A.From != A.To)
+      ArcsFrom[A.From].push_back(&A);
+  }
+  FlowGraph Graph;
+  std::vector<FlowArc *> ByEdge;
+  for (ArrayRef<FlowArc *> Out : ArcsFrom) {
+    for (FlowArc *A : Out) {
+      ByEdge.push_back(A);
+      Graph.Target.push_back(A->To);
     }
-    Merged.finishNode();
+    Graph.finishNode();
   }
 
-  FlowEquations Exact(Merged);
-  for (auto [A, Edge] : zip_equal(Arcs, EdgeOfArc))
+  FlowEquations Flow(Graph);
+  for (auto [Edge, A] : enumerate(ByEdge))
+    if (A->Count)
+      Flow.setEdge(Edge, *A->Count);
+  Flow.propagate();
+  for (auto [Edge, A] : enumerate(ByEdge))
+    A->Count = Flow.edge(Edge);
+}
+
+void CounterPlan::recoverFromEdges(ArrayRef<uint64_t> Values,
+                                   Counts &Result) const {
+  std::vector<FlowArc> Exact;
+  for (const Arc &A : Arcs) {
+    Exact.push_back({A.From, A.To, std::nullopt});
     if (A.Counter != None)
-      Exact.setEdge(Edge, Values[A.Counter]);
+      Exact.back().Count = Values[A.Counter];
+  }
   if (Facts.isCountedByCallers(&F))
-    Exact.setEdge(EdgeOfArc.back(), Result.Calls);
-  Exact.propagate();
-  Result.Calls = Exact.edge(EdgeOfArc.back()).value_or(0);
+    Exact.back().Count = Result.Calls;
+  deduceFlows(Exact);
+  Result.Calls = Exact.back().Count.value_or(0);
 
   // The edges that were not wanted follow if calls are taken to return.
   FlowEquations Flow(Graph);
   Flow.setNode(Graph.Entry, Result.Calls);
   for (unsigned Node : seq(Graph.size())) {
     for (unsigned Edge : Graph.edges(Node)) {
-      if (EdgeOfArc[Edge] != None)
-        Flow.setEdge(Edge, Exact.edge(EdgeOfArc[Edge]).value_or(0));
+      if (const Arc &A = Arcs[Edge]; A.From != A.To || A.IsWanted)
+        Flow.setEdge(Edge, Exact[Edge].Count.value_or(0));
       else if (!Loops.isReachable(Node) ||
                isa<IndirectBrInst>(terminator(Node)))
         Flow.setEdge(Edge, 0);

@@ -138,8 +138,10 @@ void CounterPlan::makeArcs() {
       if (isa<IndirectBrInst>(From) && !Listed.insert(To).second)
         continue;
       // That a call returned is not worth a counter; that it threw costs none.
-      bool IsReturn = isa<InvokeInst>(From) && Edge == Graph.FirstEdge[Node];
-      bool IsChoice = Graph.degree(Node) > 1 && !IsReturn && !TailEdges[Edge];
+      bool IsIgnored =
+          isa<InvokeInst>(From) &&
+          (Edge == Graph.FirstEdge[Node] || !Facts.countsExceptions());
+      bool IsChoice = Graph.degree(Node) > 1 && !IsIgnored && !TailEdges[Edge];
       Arcs[Edge] = {Merged(Node), Merged(To), IsChoice || NeedsArrivals[To]};
     }
   }

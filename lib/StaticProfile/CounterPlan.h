@@ -41,7 +41,6 @@ public:
   Counts recover(llvm::ArrayRef<uint64_t> Values, double Calls) const;
   const BlockGraph &graph() const { return Graph; }
 
-private:
   static constexpr unsigned None = ~0U;
   /// An edge of the function, or the one from outside to its entry, between two
   /// nodes of the graph in which flow is conserved.
@@ -50,6 +49,10 @@ private:
     bool IsWanted = false, IsInTree = false;
     unsigned Counter = None;
   };
+  /// For edge counting: by edge, and last the entry.
+  llvm::ArrayRef<Arc> arcs() const { return Arcs; }
+
+private:
   struct CallSite {
     const llvm::Function *Callee;
     unsigned Node;
@@ -86,7 +89,6 @@ private:
   llvm::BitVector Tail, TailEdges;
   std::vector<Counter> Counters;
   std::vector<CallSite> Sites;
-  /// For edge counting: by edge, and last the entry.
   std::vector<Arc> Arcs;
   /// For block counting: each node's counters, or None.
   std::vector<unsigned> Arrivals, Departures;

@@ -272,13 +272,7 @@ std::string Heat::complaint() const {
     return "";
   if (AverageCount == 0)
     return "the profile counted nothing, so it is not used";
-  auto [Described, Total] = Profile.match();
-  // A function or two may have changed, or been left out of the training build.
-  if (Profile.kind() == ProfileKind::Sampled || Described >= 0.9 * Total)
-    return "";
-  return ("the profile matches " + Twine(Described) + " of " + Twine(Total) +
-          " functions; the rest are compiled as if there were none")
-      .str();
+  return Profile.fit().complaint();
 }
 
 void Heat::willChange(Function &F) {

@@ -1,6 +1,6 @@
 // Carries out each function's CounterPlan, and has LLVM lower the counters.
 
-#include "CounterPlan.h"
+#include "Increments.h"
 #include "rbc/StaticProfile/Counting.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -13,14 +13,6 @@
 using namespace llvm;
 using namespace rbc;
 
-namespace {
-/// Step is added to a counter just before an instruction.
-struct Increment {
-  Instruction *Before;
-  Value *Step;
-};
-} // namespace
-
 /// Gives each invoke that unwinds to \p Shared a landing pad of its own.
 static void unshareLandingPad(BasicBlock &Shared) {
   LandingPadInst *Pad = Shared.getLandingPadInst();
@@ -31,7 +23,7 @@ static void unshareLandingPad(BasicBlock &Shared) {
   Pad->eraseFromParent();
 }
 
-static Increment makeRoomFor(const CounterPlan::Counter &C) {
+Increment rbc::makeRoomFor(const CounterPlan::Counter &C) {
   IRBuilder<> Builder(C.At);
   if (!C.Successor)
     return {C.At, Builder.getInt64(1)};
@@ -89,15 +81,17 @@ static MDNode *findTypeRoot(const Module &M) {
   return nullptr;
 }
 
-/// Gives counters a type that nothing aliases, not even `char`, so that they do
-/// not force the program's values out of registers.
-static void separateFromProgramMemory(Module &M) {
+MDNode *rbc::counterAliasTag(const Module &M) {
   MDNode *Root = findTypeRoot(M);
   if (!Root)
-    return;
+    return nullptr;
   MDBuilder Builder(M.getContext());
   MDNode *Type = Builder.createTBAAScalarTypeNode("rbc counter", Root);
-  MDNode *Tag = Builder.createTBAAStructTagNode(Type, Type, 0);
+  return Builder.createTBAAStructTagNode(Type, Type, 0);
+}
+
+static void separateFromProgramMemory(Module &M) {
+  MDNode *Tag = counterAliasTag(M);
   std::string Prefix = (getInstrProfCountersVarPrefix() + RecordPrefix).str();
   for (Function &F : M)
     for (Instruction &I : instructions(F))
@@ -137,4 +131,6 @@ void rbc::addCountingPasses(ModulePassManager &PM, const Options &Opts) {
     PM.addPass(InstrumentPass(Opts.Instrument, Opts.AtomicCounters));
   else if (!Opts.ProfileUse.empty())
     PM.addPass(ProfileUsePass(Opts.ProfileUse));
+  else if (!Opts.Learn.empty())
+    PM.addPass(LearnPass(Opts.Learn));
 }

@@ -1,4 +1,5 @@
 #include "rbc/StaticProfile/ProfileFile.h"
+#include "CounterPlan.h"
 #include "rbc/Options/Files.h"
 
 using namespace llvm;
@@ -35,4 +36,9 @@ rbc::openProfile(StringRef Path) {
   if (Error E = checkIsWhole((*File)->getBuffer()))
     return E;
   return IndexedInstrProfReader::create(std::move(*File));
+}
+
+StringRef rbc::symbolOfRecord(StringRef RecordName) {
+  RecordName.consume_front(RecordPrefix);
+  return RecordName.substr(RecordName.find_last_of(":;") + 1);
 }

@@ -2,13 +2,14 @@
 
 #include "CounterPlan.h"
 #include "Weights.h"
+#include "rbc/Options/Notes.h"
 #include "rbc/StaticProfile/Counting.h"
 #include "rbc/StaticProfile/ProfileFile.h"
+#include "rbc/StaticProfile/ProfileFit.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/WithColor.h"
 #include <numeric>
 
 using namespace llvm;
@@ -58,16 +59,6 @@ Annotator::lookUp(const Function &F, const CounterPlan &Plan) {
   return std::move(Record->Counts);
 }
 
-/// Lowering a hint would overwrite the weights.
-static void dropHints(Function &F) {
-  for (Instruction &I : make_early_inc_range(instructions(F))) {
-    if (isExpectation(&I)) {
-      I.replaceAllUsesWith(I.getOperand(0));
-      I.eraseFromParent();
-    }
-  }
-}
-
 static void attach(Function &F, const BlockGraph &Graph,
                    CounterPlan::Counts &Counts) {
   F.setEntryCount(toInteger(Counts.Calls));
@@ -111,15 +102,13 @@ PreservedAnalyses ProfileUsePass::run(Module &M, ModuleAnalysisManager &AM) {
 
   CallFacts Facts(M, AM);
   Annotator Counts(**Reader, Facts);
-  size_t Total = Facts.functions().size(), Missing = 0;
+  bool HasCounts = false;
   for (Function *F : Facts.functions())
-    Missing += !Counts.annotate(*F);
-  // Not through the context, where -Werror would make this fail the build.
-  if (Missing > 0)
-    WithColor::warning(errs(), "rbc")
-        << Path << " has no matching counts for " << Missing << " of " << Total
-        << " functions in " << M.getSourceFileName() << '\n';
-  if (Missing < Total)
+    HasCounts |= Counts.annotate(*F);
+  if (std::string Complaint = ProfileFit::of(M, **Reader).complaint();
+      !Complaint.empty())
+    printNote(M.getSourceFileName() + ": " + Complaint);
+  if (HasCounts)
     M.setProfileSummary(
         (*Reader)->getSummary(/*UseCS=*/false).getMD(M.getContext()),
         ProfileSummary::PSK_Instr);

@@ -1,4 +1,5 @@
 #include "Weights.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include <cmath>
@@ -88,4 +89,13 @@ bool rbc::canHaveWeights(const Instruction &Terminator) {
   return isa<BranchInst, SwitchInst, IndirectBrInst, InvokeInst, CallBrInst>(
              Terminator) &&
          Terminator.getNumSuccessors() > 1;
+}
+
+void rbc::dropHints(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (isExpectation(&I)) {
+      I.replaceAllUsesWith(I.getOperand(0));
+      I.eraseFromParent();
+    }
+  }
 }

@@ -29,6 +29,9 @@ void writeCounts(llvm::Instruction &Terminator, llvm::ArrayRef<double> Counts);
 /// Whether \p V is a call of __builtin_expect, with or without a probability.
 bool isExpectation(const llvm::Value *V);
 
+/// Removes those calls, since lowering them would overwrite the weights.
+void dropHints(llvm::Function &F);
+
 /// Whether a terminator is of a kind that takes weights.
 bool canHaveWeights(const llvm::Instruction &Terminator);
 

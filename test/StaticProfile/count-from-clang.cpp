@@ -24,7 +24,7 @@
 
 // An edited function is unknown, and that does not fail the build.
 // RUN: %rbc-clangxx -O2 -Werror -DEDITED -c %s -o %t/edited.o -mllvm -rbc-profile-use=%t/app.profdata 2>&1 | FileCheck %s --check-prefix=STALE
-// STALE: warning: {{.*}}app.profdata has no matching counts for 1 of 2 functions in {{.*}}count-from-clang.cpp
+// STALE: note: {{.*}}count-from-clang.cpp: 'main' changed after the profile was taken
 
 // RUN: not %{use}=%t/1.profraw 2>&1 | FileCheck %s --check-prefix=RAW
 // RAW: error: {{.*}}1.profraw: this is a raw profile; run llvm-profdata merge on it

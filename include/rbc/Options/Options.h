@@ -71,6 +71,8 @@ struct Options {
   Counting Instrument = Counting::None;
   bool AtomicCounters = false;
   std::string ProfileUse;
+  /// From the launcher: see Learning/Request.h.
+  std::string Learn;
 
   /// Files, or folders with a file for each source.
   std::string FollowPlan, WritePlan, Report;

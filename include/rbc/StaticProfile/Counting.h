@@ -36,7 +36,27 @@ private:
   std::string Path;
 };
 
-/// Adds whichever of the two \p Opts asks for.
+/// Attaches the counts that were learnt for a source file, and adds counters to
+/// the code that is not known to be hot. The launcher asks for it.
+class LearnPass : public llvm::PassInfoMixin<LearnPass> {
+public:
+  /// \p Text is that of some LearningRequests.
+  explicit LearnPass(std::string Text) : Text(std::move(Text)) {}
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+  static bool isRequired() { return true; }
+
+private:
+  std::string Text;
+};
+
+struct FlowArc {
+  unsigned From, To;
+  std::optional<double> Count;
+};
+/// Fills in the counts that follow if as much leaves each node as enters it.
+void deduceFlows(llvm::MutableArrayRef<FlowArc> Arcs);
+
+/// Adds whichever of the three \p Opts asks for.
 void addCountingPasses(llvm::ModulePassManager &PM, const Options &Opts);
 
 } // namespace rbc

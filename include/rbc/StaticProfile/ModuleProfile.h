@@ -4,6 +4,7 @@
 #define RBC_STATICPROFILE_MODULEPROFILE_H
 
 #include "rbc/StaticProfile/Frequencies.h"
+#include "rbc/StaticProfile/ProfileFit.h"
 #include "llvm/IR/ProfileSummary.h"
 #include <memory>
 #include <optional>
@@ -50,6 +51,8 @@ public:
     unsigned Total = 0;
   };
   Match match() const;
+  /// The same by heat, for a profile that clang was given.
+  ProfileFit fit() const { return ProfileFit::of(M); }
 
   /// Writes the inferred counts on those branches of a counted function that
   /// ran but have no weights, such as the `indirectbr` of a computed goto.

@@ -11,6 +11,10 @@ namespace rbc {
 llvm::Expected<std::unique_ptr<llvm::IndexedInstrProfReader>>
 openProfile(llvm::StringRef Path);
 
+/// The symbol that a record of any kind of profile is for. The record of a
+/// static function has the name of its file in front.
+llvm::StringRef symbolOfRecord(llvm::StringRef RecordName);
+
 } // namespace rbc
 
 #endif

@@ -1,0 +1,1 @@
+add_rbc_library(RBCLearning CounterMap.cpp LearntCounts.cpp)

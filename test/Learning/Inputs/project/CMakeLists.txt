@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+project(app C)
+add_library(work SHARED hash.c sort.c)
+add_executable(app main.c idle.c)
+target_link_libraries(app work)

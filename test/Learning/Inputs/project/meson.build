@@ -1,0 +1,2 @@
+project('app', 'c')
+executable('app', 'main.c', 'hash.c', 'sort.c', 'idle.c')
