@@ -4,6 +4,7 @@
 #include "rbc/DataLayer/OutsideDriver.h"
 #include "rbc/FrequentPathLICM/FrequentPathLICM.h"
 #include "rbc/HostPipeline/BudgetedPipeline.h"
+#include "rbc/Options/Clock.h"
 #include "rbc/RegionSelect/Regions.h"
 #include "rbc/RegionSelect/Superblock.h"
 #include "rbc/Report/Report.h"
@@ -64,7 +65,8 @@ static bool addsToStock(const Options &Opts) {
 }
 
 /// Adds the advisors that \p Opts ask for, and applies a plan's own options.
-static Expected<Advisors> gatherAdvisors(Options &Opts, Advisors Advice) {
+static Expected<Advisors> gatherAdvisors(Options &Opts, Advisors Advice,
+                                         bool IsWholeJob = false) {
   if (!Opts.Only.empty())
     return createStringError(
         "a driver cannot steer a stock build; drop the option 'only'");
@@ -80,7 +82,9 @@ static Expected<Advisors> gatherAdvisors(Options &Opts, Advisors Advice) {
       none_of(Advice, std::mem_fn(&Advisor::steers)))
     return Advice;
   std::shared_ptr<Recording> Recorder = recordPlan(
-      Opts, [Opts](const ProgramPlan &P) { return publish(P, Opts); });
+      Opts, [Opts, IsWholeJob, Started = cpuSeconds()](const ProgramPlan &P) {
+        return IsWholeJob ? publishTimed(P, Opts, Started) : publish(P, Opts);
+      });
   for (auto &A : Advice)
     A->attach(Opts, [Recorder] { return Recorder->soFar(); });
   Advice.push_back(Recorder);
@@ -127,7 +131,7 @@ void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
     return;
 
   Options Local = Opts;
-  Expected<Advisors> All = gatherAdvisors(Local, Advice);
+  Expected<Advisors> All = gatherAdvisors(Local, Advice, /*IsWholeJob=*/true);
   if (All)
     return Pipeline.takeOverHost(Local, std::move(*All));
   // Only a pass has a context to report to, and clang takes any other error for

@@ -8,5 +8,6 @@ file(CONFIGURE OUTPUT Page.inc CONTENT "R\"page(@page@)page\"" @ONLY)
 
 add_rbc_library(RBCReport
   Dot.cpp
-  Report.cpp)
+  Report.cpp
+  Timing.cpp)
 target_include_directories(RBCReport PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

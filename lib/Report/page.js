@@ -2,6 +2,8 @@
 "use strict";
 
 const PAGE_ROWS = 25;
+const TOP_ROWS = 10;
+const FULL_LEVEL = 4;
 const MAX_CURVE_POINTS = 1000;
 const MAX_GRAPH_BLOCKS = 5000;
 const LEVEL_COLOURS =
@@ -12,6 +14,10 @@ const sum = (items, value) => items.reduce((total, item) => total + value(item),
 const count = number => number.toLocaleString("en-US");
 const duration = seconds =>
   seconds < 1 ? `${+(1000 * seconds).toPrecision(3)} ms` : `${seconds.toFixed(2)} s`;
+const percent = share =>
+  share > 0 && share < 1e-4 ? "under 0.01%" : `${+(100 * share).toPrecision(share < 0.01 ? 1 : 3)}%`;
+const files = number => `${count(number)} ${number === 1 ? "file" : "files"}`;
+const largest = (items, value) => items.toSorted((a, b) => value(b) - value(a)).slice(0, TOP_ROWS);
 
 function add(parent, tag, attributes = {}, text = "") {
   const child = document.createElementNS(parent.namespaceURI, tag);
@@ -24,6 +30,13 @@ function addKey(legend, colour, text) {
   const key = add(legend, "span");
   add(key, "i", {style: `background: ${colour}`});
   key.append(text);
+}
+
+function addRow(body, label, ...numbers) {
+  const row = add(byId(body), "tr");
+  add(row, "td", {title: label}, label);
+  for (const number of numbers) add(row, "td", {class: "number"}, number);
+  return row;
 }
 
 const plan = JSON.parse(byId("plan").textContent);
@@ -39,13 +52,82 @@ const regions = modules.flatMap(module => {
   }));
 });
 
+const totalWeight = sum(regions, region => region.weight) || 1;
+
+/** What the next level that makes a region faster would gain and cost. */
+function nextStep(region) {
+  const {level, costs} = region, times = region["run-times"];
+  const next = times.findIndex((time, at) => at > level && time !== null && time < times[level]);
+  if (next < 0 || level >= FULL_LEVEL || region.weight === 0) return "";
+  const saved = region.share * (1 - times[next] / times[level]);
+  const cost = Math.max(costs[next] - costs[level], 0) * region.module.time.pace;
+  return `; level ${next} would save ${percent(saved)} of the run for ${duration(cost)}`;
+}
+
+for (const region of regions) {
+  region.share = region.weight / totalWeight;
+  region.why = region.reason + nextStep(region);
+}
+
+function drawTimes() {
+  const timed = modules.filter(module => module.measured);
+  byId("times").hidden = !timed.length;
+  const stages = [["front-end", "front end", "#8a94a1"], ["passes", "passes", "#d9730d"],
+                  ["back-end", "back end", "#1f5fa8"]];
+  const seconds = module => sum(stages, ([key]) => module.measured[key]);
+  const total = sum(timed, seconds), shown = largest(timed, seconds);
+  const shares = stages.map(([key, name]) =>
+    `${percent(sum(timed, module => module.measured[key]) / (total || 1))} in the ${name}`);
+  byId("times-summary").textContent =
+    `${files(timed.length)} took ${duration(total)}: ${shares.join(", ")}.` +
+    (shown.length < timed.length ? " These are the slowest." : "");
+  for (const [, name, colour] of stages) addKey(byId("times-legend"), colour, name);
+  for (const module of shown) {
+    const row = addRow("time-rows", module.source,
+                       ...stages.map(([key]) => duration(module.measured[key])),
+                       duration(seconds(module)));
+    const bar = add(add(row, "td"), "div", {class: "stages"});
+    for (const [key, , colour] of stages) {
+      const width = 100 * module.measured[key] / (seconds(shown[0]) || 1);
+      add(bar, "span", {style: `width: ${width}%; background: ${colour}`});
+    }
+  }
+}
+
+function drawFit() {
+  const size = module => module.size.instructions;
+  const unknown = module => size(module) * (1 - (module.fit?.known ?? 0));
+  const stale = module => module.fit?.stale ?? 0;
+  const total = sum(modules, size) || 1;
+  if (!modules.some(module => module.fit)) {
+    byId("fit").textContent = "There was no profile, so shares of the run are estimates.";
+    return;
+  }
+  // An inline function is in many files, so the files' stale shares may overlap.
+  byId("fit").textContent =
+    `It has counts for ${percent(1 - sum(modules, unknown) / total)} of the code. ` +
+    `${percent(Math.min(sum(modules, stale), 1))} of its counts are for functions ` +
+    "that have changed since.";
+  const misfit = module => stale(module) + unknown(module) / total;
+  for (const module of largest(modules.filter(misfit), misfit))
+    addRow("fit-rows", module.source, `${percent(module.fit?.known ?? 0)} known`,
+           `${percent(stale(module))} stale`);
+}
+
+function drawWeakCode() {
+  const weak = regions.filter(region => region.level < FULL_LEVEL && region.share > 0);
+  byId("weak").textContent =
+    `${percent(sum(weak, region => region.share))} of the run is in code below level ${FULL_LEVEL}.`;
+  for (const region of largest(weak, region => region.share))
+    addRow("weak-rows", region.name, `level ${region.level}`, percent(region.share));
+}
+
 function drawSummary() {
   const options = Object.entries(plan.options).map(option => option.join("="));
   const cost = sum(modules, ({time}) => time.total - time.base);
   const host = sum(modules, ({time}) => time.host);
   byId("summary").textContent =
-    `${count(regions.length)} regions in ${count(modules.length)} ` +
-    `${modules.length === 1 ? "file" : "files"}, with ` +
+    `${count(regions.length)} regions in ${files(modules.length)}, with ` +
     `${options.join(", ") || "the default options"}.` +
     (host > 0 ? ` By the cost model, ${Math.max(100 * cost / host, 0).toFixed(0)}% ` +
                 `of the host's ${duration(host)} of optimiser time.` : "");
@@ -99,19 +181,19 @@ function drawCurve() {
 
 function drawLevels() {
   for (const [title, field] of
-       [["By code", "instructions"], ["By run weight", "weight"], ["By compile time", "predicted"]]) {
+       [["By code", "instructions"], ["By share of the run", "weight"], ["By compile time", "predicted"]]) {
     const amounts = levelNames.map(() => 0);
     for (const region of regions) amounts[region.level] += region[field];
     const total = sum(amounts, amount => amount);
     add(byId("levels"), "div", {}, title);
     const bar = add(byId("levels"), "div", {class: "bar"});
     amounts.forEach((amount, level) => {
-      const percent = 100 * amount / total;
+      const share = amount / total;
       if (amount > 0)
         add(bar, "span", {
-          style: `width: ${percent}%; background: ${LEVEL_COLOURS[level]}`,
-          title: `level ${level}: ${percent.toFixed(1)}%`,
-        }, percent >= 7 ? `${percent.toFixed(0)}%` : "");
+          style: `width: ${100 * share}%; background: ${LEVEL_COLOURS[level]}`,
+          title: `level ${level}: ${percent(share)}`,
+        }, share >= 0.07 ? `${(100 * share).toFixed(0)}%` : "");
     });
   }
   levelNames.forEach((name, level) =>
@@ -190,7 +272,7 @@ function drawFunction(chosen) {
     }
   for (const {x, y, block, region} of nodes) {
     const box = add(svg, "g");
-    add(box, "title", {}, `part ${region.part}, level ${region.level}: ${region.reason}`);
+    add(box, "title", {}, `part ${region.part}, level ${region.level}: ${region.why}`);
     add(box, "rect", {x: x - width / 2, y, width, height, rx: 4, fill: colour(region)});
     add(box, "text", {x, y: y + 15, "text-anchor": "middle"},
         block.line ? `line ${block.line} (${block.size})` : `${block.size} instr.`);
@@ -205,10 +287,10 @@ const COLUMNS = [
   ["Source", "location"],
   ["Level", "level", String],
   ["Instructions", "instructions", count],
-  ["Weight", "weight", weight => count(+weight.toPrecision(3))],
+  ["Share of the run", "share", percent],
   ["Predicted", "predicted", duration],
   ["Passes took", "spent", duration],
-  ["Reason", "reason"],
+  ["Reason", "why"],
 ];
 const table = {matches: regions, start: 0, field: null, descending: false};
 
@@ -239,7 +321,7 @@ function drawRows() {
 function selectRows() {
   const wanted = byId("filter").value.toLowerCase(), {field, descending} = table;
   table.matches = regions
-    .filter(r => `${r.name}\n${r.location}\n${r.reason}`.toLowerCase().includes(wanted))
+    .filter(r => `${r.name}\n${r.location}\n${r.why}`.toLowerCase().includes(wanted))
     .sort((a, b) => ((a[field] > b[field]) - (a[field] < b[field])) * (descending ? -1 : 1));
   table.start = 0;
   drawRows();
@@ -266,6 +348,9 @@ function drawTable() {
 }
 
 drawSummary();
+drawTimes();
+drawFit();
+drawWeakCode();
 drawCurve();
 drawLevels();
 drawTable();

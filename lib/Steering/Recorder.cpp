@@ -1,4 +1,5 @@
 #include "rbc/Steering/Recorder.h"
+#include "rbc/StaticProfile/ModuleProfile.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/Instructions.h"
@@ -51,6 +52,18 @@ static std::string locate(const Function &F, bool IsPart) {
   for (auto BB = F.begin(); !Line && BB != F.end(); ++BB)
     Line = firstLineOf(*BB);
   return portablePath(Program->getFilename()) + ":" + std::to_string(Line);
+}
+
+static std::optional<RecordedFit> measureFit(Module &M) {
+  ModuleProfile Profile(M);
+  if (Profile.kind() == ProfileKind::None)
+    return std::nullopt;
+  double Known = 0;
+  for (const Function &F : M)
+    if (!F.isDeclaration() && Profile.evidence(F) != Evidence::Estimated)
+      Known += F.getInstructionCount();
+  return RecordedFit{Known / std::max(M.getInstructionCount(), 1U),
+                     Profile.fit().StaleShare};
 }
 
 namespace {
@@ -106,6 +119,8 @@ bool Recorder::begin(Module &M, bool UsesHost) {
   Result.Source = portablePath(M.getSourceFileName());
   Result.Functions = fingerprint(M);
   Result.Counts = std::exchange(Counts, std::nullopt);
+  if (WantsGraphs)
+    Result.Fit = measureFit(M);
   return Result.UsesHost = UsesHost;
 }
 

@@ -16,6 +16,11 @@ void printHTML(const ProgramPlan &P, llvm::raw_ostream &OS);
 /// Writes the plan and the report that \p Opts ask for.
 llvm::Error publish(const ProgramPlan &P, const Options &Opts);
 
+/// The same for the one module of a job of clang's. The report also gets the
+/// job's times, where \p PassesStarted is the CPU time that the front end took.
+llvm::Error publishTimed(ProgramPlan P, const Options &Opts,
+                         double PassesStarted);
+
 } // namespace rbc
 
 #endif

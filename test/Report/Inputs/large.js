@@ -1,5 +1,5 @@
 say(`${text("#position")}, few elements: ${all("*").length < 1000}`);
-click("#sort-weight");
+click("#sort-share");
 say(`heaviest: ${text("#rows td")}`);
 click("#next");
 say(`${text("#position")}: ${text("#rows td")}`);
