@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Shows what rbc would gain in the project that the current folder holds.
 
-It builds copies of the folder: one to take a profile, then one with stock clang
-and one with rbc, both with that profile. Commands run in a shell, in the copy.
+It builds copies of the folder: one to take a profile, one each with stock clang
+and with rbc, both with that profile, and two without a profile, as the build is
+today and at -O0. Commands run in a shell, in the copy.
 CC, CXX and the usual names of compilers all lead to clang 22 there.
 
   rbc-try --prepare 'make clean' --build 'make -j8' --train './app typical-input'
@@ -19,7 +20,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,14 +36,13 @@ COMPILER_NAMES = {
 COMPILER = """#!/bin/sh
 printf '%s\\n' "$*" >>{calls}
 case " $* " in
-  *" -fuse-ld=lld "* | *" -fuse-ld=lld-22 "*) exec {clang} {for_lld} "$@" ;;
+  *" -fuse-ld=lld "* | *" -fuse-ld=lld-22 "*) exec {clang} {for_lld} "$@" {last} ;;
 esac
-exec {clang} "$@"
+exec {clang} "$@" {last}
 """
 # Only lld can load the plugin into a link.
-LLD_FLAGS = (f"-Wl,--load-pass-plugin={PLUGIN}",)
-# Under -Werror these would fail files that training left out, and configure's probes.
-QUIET_PROFILE = ("-Wno-profile-instr-unprofiled", "-Wno-profile-instr-out-of-date")
+LLD_FLAGS = (f"-Wl,@RBC_FLAG_LOAD_IN_LLD@{PLUGIN}",)
+QUIET_PROFILE = ("@RBC_FLAG_OLD_PROFILE@", "@RBC_FLAG_PARTIAL_PROFILE@")
 LINES_OF_A_FAILURE = 20
 # Starting a process and the clock's grain blur times shorter than this.
 SHORTEST_SECONDS = 0.2
@@ -57,6 +57,10 @@ class Run:
     cpu_seconds: float
     wall_seconds: float
     output: bytes
+
+
+# The runs of one command, by the name of the build.
+Runs = Mapping[str, Sequence[Run]]
 
 
 def children_cpu_seconds() -> float:
@@ -77,9 +81,10 @@ class Build:
         scratch: Path,
         flags: Sequence[str],
         lld_flags: Sequence[str] = (),
+        last_flag: str = "",
     ) -> None:
         self.name = name
-        self.folder = scratch / name
+        self.folder = scratch / name.lstrip("-")
         self.tree = self.folder / "tree"
         self.workplace = scratch / "work" / Path.cwd().name
         self.calls = self.folder / "calls"
@@ -94,6 +99,7 @@ class Build:
             script = COMPILER.format(
                 calls=shlex.quote(str(self.calls)),
                 clang=shlex.join([str(LLVM_TOOLS / driver), f"--config={config}"]),
+                last=last_flag,
                 for_lld=shlex.quote(f"--config={lld_config}"),
             )
             for alias in names:
@@ -181,10 +187,9 @@ def take_profile(args: argparse.Namespace, scratch: Path) -> Path:
 
 
 def rbc_flags(options: Sequence[str]) -> list[str]:
-    """In this form, options do not reach the assembler, which would refuse them."""
-    flags = [f"-fpass-plugin={PLUGIN}"]
+    flags = [f"@RBC_FLAG_LOAD@{PLUGIN}"]
     for option in options:
-        flags += ["-Xclang=-mllvm", f"-Xclang=-rbc-{option}"]
+        flags += ["@RBC_FLAG_BEFORE_OPTION@", f"@RBC_FLAG_OPTION@{option}"]
     return flags
 
 
@@ -196,27 +201,57 @@ def check_options(options: Sequence[str]) -> None:
         raise Failure(done.stderr.partition("\n")[0])
 
 
-def print_row(label: str, stock: float, rbc: float) -> None:
-    ratio = f"{rbc / stock:.2f}" if stock else "-"
-    print(f"{label:<24}{stock:>9.2f}{rbc:>9.2f}{ratio:>11}")
-
-
-def report_runs(stock: Sequence[Run], rbc: Sequence[Run]) -> bool:
-    """Returns whether the two builds may be taken to behave alike."""
-    fastest = [min(run.cpu_seconds for run in runs) for runs in (stock, rbc)]
-    print_row("Training command, CPU", *fastest)
+def print_table(
+    title: str, columns: Sequence[str], rows: Mapping[str, Mapping[str, float]]
+) -> None:
+    """The last column is rbc's time over that in the first."""
+    ratio = f"rbc/{columns[0]}"
+    print(f"{title:<24}", *(f"{name:>8}" for name in columns), f"{ratio:>10}")
+    for label, seconds in rows.items():
+        cells = [f"{seconds[name]:.2f}" if name in seconds else "-" for name in columns]
+        base = seconds[columns[0]]
+        ratio = f"{seconds['rbc'] / base:.2f}" if base else "-"
+        print(f"{label:<24}", *(f"{cell:>8}" for cell in cells), f"{ratio:>10}")
     print()
-    if fastest[0] < SHORTEST_SECONDS:
-        print("The training command is too short to be timed well.")
-    expected = {run.output for run in stock}
-    if all(run.output in expected for run in rbc):
-        print("Both builds printed the same.")
+
+
+def time_command(command: str, builds: Sequence[Build], count: int) -> Runs:
+    progress(f"timing '{command}'")
+    rounds = [[build.run(command) for build in builds] for _ in range(count)]
+    return {build.name: runs for build, runs in zip(builds, zip(*rounds))}
+
+
+def report_output(label: str, runs: Runs) -> bool:
+    """Returns whether the builds may be taken to behave alike."""
+    if min(run.cpu_seconds for run in runs["stock"]) < SHORTEST_SECONDS:
+        print(f"{label}: too short to be timed well.")
+    # With one run each, these two still show whether the output is steady.
+    expected = {run.output for run in (*runs["stock"], *runs["plain"])}
+    if all(run.output in expected for run in runs["rbc"]):
+        print(f"{label}: Both builds printed the same.")
     elif len(expected) > 1:
-        print("The output changes from run to run, so it was not compared.")
+        print(f"{label}: The output changes from run to run, so it was not compared.")
     else:
-        print("The builds printed different things.")
+        print(f"{label}: The builds printed different things.")
         return False
     return True
+
+
+def report(made: Mapping[str, Run], commands: Mapping[str, Runs]) -> bool:
+    rows = {
+        "Build, CPU": {name: run.cpu_seconds for name, run in made.items()},
+        "Build, wall clock": {name: run.wall_seconds for name, run in made.items()},
+    }
+    for label, by_build in commands.items():
+        rows[f"{label}, CPU"] = {
+            name: min(run.cpu_seconds for run in runs)
+            for name, runs in by_build.items()
+        }
+    print("Against stock clang with the same profile:")
+    print_table("Seconds", ["stock", "rbc"], rows)
+    print("Against the plain build, without a profile; -O0 is the limit:")
+    print_table("Seconds", ["plain", "-O0", "rbc"], rows)
+    return all([report_output(label, runs) for label, runs in commands.items()])
 
 
 def compare(args: argparse.Namespace, scratch: Path) -> bool:
@@ -232,15 +267,20 @@ def compare(args: argparse.Namespace, scratch: Path) -> bool:
     builds = [
         Build("stock", scratch, use),
         Build("rbc", scratch, use + rbc_flags(args.option), LLD_FLAGS),
+        Build("plain", scratch, []),
     ]
-    stock, rbc = (build.make(args.prepare, args.build) for build in builds)
-    progress("timing the training command")
-    rounds = [[build.run(args.train) for build in builds] for _ in range(args.runs)]
+    made = {build.name: build.make(args.prepare, args.build) for build in builds}
+    try:
+        unoptimised = Build("-O0", scratch, [], last_flag="-O0")
+        made["-O0"] = unoptimised.make(args.prepare, args.build)
+    except Failure as failure:
+        # Some sources cannot do without the optimiser.
+        progress(f"{failure}; going on without it")
+    commands = {"Training command": time_command(args.train, builds, args.runs)}
+    if args.check:
+        commands["Check command"] = time_command(args.check, builds, args.runs)
 
-    print(f"{'Seconds':<24}{'stock':>9}{'rbc':>9}{'rbc/stock':>11}")
-    print_row("Build, CPU", stock.cpu_seconds, rbc.cpu_seconds)
-    print_row("Build, wall clock", stock.wall_seconds, rbc.wall_seconds)
-    alike = report_runs(*zip(*rounds))
+    alike = report(made, commands)
     shutil.move(profile, args.profile)
     flags = [f"-fprofile-instr-use={args.profile.resolve()}", *rbc_flags(args.option)]
     print(f"To build with rbc, give clang-22 these flags:\n  {shlex.join(flags)}")
@@ -272,6 +312,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--prepare", metavar="COMMAND", help="cleans or configures; is not timed")
     add("--build", metavar="COMMAND", required=True, help="builds the project")
     add("--train", metavar="COMMAND", required=True, help="runs it on typical input")
+    add("--check", metavar="COMMAND", help="runs it on other input; is only timed")
     add(
         "--option",
         action="append",
@@ -291,11 +332,11 @@ def parse_arguments() -> argparse.Namespace:
         type=int,
         default=3,
         metavar="N",
-        help="time the fastest of N runs of the training command (default: 3)",
+        help="time the fastest of N runs of each command (default: 3)",
     )
     args = parser.parse_args([word for each in sys.argv[1:] for word in expand(each)])
-    if args.runs < 2:
-        parser.error("--runs must be at least 2, to see whether the output is steady")
+    if args.runs < 1:
+        parser.error("--runs must be at least 1")
     return args
 
 
