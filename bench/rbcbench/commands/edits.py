@@ -20,7 +20,10 @@ from ..measure import BenchError, Command
 from ..toolchain import built
 
 WAYS = {"stock": "-O2", "-O1": "-O1", "-O0": "-O0", "rbc": "-O2"}
-SANITIZERS = {"none": [], "ASan and UBSan": ["-fsanitize=address,undefined"]}
+SANITIZERS: dict[str, list[str]] = {
+    "none": [],
+    "ASan and UBSan": ["-fsanitize=address,undefined"],
+}
 # The opening brace of a function that is defined at the left margin.
 BODY = re.compile(rb"^[A-Za-z_][^\n;=#]*\)(?: const)?\s*\{", re.MULTILINE)
 CHECK = b" { static volatile int failed; if (failed) __builtin_trap(); }"

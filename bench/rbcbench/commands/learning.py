@@ -53,7 +53,7 @@ class Project:
         builds = corpus.build_in_turns(program, recipes)
         # Only a link through the launcher collects counts.
         objects = [folder / corpus.output_name(s, ".o") for s in builds[0].files]
-        output = ["-o", builds[0].executable]
+        output: Command = ["-o", builds[0].executable]
         measure.run([*clang, "-fuse-ld=lld", *objects, *program.libraries, *output])
         self.executables.update(zip((name, "stock"), (b.executable for b in builds)))
         return builds[-1].seconds / builds[0].seconds
