@@ -32,7 +32,7 @@ def compare_files(args: argparse.Namespace, rbc: Rbc, scratch: Path) -> tuple[in
     for index, job in enumerate(compiles):
         stock = job.run(job.stock, scratch / f"stock-{index}.o")
         ours = job.run(rbc.clang(*args.rbc.split()), scratch / f"rbc-{index}.o")
-        findings = job.compare(stock, ours)
+        findings = job.compare(stock, ours).findings
         for finding in findings:
             print(f"{job.source}: {finding}")
         differing += bool(findings)
@@ -42,10 +42,10 @@ def compare_files(args: argparse.Namespace, rbc: Rbc, scratch: Path) -> tuple[in
 def compare_build(args: argparse.Namespace, rbc: Rbc, scratch: Path) -> tuple[int, int]:
     recording = Recording(scratch, rbc, args.rbc.split())
     measure.run(["sh", "-c", args.build], env=recording.environment)
-    count, saved = recording.compare(scratch, args.failures)
-    for folder in saved:
+    summary = recording.compare(scratch, args.failures)
+    for folder in summary.saved:
         print((folder / "report.txt").read_text())
-    return count, len(saved)
+    return summary.objects, len(summary.saved)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -15,7 +15,7 @@ from .. import debian, measure
 from ..cache import cached
 from ..differential import ASSETS, failures
 from ..differential.recipes import PACKAGES, SLOW
-from ..differential.recording import Recording
+from ..differential.recording import Recording, Summary
 from ..measure import BenchError
 from ..toolchain import Rbc, clang_version
 
@@ -29,8 +29,7 @@ FLAGS = (
 @dataclass
 class Outcome:
     tests_passed: int = 0
-    objects: int = 0
-    differing: list[Path] = field(default_factory=list)
+    compared: Summary = field(default_factory=Summary)
     error: str = ""
 
 
@@ -91,10 +90,8 @@ def try_package(
         except BenchError as error:
             outcome.error = str(error)
         stock = cached(f"{name}-objects", key, lambda _: None)
-        outcome.objects, outcome.differing = recording.compare(
-            stock, args.failures / name
-        )
-        if options is not None and not outcome.objects:
+        outcome.compared = recording.compare(stock, args.failures / name)
+        if options is not None and not outcome.compared.objects:
             outcome.error = outcome.error or "the build did not use $CC or $CXX"
 
     cached(f"{name}-build", key, build, renew=True)
@@ -110,11 +107,14 @@ def run(args: argparse.Namespace) -> int:
             outcome = try_package(name, options, args)
             if outcome.error:
                 print(f"FAIL: {name}, {label}: {outcome.error}\n")
-            for folder in outcome.differing:
+            compared = outcome.compared
+            for folder in compared.saved:
                 print(f"FAIL: {name}, {label}:\n{(folder / 'report.txt').read_text()}")
-            counts = (outcome.tests_passed, outcome.objects, len(outcome.differing))
+            counts = [outcome.tests_passed, compared.objects, len(compared.saved)]
+            counts.append(len(compared.unexported))
             rows.append([name, label, *map(str, counts)])
-            status |= bool(outcome.error or outcome.differing)
+            status |= bool(outcome.error or compared.saved)
     header = ["Package", "Options", "Tests passed", "Objects", "Objects that differ"]
+    header.append("Inline functions not exported")
     measure.print_table(header, rows, labels=2)
     return status

@@ -5,6 +5,7 @@ its *group*: itself, and the callees that its namesake in the other does not cal
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,14 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.text}"
+
+
+@dataclass(frozen=True)
+class Differences:
+    findings: list[Finding]
+    # Inline functions that only stock exports. That is no fault, since whoever
+    # calls one has its definition.
+    unexported: set[str]
 
 
 def _reach(starts: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:
@@ -50,11 +59,31 @@ def _below(file: Object, names: Iterable[str]) -> set[str]:
     return _reach(names, lambda caller: _callees(file, caller))
 
 
+def _by_jumps(file: Object, names: Iterable[str]) -> set[str]:
+    """The functions, and all that they may reach without a new frame."""
+    functions = file.functions
+    return _reach(names, lambda f: functions[f].jumps if f in functions else ())
+
+
 def _group(file: Object, name: str, other: Object) -> set[str]:
     shared = _callees(other, name)
     return _reach(
         [name], lambda caller: file.functions.keys() & _callees(file, caller) - shared
     )
+
+
+def _wide_group(file: Object, name: str, other: Object) -> set[str]:
+    """The group, with the callees that the other inlines only at some calls."""
+    theirs = other.functions[name].sites if name in other.functions else Counter()
+    group, ours, pending = {name}, Counter[str](), [name]
+    while pending:
+        for callee, count in file.functions[pending.pop()].sites.items():
+            ours[callee] += count
+            is_new = callee in file.functions and callee not in group
+            if is_new and ours[callee] > theirs[callee]:
+                group.add(callee)
+                pending.append(callee)
+    return group
 
 
 class _Comparison:
@@ -63,6 +92,12 @@ class _Comparison:
     ) -> None:
         self.stock, self.rbc, self.flags, self.folder = stock, rbc, flags, folder
         self.library = symbols.from_libraries(flags)
+        # Even a freestanding `memcpy` or `free` does not jump back into the program.
+        hosted = [flag for flag in flags if flag != "-ffreestanding"]
+        self.leaves = symbols.from_libraries(hosted)
+        self.entered_by_jumps = _by_jumps(
+            stock, [*stock.definitions, *stock.address_taken]
+        )
         self.groups = {
             name: _group(rbc, name, stock)
             for name in stock.functions.keys() & rbc.functions.keys()
@@ -77,29 +112,28 @@ class _Comparison:
         ours, theirs = self.rbc.definitions, self.stock.definitions
         for name in ours.keys() | theirs.keys():
             both = [ours.get(name), theirs.get(name)]
-            if both[0] == both[1] or all(not d or d.weak for d in both):
+            if both[0] == both[1] or all(not d or d.is_inline for d in both):
                 continue
             rbc, stock = (
-                f"{'weak' if d.weak else 'strong'}, {d.visibility}" if d else "absent"
-                for d in both
+                f"{d.binding}, {d.visibility}" if d else "absent" for d in both
             )
             yield f"{name} is {rbc}; with stock it is {stock}"
 
-    def exported_symbols(self) -> Iterator[str]:
+    def _inline_exports(self, file: Object) -> set[str]:
         if not {"-fPIC", "-fpic"} & set(self.flags):
-            return
-        ours, theirs = (
-            {
-                name
-                for name, definition in file.definitions.items()
-                if definition.weak and definition.visibility in ("default", "protected")
-            }
-            for file in (self.rbc, self.stock)
-        )
-        for name in ours - theirs:
+            return set()
+        return {
+            name
+            for name, symbol in file.definitions.items()
+            if symbol.is_inline and symbol.visibility in ("default", "protected")
+        }
+
+    def exported_symbols(self) -> Iterator[str]:
+        for name in self._inline_exports(self.rbc) - self._inline_exports(self.stock):
             yield f"exports {name}, and stock does not"
-        for name in theirs - ours:
-            yield f"does not export {name}, and stock does"
+
+    def unexported_symbols(self) -> set[str]:
+        return self._inline_exports(self.stock) - self._inline_exports(self.rbc)
 
     def start_up_functions(self) -> Iterator[str]:
         for name in self.rbc.start_up - self.stock.start_up:
@@ -109,10 +143,18 @@ class _Comparison:
 
     def _code_of(self, name: str) -> list[Function]:
         """All of rbc's functions that may hold code of this one of stock's."""
-        group = self.groups[name]
+        group = _wide_group(self.rbc, name, self.stock)
         if any(INDIRECT in _callees(self.rbc, member) for member in group):
             group = group | _below(self.rbc, self.rbc.address_taken)
         return [self.rbc.functions[f] for f in group if f in self.rbc.functions]
+
+    def _lacks_canary(self, name: str, code: list[Function]) -> bool:
+        # A buffer needs none while it stays in a function that never returns.
+        if any(f.has_canary or not f.returns for f in code):
+            return False
+        # Nor does a local that further inlining has moved to a register.
+        inlined_more = len(_wide_group(self.stock, name, self.rbc)) > 1
+        return not inlined_more or any(f.points_into_frame for f in code)
 
     def hardening(self) -> Iterator[str]:
         for name in self.groups:
@@ -124,7 +166,7 @@ class _Comparison:
             if not (stock.has_canary or stock.has_probes or checked):
                 continue
             code = self._code_of(name)
-            if stock.has_canary and not any(f.has_canary for f in code):
+            if stock.has_canary and self._lacks_canary(name, code):
                 yield f"{name} has lost its canary"
             large = [
                 f for f in code if f.has_dynamic_frame or f.frame_bytes > 2 * PAGE_BYTES
@@ -140,7 +182,7 @@ class _Comparison:
 
     def _stock_depth(self, name: str) -> int:
         """Stock's deepest stack within a function's group."""
-        group = _group(self.stock, name, self.rbc)
+        group = _wide_group(self.stock, name, self.rbc)
         depths: dict[str, int] = {}
 
         def depth(caller: str) -> int:
@@ -167,9 +209,9 @@ class _Comparison:
 
     def _may_lead_back(self, callee: str, caller: str) -> bool:
         """Whether a chain of jumps in stock's program may get back to the caller."""
-        functions = self.stock.functions
-        chain = _reach([callee], lambda f: functions[f].jumps if f in functions else ())
-        return caller in chain or bool(chain - functions.keys() - self.library)
+        chain = _by_jumps(self.stock, [callee])
+        leaves_file = bool(chain - self.stock.functions.keys() - self.leaves)
+        return caller in chain or (leaves_file and caller in self.entered_by_jumps)
 
     def tail_calls(self) -> Iterator[str]:
         functions = self.rbc.functions
@@ -202,7 +244,7 @@ class _Comparison:
 
 def compare(
     stock: Object, rbc: Object, flags: Sequence[str], folder: Path
-) -> list[Finding]:
+) -> Differences:
     """The differences between two objects, compiled in `folder` with `flags`."""
     comparison = _Comparison(stock, rbc, flags, folder)
     checks = {
@@ -215,4 +257,7 @@ def compare(
         "tail call": comparison.tail_calls,
         "recursion": comparison.recursion,
     }
-    return [Finding(kind, text) for kind in checks for text in sorted(checks[kind]())]
+    return Differences(
+        [Finding(kind, text) for kind in checks for text in sorted(checks[kind]())],
+        comparison.unexported_symbols(),
+    )

@@ -120,7 +120,7 @@ def check(trial: Trial, rbc: Rbc, folder: Path) -> Failure | None:
             stock = [*stock, *objects.frame_flags(OBJECT), *COMPILE_FLAGS, SOURCE]
             measure.run(stock, cwd=folder)
             theirs = objects.read(folder / OBJECT)
-            if findings := comparison.compare(theirs, ours, flags, folder):
+            if findings := comparison.compare(theirs, ours, flags, folder).findings:
                 return Failure.from_findings(findings, configuration)
     return None
 

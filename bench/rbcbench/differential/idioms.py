@@ -166,7 +166,7 @@ def check(trial: Trial, rbc: Rbc, folder: Path) -> Failure | None:
     for configuration in trial.configurations:
         try:
             ours = program.compile(rbc.clang(*configuration, *profile), "rbc")
-            if findings := comparison.compare(stock, ours, flags, folder):
+            if findings := comparison.compare(stock, ours, flags, folder).findings:
                 return Failure.from_findings(findings, configuration)
             if (output := program.run("rbc", stock.undefined)) != expected:
                 raise _Fault(DIFFERS, f"rbc: {output}Stock: {expected}")

@@ -4,7 +4,7 @@ It uses GNU objdump, which starts four times as fast as LLVM's.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,6 +18,8 @@ SYMBOL = re.compile(
     r"(?:\.(?P<visibility>hidden|protected|internal) )?(?P<name>.+)$",
     re.MULTILINE,
 )
+# objdump shows only which section comes first in a COMDAT group.
+GROUPED_SECTION = re.compile(r"LINK_ONCE_DISCARD\n *\d+ (\S+)")
 RELOCATION = r"R_(?P<type>\w+)\s+(?P<symbol>\S+?)(?P<addend>[-+]0x[0-9a-f]+)?$"
 DATA_RELOCATION = re.compile(RELOCATION, re.MULTILINE)
 # Only branches and instructions with a relocation match.
@@ -30,6 +32,7 @@ SWITCH = re.compile(
     r"movslq .*,4\),.*\n.*\tadd .*\n(?:.*\n){0,4}?.*\tjmp +\*%.*"
     r"|\tjmp +\*0x0\(,%\w+,8\).*\.rodata.*"
 )
+FRAME_ADDRESS = re.compile(r"\tlea .*\(%r[sb]p\)|\tmov +%rsp,%(?!rbp)|\(%r[sb]p,")
 PROBE = re.compile(r"\$0x1000,%rsp\n.*\tmovq +\$0x0,\(%rsp\)|\txorq +\$0x0,\(%rsp\)")
 START_UP_SECTIONS = (".init_array", ".ctors", ".preinit_array")
 # These mention every function, without giving its address to the program.
@@ -40,16 +43,24 @@ METADATA_SECTIONS = (".debug", ".eh_frame", ".llvm", ".gcc_except", "__patchable
 class Definition:
     """A symbol that other objects can see."""
 
-    weak: bool
+    binding: str  # strong, weak, or inline for a copy that any file may emit
     visibility: str
+
+    @property
+    def is_inline(self) -> bool:
+        return self.binding == "inline"
 
 
 @dataclass
 class Function:
     calls: set[str] = field(default_factory=set)
     jumps: set[str] = field(default_factory=set)
+    # How many calls and jumps go to each callee.
+    sites: Counter[str] = field(default_factory=Counter)
     frame_bytes: int = 0
     has_dynamic_frame: bool = False
+    points_into_frame: bool = False
+    returns: bool = True
     has_canary: bool = False
     has_endbr: bool = False
     has_probes: bool = False
@@ -79,9 +90,11 @@ class _Reader:
         self.object = Object()
         self.function_at: dict[tuple[str, int], str] = {}
         self.first_name: dict[str, str] = {}
+        self.sections: set[str] = set()
 
     def read_symbols(self, listing: str) -> None:
         names = defaultdict(list)
+        grouped = set(GROUPED_SECTION.findall(listing))
         for symbol in SYMBOL.finditer(listing):
             name, flags, section = symbol["name"], symbol["flags"], symbol["section"]
             weak = flags[1] == "w"
@@ -89,9 +102,13 @@ class _Reader:
                 if not weak:
                     self.object.undefined.add(name)
                 continue
+            self.sections.add(section)
             if flags[0] != "l":
                 visibility = symbol["visibility"] or "default"
-                self.object.definitions[name] = Definition(weak, visibility)
+                binding = "weak" if weak else "strong"
+                if weak and (section in grouped or name.startswith("_Z")):
+                    binding = "inline"
+                self.object.definitions[name] = Definition(binding, visibility)
             if flags[6] == "F":
                 names[section, int(symbol["address"], 16)].append(name)
         for place, aliases in names.items():
@@ -106,7 +123,7 @@ class _Reader:
         if in_code and relocation["type"].endswith(("PC32", "PLT32")):
             offset += 4
         symbol = symbol.removeprefix(".L").removesuffix("$local")
-        if symbol.startswith("."):
+        if symbol in self.sections:
             return self.function_at.get((symbol, offset))
         return self.first_name.get(symbol, symbol)
 
@@ -123,6 +140,7 @@ class _Reader:
         function = self.object.functions[name]
         function.has_endbr = "endbr64" in code.partition("\n")[0]
         function.has_probes = bool(PROBE.search(code))
+        function.points_into_frame = bool(FRAME_ADDRESS.search(code))
         code = SWITCH.sub("", code)
         for found in REFERENCE.finditer(code):
             operation = found["branch"] or found["operation"]
@@ -140,13 +158,13 @@ class _Reader:
                 target = INDIRECT
             if not target:
                 continue
-            if operation == "call":
-                function.calls.add(target)
-            elif operation.startswith("j"):
-                function.jumps.add(target)
+            if operation == "call" or operation.startswith("j"):
+                (function.calls if operation == "call" else function.jumps).add(target)
+                function.sites[target] += 1
             else:
                 self.object.address_taken.add(target)
         function.has_canary = "__stack_chk_fail" in code
+        function.returns = "\tret" in code or bool(function.jumps)
 
     def read_code(self, section: str, listing: str) -> None:
         _, *parts = re.split(r"(?m)^([0-9a-f]+) <.*>:\n", listing)
@@ -175,7 +193,7 @@ def read(file: Path) -> Object:
         start, *parts = re.split(f"(?m)^{heading}:$", listing)
         return start, list(zip(parts[::2], parts[1::2]))
 
-    symbols, relocations = sections(r"RELOCATION RECORDS FOR \[(.*)\]", "-t", "-r")
+    symbols, relocations = sections(r"RELOCATION RECORDS FOR \[(.*)\]", "-htr")
     _, code = sections("Disassembly of section (.*)", "-dr", "--no-show-raw-insn")
     reader = _Reader()
     reader.read_symbols(symbols)

@@ -106,7 +106,7 @@ def _findings(
     for source in corpus.sources(program):
         job = Compile(tree, program.driver, (*program.flags, *flags), source)
         stock = job.run(job.stock, folder / "stock.o")
-        for finding in job.compare(stock, job.run(clang, folder / "rbc.o")):
+        for finding in job.compare(stock, job.run(clang, folder / "rbc.o")).findings:
             yield f"{source}: {finding}"
 
 

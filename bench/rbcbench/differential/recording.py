@@ -9,7 +9,7 @@ import shlex
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from .. import measure
@@ -17,7 +17,7 @@ from ..cache import content_digest, digest
 from ..measure import Command
 from ..toolchain import Rbc, llvm, option_flags
 from . import ASSETS, objects
-from .comparison import Finding, compare
+from .comparison import Differences, Finding, compare
 
 RECORDER = ASSETS / "record.sh"
 SOURCE = re.compile(r"[^-].*\.(c|i|cc|cpp|cxx|C|ii)")
@@ -45,7 +45,7 @@ class Compile:
     def stock(self) -> Command:
         return [llvm(self.driver), "-O2"]
 
-    def compare(self, stock: Path, rbc: Path) -> list[Finding]:
+    def compare(self, stock: Path, rbc: Path) -> Differences:
         words = [self.driver, *self.flags, self.source]
         return compare(objects.read(stock), objects.read(rbc), words, self.folder)
 
@@ -87,6 +87,14 @@ def compiles_in(folder: Path, driver: str, arguments: Sequence[str]) -> list[Com
     return [Compile(folder, driver, tuple(flags), source) for source in sources]
 
 
+@dataclass
+class Summary:
+    objects: int = 0
+    # A saved folder for each object with a finding.
+    saved: list[Path] = field(default_factory=list)
+    unexported: set[str] = field(default_factory=set)
+
+
 class Recording:
     """Compiler wrappers in a folder, and the compiles that went through them."""
 
@@ -119,13 +127,10 @@ class Recording:
                 if (job.folder / job.source).exists():
                     yield job, mark.with_name("rbc.o")
 
-    def compare(self, stock_objects: Path, failures: Path) -> tuple[int, list[Path]]:
-        """The number of objects compared, and a saved folder for each that differs.
-
-        `stock_objects` keeps stock's, for other builds from the same headers.
-        """
+    def compare(self, stock_objects: Path, failures: Path) -> Summary:
+        """`stock_objects` keeps stock's, for other builds from the same headers."""
         compiles = dict(self._compiles())
-        saved = []
+        summary = Summary(len(compiles))
         for job in sorted(compiles, key=repr):
             key = digest(job, content_digest(job.folder / job.source))
             stock, ours = stock_objects / f"{key}.o", compiles[job]
@@ -135,6 +140,8 @@ class Recording:
                 if not ours.exists():  # The command also linked.
                     clang = self.rbc.clang(*self.options, driver=job.driver)
                     ours = job.run(clang, Path(scratch, "rbc.o"))
-                if findings := job.compare(stock, ours):
-                    saved.append(job.save(findings, self.options, failures))
-        return len(compiles), saved
+                differences = job.compare(stock, ours)
+            summary.unexported |= differences.unexported
+            if findings := differences.findings:
+                summary.saved.append(job.save(findings, self.options, failures))
+        return summary
