@@ -7,6 +7,7 @@
 #include "llvm/Analysis/DependenceAnalysis.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
@@ -24,6 +25,8 @@ static cl::opt<bool> Explain("explain",
                              cl::desc("List what only one side knows"));
 
 static constexpr unsigned Repetitions = 3;
+/// How many of the accesses that follow it in its nest each is paired with.
+static constexpr unsigned MaxSinks = 64;
 
 namespace {
 
@@ -76,22 +79,59 @@ public:
   }
 
   void comparePairs() {
-    SmallVector<Instruction *> Accesses;
+    MapVector<const Loop *, SmallVector<Instruction *>> Nests;
     for (Instruction &I : instructions(F))
-      if (isa<LoadInst, StoreInst>(I) && LI.getLoopFor(I.getParent()))
-        Accesses.push_back(&I);
+      if (Loop *L = LI.getLoopFor(I.getParent());
+          L && isa<LoadInst, StoreInst>(I))
+        Nests[L->getOutermostLoop()].push_back(&I);
+    if (Nests.empty())
+      return;
     AAResults &AA = FAM.getResult<AAManager>(F);
     DependenceInfo &Theirs = FAM.getResult<DependenceAnalysis>(F);
     ScevLite SL(F, LI, DT);
     Dependences Ours(F, SL, AA);
-    for (auto [I, Source] : enumerate(Accesses))
-      for (Instruction *Sink : drop_begin(Accesses, I))
-        if (isa<StoreInst>(Source) || isa<StoreInst>(Sink))
-          tally("pairs", !Theirs.depends(Source, Sink),
-                Ours.depends(*Source, *Sink).isIndependent(), *Source);
+    for (ArrayRef<Instruction *> Accesses : make_second_range(Nests))
+      for (auto [I, Source] : enumerate(Accesses))
+        for (Instruction *Sink : Accesses.drop_front(I).take_front(MaxSinks))
+          if (isa<StoreInst>(Source) || isa<StoreInst>(Sink))
+            comparePair(*Source, *Sink, Theirs, Ours);
   }
 
 private:
+  void comparePair(Instruction &Source, Instruction &Sink,
+                   DependenceInfo &Theirs, Dependences &Ours) {
+    bool TheyProve = !Theirs.depends(&Source, &Sink);
+    bool WeProve = Ours.depends(Source, Sink).isIndependent();
+    tally("pairs", TheyProve, WeProve, Source);
+    if (!TheyProve || WeProve)
+      return;
+    // DependenceAnalysis drops an extension that both subscripts have. So it
+    // finds no dependence in `a[i++ & 15] = x`, which is no proof.
+    ScalarEvolution &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+    bool MayWrap = SCEVExprContains(
+        SE.getSCEV(getLoadStorePointerOperand(&Source)), [](const SCEV *Part) {
+          return isa<SCEVZeroExtendExpr, SCEVSignExtendExpr>(Part) &&
+                 isa<SCEVAddRecExpr>(Part->operands()[0]);
+        });
+    StringRef Fault = MayWrap ? "LLVM overlooks that a subscript may wrap"
+                      : Ours.isInIrreducibleCycle(Source)
+                          ? "LLVM overlooks an irreducible cycle"
+                          : "";
+    Totals[Fault.empty() ? "missed pairs" : "unproved pairs"] += 1;
+    errs() << (Fault.empty() ? "Only LLVM proves these independent" : Fault)
+           << ", in " << F.getName() << ":\n";
+    ModuleSlotTracker Slots(F.getParent());
+    Slots.incorporateFunction(F);
+    ScevLite SL(F, LI, DT);
+    for (Instruction *I : {&Source, &Sink}) {
+      Value *Pointer = getLoadStorePointerOperand(I);
+      errs() << "  " << I->getOpcodeName()
+             << "\n    LLVM: " << *SE.getSCEV(Pointer) << "\n    rbc:  ";
+      SL.get(Pointer)->print(errs(), Slots);
+      errs() << '\n';
+    }
+  }
+
   void time(StringRef Name, function_ref<void()> Work) {
     using Clock = std::chrono::steady_clock;
     auto Best = Clock::duration::max();

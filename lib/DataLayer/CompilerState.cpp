@@ -1,12 +1,42 @@
 #include "CompilerState.h"
 #include "rbc/Plan/PlanFile.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/BasicAliasAnalysis.h"
+#include "llvm/Analysis/ScopedNoAliasAA.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TypeBasedAliasAnalysis.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueSymbolTable.h"
 
 using namespace llvm;
 using namespace rbc;
 using namespace rbc::data;
+
+struct FunctionView::MemoryAnalyses {
+  MemoryAnalyses(Function &F, ScevLite &SL, DominatorTree &Dominators)
+      : LibraryFacts(F.getParent()->getTargetTriple()),
+        Library(LibraryFacts, &F), Assumptions(F),
+        Basic(F.getDataLayout(), F, Library, Assumptions, &Dominators),
+        Types(F.hasFnAttribute(Attribute::SanitizeType)), Aliases(Library),
+        Deps(F, SL, Aliases) {
+    Aliases.addAAResult(Basic);
+    Aliases.addAAResult(Scopes);
+    Aliases.addAAResult(Types);
+  }
+
+  TargetLibraryInfoImpl LibraryFacts;
+  TargetLibraryInfo Library;
+  AssumptionCache Assumptions;
+  BasicAAResult Basic;
+  ScopedNoAliasAAResult Scopes;
+  TypeBasedAAResult Types;
+  AAResults Aliases;
+  Dependences Deps;
+  DenseMap<const Loop *, std::optional<std::vector<DependentPair>>> Pairs;
+};
+
+FunctionView::~FunctionView() = default;
 
 FunctionView::FunctionView(Function &F)
     : F(F), BlockIndices(F.getMaxBlockNumber()) {
@@ -38,7 +68,9 @@ unsigned FunctionView::indexOf(const Instruction &I) {
 }
 
 StringRef FunctionView::text(const Instruction &I) {
-  return (Texts ? *Texts : Texts.emplace(F))[I].ltrim();
+  if (!Texts)
+    Texts.emplace(F, SharedSlots().before(F));
+  return (*Texts)[I].ltrim();
 }
 
 const Frequencies &FunctionView::frequencies() {
@@ -48,6 +80,29 @@ const Frequencies &FunctionView::frequencies() {
 ScevLite &FunctionView::evolutions() {
   return Evolutions ? *Evolutions
                     : Evolutions.emplace(F, nest().Loops, nest().Dominators);
+}
+
+Dependences &FunctionView::dependences() {
+  if (!Memory)
+    Memory =
+        std::make_unique<MemoryAnalyses>(F, evolutions(), nest().Dominators);
+  return Memory->Deps;
+}
+
+std::optional<ArrayRef<DependentPair>>
+FunctionView::dependentPairs(const Loop &L) {
+  Dependences &Deps = dependences();
+  auto [Known, IsNew] = Memory->Pairs.try_emplace(&L);
+  std::vector<DependentPair> Found;
+  auto Keep = [&](Instruction &Source, Instruction &Sink,
+                  const Dependence &Dep) {
+    if (!Dep.isIndependent())
+      Found.push_back({&Source, &Sink, Dep});
+    return true;
+  };
+  if (IsNew && Deps.allPairs(L, Keep))
+    Known->second = std::move(Found);
+  return Known->second;
 }
 
 ModuleSlotTracker &FunctionView::slots() {

@@ -8,8 +8,8 @@
 #include "rbc/Machine/Description.h"
 #include "rbc/Plan/ProgramPlan.h"
 #include "rbc/RegionSelect/Regions.h"
+#include "rbc/ScevLite/Dependences.h"
 #include "rbc/ScevLite/InstructionTexts.h"
-#include "rbc/ScevLite/ScevLite.h"
 #include "rbc/StaticProfile/ModuleProfile.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -18,12 +18,18 @@
 
 namespace rbc::data {
 
+struct DependentPair {
+  llvm::Instruction *Source, *Sink;
+  Dependence Dep;
+};
+
 /// A function's analyses, each computed when it is first read. They are not the
 /// pass manager's: LLVM's passes can tell what is cached there, and reading
 /// must not change the compile.
 class FunctionView {
 public:
   explicit FunctionView(llvm::Function &F);
+  ~FunctionView();
 
   unsigned indexOf(const llvm::BasicBlock &BB) const {
     return BlockIndices[BB.getNumber()];
@@ -40,6 +46,10 @@ public:
 
   const Frequencies &frequencies();
   ScevLite &evolutions();
+  Dependences &dependences();
+  /// Nothing if \p L has too many accesses to compare.
+  std::optional<llvm::ArrayRef<DependentPair>>
+  dependentPairs(const llvm::Loop &L);
   llvm::ModuleSlotTracker &slots();
   llvm::StringRef text(const llvm::Instruction &I);
   void invalidateText() { Texts.reset(); }
@@ -55,6 +65,7 @@ private:
     llvm::SmallVector<llvm::Loop *> Ordered;
     llvm::DenseMap<const llvm::Loop *, unsigned> Indices;
   };
+  struct MemoryAnalyses;
   LoopNest &nest() { return Nest ? *Nest : Nest.emplace(F); }
 
   llvm::Function &F;
@@ -67,6 +78,7 @@ private:
   std::optional<LoopNest> Nest;
   std::optional<Frequencies> Flow;
   std::optional<ScevLite> Evolutions;
+  std::unique_ptr<MemoryAnalyses> Memory;
   std::optional<llvm::ModuleSlotTracker> Slots;
   std::optional<InstructionTexts> Texts;
 };

@@ -1,6 +1,8 @@
 // A function's loops, with their recurrences and factors, and its regions.
 
 #include "Proxies.h"
+#include "rbc/ScevLite/Simplify.h"
+#include "rbc/ScevLite/SourceNames.h"
 #include "rbc/Steering/LoopFactors.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -24,11 +26,66 @@ static Node recurrencesNode(CompilerState &S, FunctionView &View,
   return Node::vector(Phis.size(), [&S, &View, Phis](size_t Index) {
     return Node::record(
         "recurrence", [&S, &View, Phi = Phis[Index]](Offer Add) {
-          const Expr *E = View.evolutions().get(Phi);
+          const Expr *E = simplifyAt(View.evolutions().get(Phi),
+                                     *Phi->getParent(), View.evolutions());
           Add("phi", [&] { return Node::link(S.pathOf(*Phi)); });
           Add("evolution", [&] { return expressionNode(View, E); });
           Add("is_affine", [&] { return E->isAffine(); });
         });
+  });
+}
+
+static Node vectorNode(const DirectionVector &Vector) {
+  return Node::record("direction_vector", [&Vector](Offer Add) {
+    Add("direction", [&] {
+      return Node::vector(Vector.size(), [&Vector](size_t Level) {
+        return Vector[Level].sign();
+      });
+    });
+    Add("distance", [&] {
+      return Node::vector(Vector.size(), [&Vector](size_t Level) {
+        return Vector[Level].Distance;
+      });
+    });
+  });
+}
+
+static Node arrayNode(Instruction &Access) {
+  Value *Pointer = getLoadStorePointerOperand(&Access);
+  StringRef Name = Pointer ? variableBehind(*Pointer) : "";
+  return Name.empty() ? Node(nullptr) : Name;
+}
+
+static Node dependenceNode(CompilerState &S, const DependentPair &Pair) {
+  return Node::record("dependence", [&S, &Pair](Offer Add) {
+    Add("source", [&] { return Node::link(S.pathOf(*Pair.Source)); });
+    Add("sink", [&] { return Node::link(S.pathOf(*Pair.Sink)); });
+    Add("source_array", [&] { return arrayNode(*Pair.Source); });
+    Add("sink_array", [&] { return arrayNode(*Pair.Sink); });
+    Add("kind", [&] { return Pair.Dep.kind(*Pair.Source, *Pair.Sink); });
+    Add("vectors", [&] {
+      return Node::vector(Pair.Dep.Confused ? 0 : Pair.Dep.Vectors.size(),
+                          [&Pair](size_t Index) {
+                            return vectorNode(Pair.Dep.Vectors[Index]);
+                          });
+    });
+  });
+}
+
+static void addDependences(CompilerState &S, FunctionView &View, const Loop &L,
+                           Offer Add) {
+  Add("dependences", [&]() -> Node {
+    std::optional<ArrayRef<DependentPair>> Pairs = View.dependentPairs(L);
+    if (!Pairs)
+      return nullptr;
+    return Node::vector(Pairs->size(), [&S, Pairs](size_t Index) {
+      return dependenceNode(S, (*Pairs)[Index]);
+    });
+  });
+  Add("is_parallel", [&] { return View.dependences().isParallel(L); });
+  Add("max_vector_width", [&] {
+    uint64_t Width = View.dependences().getMaxVectorWidth(L);
+    return Width == Dependences::AnyWidth ? Node(nullptr) : Width;
   });
 }
 
@@ -83,9 +140,10 @@ static Node loopNode(CompilerState &S, Loop &L) {
     Add("trip_count",
         [&] { return View.evolutions().getConstantTripCount(L); });
     Add("backedge_count", [&] {
-      return expressionNode(View, View.evolutions().getBackedgeCount(L).Exact);
+      return expressionNode(View, simplifiedCount(L, View.evolutions()).Exact);
     });
     Add("recurrences", [&] { return recurrencesNode(S, View, L); });
+    addDependences(S, View, L, Add);
     for (size_t Index = 0; Index < std::size(FactorNames); ++Index)
       Add(FactorNames[Index], [&] { return factorNode(S, L, Index); });
   };

@@ -35,6 +35,7 @@ void rbc::registerScevLitePasses(PassBuilder &PB, const Options &Opts) {
   });
   registerFunctionPass<ScevLitePrinterPass>(PB, "print<scev-lite>");
   registerFunctionPass<DependencePrinterPass>(PB, "print<scev-lite-deps>");
+  registerFunctionPass<DependenceJSONPass>(PB, "print<scev-lite-deps-json>");
   registerFunctionPass<PrologPrinterPass>(PB, "print<scev-lite-prolog>");
 
   PB.registerScalarOptimizerLateEPCallback(

@@ -424,10 +424,16 @@ const Expr *Algebra::wrapAround(const Expr *First, const Expr *Rest,
                                 const Loop &L) {
   if (Rest == First)
     return First;
-  if (Rest->Scope == &L && Rest->isPolynomial())
-    if (const Expr *Earlier = previous(*this, Rest, L);
-        Earlier->start() == First)
-      return Earlier;
+  auto Widen = [&](const Expr *E) {
+    return Rest->isExtension()
+               ? extend(E, Rest->Width, Rest->Kind == ExprKind::SignExtend)
+               : E;
+  };
+  const Expr *Chain = Rest->isExtension() ? Rest->Operands[0] : Rest;
+  if (Chain->Scope == &L && Chain->isPolynomial())
+    if (const Expr *Earlier = previous(*this, Chain, L);
+        Widen(Earlier->start()) == First)
+      return Widen(Earlier);
   Expr Node(ExprKind::WrapAround, First->Width);
   Node.Scope = &L;
   return intern(Node, {First, Rest});

@@ -14,12 +14,17 @@ add_rbc_library(RBCScevLite
   Interchange.cpp
   IterationSpace.cpp
   MarkParallel.cpp
+  NestShape.cpp
   PerfectNest.cpp
   Printer.cpp
   PrologPrinter.cpp
   Ranges.cpp
   Recurrences.cpp
   ScevLite.cpp
+  Simplify.cpp
+  SourceNames.cpp
+  StripAnalysis.cpp
+  StripMining.cpp
   SubscriptTests.cpp
   Symbolic.cpp
   TripCount.cpp

@@ -8,6 +8,7 @@
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -17,6 +18,8 @@ using namespace rbc;
 static constexpr uint64_t MaxPairs = 1024;
 /// No target maps more consecutive bytes than this.
 static constexpr int64_t MaxObjectSize = int64_t(1) << 58;
+/// A loop that accesses memory would take years for this many iterations.
+static constexpr int64_t MaxIterations = int64_t(1) << 56;
 /// A difference below this is zero modulo 2^64 only if it is zero.
 static constexpr int64_t MaxDifference = int64_t(1) << 62;
 
@@ -34,13 +37,34 @@ std::optional<uint64_t> Dependence::carriedDistance() const {
   return leastDistance(*this, Direction::Before);
 }
 
+StringRef Direction::sign() const {
+  static constexpr StringLiteral Signs[] = {
+      "", "<", "=", "<=", ">", "<>", ">=", "*"};
+  return Signs[Possible];
+}
+
+StringRef Dependence::kind(const Instruction &Source,
+                           const Instruction &Sink) const {
+  if (isIndependent() || Confused)
+    return Confused ? "confused" : "none";
+  if (Source.mayWriteToMemory())
+    return Sink.mayWriteToMemory() ? "output" : "flow";
+  return Sink.mayWriteToMemory() ? "anti" : "input";
+}
+
 Dependences::Dependences(Function &F, ScevLite &SL, AAResults &AA)
     : SL(SL), AA(AA) {
   ReversePostOrderTraversal<const Function *> Order(&F);
-  IsIrreducible =
-      containsIrreducibleCFG<const BasicBlock *>(Order, SL.getLoopInfo());
+  if (containsIrreducibleCFG<const BasicBlock *>(Order, SL.getLoopInfo())) {
+    CycleInfo Cycles;
+    Cycles.compute(F);
+    for (const BasicBlock &BB : F)
+      for (const Cycle *C = Cycles.getCycle(&BB); C; C = C->getParentCycle())
+        if (!C->isReducible())
+          Irreducible.insert(&BB);
+  }
   for (const BasicBlock &BB : F)
-    if (IsIrreducible || SL.getLoopInfo().getLoopFor(&BB))
+    if (Irreducible.contains(&BB) || SL.getLoopInfo().getLoopFor(&BB))
       DeclaresScopesInLoop |= any_of(BB, IsaPred<NoAliasScopeDeclInst>);
 }
 
@@ -50,19 +74,18 @@ static bool isPlainAccess(const Instruction &I) {
   return !getLoadStoreType(&I)->isScalableTy();
 }
 
-/// Whether \p A and \p B stay apart, whatever their offsets and iterations.
-bool Dependences::areDistinctObjects(Instruction &A, Instruction &B) {
-  auto WholeObject = [&](Instruction &Access) {
-    AAMDNodes Tags = Access.getAAMetadata();
+/// Whether \p A and \p B stay apart, in whichever iterations they run.
+bool Dependences::areAlwaysApart(Instruction &A, Instruction &B) {
+  auto LocationOf = [&](Instruction &Access) {
+    MemoryLocation Location = MemoryLocation::get(&Access);
     if (DeclaresScopesInLoop)
-      Tags.Scope = Tags.NoAlias = nullptr;
-    return MemoryLocation::getBeforeOrAfter(getLoadStorePointerOperand(&Access),
-                                            Tags);
+      Location.AATags.Scope = Location.AATags.NoAlias = nullptr;
+    return Location;
   };
   BatchAAResults Batch(AA);
   Batch.enableCrossIterationMode();
   if (isPlainAccess(A) && isPlainAccess(B))
-    return Batch.isNoAlias(WholeObject(A), WholeObject(B));
+    return Batch.isNoAlias(LocationOf(A), LocationOf(B));
   // What a call cannot see may depend on what has escaped so far, so only its
   // declared effects count.
   for (auto [Call, Access] : {std::pair(&A, &B), std::pair(&B, &A)})
@@ -71,16 +94,19 @@ bool Dependences::areDistinctObjects(Instruction &A, Instruction &B) {
   return false;
 }
 
-/// Bounds the iterations of an access that walks memory in every one of them.
-static void assumeWithinObject(Instruction &Access, const Polynomial &Address,
-                               Side S, ScevLite &SL, IterationSpace &Space) {
+/// Bounds the iterations around an access, for want of a trip count.
+static void assumeFinite(Instruction &Access, const Polynomial &Address, Side S,
+                         ScevLite &SL, IterationSpace &Space) {
   const Loop *L = SL.getLoopInfo().getLoopFor(Access.getParent());
-  if (!L || !L->getLoopLatch() ||
-      !SL.getDomTree().dominates(Access.getParent(), L->getLoopLatch()))
+  if (!L)
     return;
   Variable Counter = Space.counter(L->getLoopDepth(), S);
+  Space.Facts.assume(-Polynomial::variable(Counter) + MaxIterations);
+  // An access that walks memory in every iteration runs out of it sooner.
   Polynomial Stride = Address.coefficientOf(Counter);
-  if (Address.isValid() && Address.highestVariable() == Counter &&
+  if (L->getLoopLatch() &&
+      SL.getDomTree().dominates(Access.getParent(), L->getLoopLatch()) &&
+      Address.isValid() && Address.highestVariable() == Counter &&
       Stride.isConstant() && isInt<32>(Stride.constant()))
     Space.Facts.assume(-Polynomial::variable(Counter) +
                        MaxObjectSize / std::abs(Stride.constant()));
@@ -107,8 +133,8 @@ static Polynomial subtractAddresses(Instruction &Source, Instruction &Sink,
                                  Side::Source);
     Polynomial B =
         Space.convert(AddressOf(Sink, ScevLite::Reading::Wrapping), Side::Sink);
-    assumeWithinObject(Source, A, Side::Source, SL, Space);
-    assumeWithinObject(Sink, B, Side::Sink, SL, Space);
+    assumeFinite(Source, A, Side::Source, SL, Space);
+    assumeFinite(Sink, B, Side::Sink, SL, Space);
     if (Space.Facts.provesNonNegative(A - B + MaxDifference) &&
         Space.Facts.provesNonNegative(B - A + MaxDifference))
       return A - B;
@@ -118,8 +144,9 @@ static Polynomial subtractAddresses(Instruction &Source, Instruction &Sink,
 }
 
 Dependence Dependences::depends(Instruction &Source, Instruction &Sink,
-                                const Loop *Scope) {
-  if (areDistinctObjects(Source, Sink))
+                                const Loop *Scope,
+                                std::optional<unsigned> MaxDistance) {
+  if (areAlwaysApart(Source, Sink))
     return {};
   const LoopInfo &LI = SL.getLoopInfo();
   const Loop *Common = LI.getLoopFor(Source.getParent());
@@ -129,20 +156,25 @@ Dependence Dependences::depends(Instruction &Source, Instruction &Sink,
   unsigned LastDepth = Common ? Common->getLoopDepth() : 0;
 
   auto IsComparable = [&](Instruction &I) {
-    return isPlainAccess(I) &&
+    return isPlainAccess(I) && !isInIrreducibleCycle(I) &&
            SL.isAnalyzable(getLoadStorePointerOperand(&I)->getType()) &&
            LI.getLoopDepth(I.getParent()) <= IterationSpace::MaxDepth;
   };
   auto ObjectOf = [](Instruction &I) {
     return getUnderlyingObjectAggressive(getLoadStorePointerOperand(&I));
   };
-  if (IsIrreducible || !IsComparable(Source) || !IsComparable(Sink) ||
+  if (!IsComparable(Source) || !IsComparable(Sink) ||
       ObjectOf(Source) != ObjectOf(Sink))
     return {{DirectionVector(LastDepth + 1 - FirstDepth)}, /*Confused=*/true};
 
   IterationSpace Space(SL, FirstDepth);
   Space.assumeExecuted(*Source.getParent(), Side::Source);
   Space.assumeExecuted(*Sink.getParent(), Side::Sink);
+  if (MaxDistance) {
+    Polynomial Distance = Space.distanceAt(FirstDepth);
+    Space.Facts.assume(Distance + *MaxDistance);
+    Space.Facts.assume(-Distance + *MaxDistance);
+  }
   auto SizeOf = [](Instruction &I) -> int64_t {
     return I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I));
   };

@@ -4,53 +4,29 @@
 //     cost(loop) = bytes of new cache lines touched by one of its iterations
 //     find the loop around it with the least cost
 //     if that is at most half, the nest is perfect and dependences allow: swap
+//     else if its parent walks along rows: move strips of the parent innermost
 //
 // In `c[i][j] += a[i][k] * b[k][j]` on doubles, k costs 0 + 8 + 64 and j costs
 // 8 + 0 + 8, so j becomes innermost.
 //
 // Usage: opt -load-pass-plugin=libRBC.so -passes=scev-lite-interchange
 
+#include "NestShape.h"
 #include "PerfectNest.h"
-#include "rbc/ScevLite/Dependences.h"
+#include "StripMinedNest.h"
 #include "rbc/ScevLite/Transforms.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/IR/ProfDataUtils.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 
 #define DEBUG_TYPE "scev-lite-interchange"
 
 using namespace llvm;
 using namespace rbc;
 
-static constexpr uint64_t CacheLineSize = 64;
-/// A loop with fewer iterations costs more to start than its strides save.
-static constexpr uint64_t MinInnerTrips = 8;
 static constexpr unsigned MaxNestDepth = 4;
-
-/// The bytes by which \p Address moves in an iteration of \p L, up to a line.
-static uint64_t strideOf(const Expr *Address, const Loop &L) {
-  const Expr *E = Address;
-  for (; E->isAffine() && E->Scope != &L && E->variesIn(L); E = E->start())
-    if (E->step()->variesIn(L))
-      return CacheLineSize;
-  if (!E->variesIn(L))
-    return 0;
-  if (!E->isAffine() || !E->step()->isConstant())
-    return CacheLineSize;
-  return std::min(AbsoluteValue(E->step()->signedBits()), CacheLineSize);
-}
-
-static bool isShort(const Loop &L, ScevLite &SL) {
-  if (SL.getMaxTripCount(L).value_or(UINT64_MAX) <= MinInnerTrips)
-    return true;
-  BasicBlock *Exiting = L.getExitingBlock();
-  SmallVector<uint32_t, 2> Weights;
-  if (!Exiting || !extractBranchWeights(*Exiting->getTerminator(), Weights) ||
-      Weights.size() != 2)
-    return false;
-  bool Leaves = L.contains(Exiting->getTerminator()->getSuccessor(0));
-  return Weights[!Leaves] < MinInnerTrips * Weights[Leaves];
-}
+/// Each costs a fresh analysis of the function, and adds code.
+static constexpr unsigned MaxStripMinedNests = 16;
 
 /// The loops around \p Inner that would be better innermost, the best first.
 static SmallVector<Loop *, 2> findBetterLoops(Loop &Inner, ScevLite &SL) {
@@ -85,55 +61,150 @@ static SmallVector<Loop *, 2> findBetterLoops(Loop &Inner, ScevLite &SL) {
   return Better;
 }
 
-PreservedAnalyses InterchangePass::run(Function &F,
-                                       FunctionAnalysisManager &FAM) {
-  LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
+namespace {
+
+class Interchanger {
+public:
+  Interchanger(Function &F, FunctionAnalysisManager &FAM)
+      : F(F), FAM(FAM), Remarks(&F, nullptr) {}
+
+  PreservedAnalyses run();
+
+private:
+  ScevLite &evolutions() {
+    return SL ? *SL
+              : SL.emplace(F, FAM.getResult<LoopAnalysis>(F),
+                           FAM.getResult<DominatorTreeAnalysis>(F));
+  }
+  Dependences &dependences() {
+    ScevLite &Current = evolutions();
+    return Deps ? *Deps : Deps.emplace(F, Current, FAM.getResult<AAManager>(F));
+  }
+  /// Dependences keeps only what neither a swap nor a hoist changes.
+  void valuesChanged() {
+    SL.reset();
+    evolutions();
+    Changed = true;
+  }
+  bool mayUseVectors();
+  bool swapLoops(Loop &Inner);
+  bool moveStripsInnermost(Loop &Outer);
+
+  Function &F;
+  FunctionAnalysisManager &FAM;
+  OptimizationRemarkEmitter Remarks;
   std::optional<ScevLite> SL;
   std::optional<Dependences> Deps;
-  OptimizationRemarkEmitter Remarks(&F, nullptr);
+  /// The loops of the current nest that would be better innermost.
+  SmallVector<std::pair<Loop *, StringRef>, 2> Refused;
+  unsigned StripMined = 0;
   bool Changed = false;
+};
 
-  for (Loop *Inner : LI.getLoopsInPreorder()) {
-    if (!Inner->isInnermost() || Inner->isOutermost() ||
-        Inner->getParentLoop()->getSubLoops().size() != 1 ||
-        !Inner->getExitingBlock())
+} // namespace
+
+bool Interchanger::swapLoops(Loop &Inner) {
+  for (Loop *Outer : findBetterLoops(Inner, evolutions())) {
+    PerfectNest Nest(*Outer, Inner, evolutions());
+    StringRef Why = Nest.check();
+    if (Why.empty() && !dependences().canInterchange(*Outer, Inner))
+      Why = "a dependence may be reversed";
+    if (!Why.empty()) {
+      Refused.emplace_back(Outer, Why);
       continue;
-    if (!SL)
-      SL.emplace(F, LI, FAM.getResult<DominatorTreeAnalysis>(F));
-    for (Loop *Outer : findBetterLoops(*Inner, *SL)) {
-      PerfectNest Nest(*Outer, *Inner, *SL);
-      StringRef Why = Nest.check();
-      if (Why.empty()) {
-        if (!Deps)
-          Deps.emplace(F, *SL, FAM.getResult<AAManager>(F));
-        if (!Deps->canInterchange(*Outer, *Inner))
-          Why = "a dependence may be reversed";
-      }
-      if (!Why.empty()) {
-        Remarks.emit([&] {
-          return OptimizationRemarkMissed(DEBUG_TYPE, "Refused",
-                                          Outer->getStartLoc(),
-                                          Outer->getHeader())
-                 << "not interchanged: " << Why;
-        });
-        continue;
-      }
-      Remarks.emit([&] {
-        return OptimizationRemark(DEBUG_TYPE, "Interchanged",
-                                  Outer->getStartLoc(), Outer->getHeader())
-               << "made this loop innermost";
-      });
-      Nest.interchange();
-      // Deps stays valid: it keeps only what an interchange does not change.
-      SL.emplace(F, LI, FAM.getResult<DominatorTreeAnalysis>(F));
-      Changed = true;
-      break;
     }
+    Remarks.emit([&] {
+      return OptimizationRemark(DEBUG_TYPE, "Interchanged",
+                                Outer->getStartLoc(), Outer->getHeader())
+             << "made this loop innermost";
+    });
+    Nest.interchange();
+    valuesChanged();
+    return true;
   }
+  return false;
+}
+
+bool Interchanger::mayUseVectors() {
+  return !F.hasOptSize() && !F.hasFnAttribute(Attribute::NoImplicitFloat) &&
+         FAM.getResult<TargetIRAnalysis>(F)
+                 .getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector)
+                 .getFixedValue() >= 128;
+}
+
+bool Interchanger::moveStripsInnermost(Loop &Outer) {
+  if (StripMined == MaxStripMinedNests || hasPragma(Outer) ||
+      !hasOneEntryAndExit(Outer))
+    return false;
+  StripAnalysis Nest(Outer, FAM.getResult<LoopAnalysis>(F));
+  if (!Nest.checkControl() || !mayUseVectors() ||
+      !Nest.checkStrides(evolutions()))
+    return false;
+  if (Nest.hoistBound(dependences(), FAM.getResult<DominatorTreeAnalysis>(F),
+                      FAM.getResult<LoopAnalysis>(F))) {
+    valuesChanged();
+    if (!Nest.checkControl() || !Nest.checkStrides(evolutions()))
+      return false;
+  }
+  if (StringRef Why = Nest.checkDependences(evolutions(), dependences());
+      !Why.empty()) {
+    erase_if(Refused, [&](auto &Earlier) { return Earlier.first == &Outer; });
+    Refused.emplace_back(&Outer, Why);
+    return false;
+  }
+
+  const StripPlan &Plan = Nest.plan();
+  Remarks.emit([&] {
+    bool IsChecked = !Plan.MayConflict.empty() || !Plan.MinDistances.empty();
+    return OptimizationRemark(DEBUG_TYPE, "StripMined", Outer.getStartLoc(),
+                              Outer.getHeader())
+           << "made this loop innermost, in strips of "
+           << ore::NV("Lanes", Plan.Lanes) << " iterations"
+           << (IsChecked ? ", behind a run-time check" : "");
+  });
+  stripMine(Plan);
+  Deps.reset();
+  SL.reset();
+  FAM.invalidate(F, PreservedAnalyses::none());
+  ++StripMined;
+  return true;
+}
+
+PreservedAnalyses Interchanger::run() {
+  SmallVector<BasicBlock *> Headers;
+  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (!L->isInnermost() && all_of(*L, std::mem_fn(&Loop::isInnermost)))
+      Headers.push_back(L->getHeader());
+
+  for (BasicBlock *Header : Headers) {
+    Loop &Parent = *FAM.getResult<LoopAnalysis>(F).getLoopFor(Header);
+    ArrayRef<Loop *> Children = Parent.getSubLoops();
+    Refused.clear();
+    if (findOptionMDForLoop(&Parent, RemainderProperty) ||
+        (Children.size() == 1 && Children[0]->getExitingBlock() &&
+         swapLoops(*Children[0])) ||
+        moveStripsInnermost(Parent))
+      continue;
+    for (auto [Outer, Why] : Refused)
+      Remarks.emit([Outer = Outer, Why = Why] {
+        return OptimizationRemarkMissed(DEBUG_TYPE, "Refused",
+                                        Outer->getStartLoc(),
+                                        Outer->getHeader())
+               << "not interchanged: " << Why;
+      });
+  }
+
+  if (StripMined)
+    return PreservedAnalyses::none();
   if (!Changed)
     return PreservedAnalyses::all();
   // Frequencies would survive a preserved CFG, but the weights have moved.
   return PreservedAnalyses()
       .preserve<DominatorTreeAnalysis>()
       .preserve<LoopAnalysis>();
+}
+
+PreservedAnalyses InterchangePass::run(Function &F,
+                                       FunctionAnalysisManager &FAM) {
+  return Interchanger(F, FAM).run();
 }

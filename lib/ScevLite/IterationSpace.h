@@ -26,6 +26,11 @@ public:
   Variable counter(unsigned Depth, Side S) const {
     return variable(Depth, 0, S);
   }
+  /// The sink's iteration number minus the source's.
+  Polynomial distanceAt(unsigned Depth) const {
+    return Polynomial::variable(counter(Depth, Side::Sink)) -
+           Polynomial::variable(counter(Depth, Side::Source));
+  }
   static unsigned depthOf(Variable V) { return V >> 9; }
   static bool isCounter(Variable V) { return depthOf(V) && V % 512 < 2; }
   /// The source's and the sink's variables for all that varies at \p Depth.

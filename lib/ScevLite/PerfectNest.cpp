@@ -1,5 +1,6 @@
 #include "PerfectNest.h"
 #include "Expander.h"
+#include "NestShape.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -22,28 +23,14 @@ bool PerfectNest::isShell(const BasicBlock &BB) const {
   return !Inner.contains(&BB) || (TestsFirst && &BB == Inner.getHeader());
 }
 
-static bool hasPragma(const Loop &L) {
-  MDNode *ID = L.getLoopID();
-  return ID &&
-         any_of(drop_begin(ID->operands()), [&](const MDOperand &Property) {
-           return !isa<DILocation>(Property) &&
-                  Property !=
-                      findOptionMDForLoopID(ID, "llvm.loop.mustprogress") &&
-                  // -fno-unroll-loops puts this on every loop.
-                  Property !=
-                      findOptionMDForLoopID(ID, "llvm.loop.unroll.disable");
-         });
-}
-
 StringRef PerfectNest::checkControl(Level &At) {
   const Loop &L = *At.L;
   if (hasPragma(L))
     return "a loop has a pragma";
-  BasicBlock *Exiting = L.getExitingBlock(), *Entry = L.getLoopPredecessor();
-  At.Exit = Exiting ? dyn_cast<BranchInst>(Exiting->getTerminator()) : nullptr;
-  if (!At.Exit || !Entry || !isa<BranchInst>(Entry->getTerminator()) ||
-      !L.getHeader()->hasNPredecessors(2))
+  if (!hasOneEntryAndExit(L))
     return "a loop has several entries or exits";
+  BasicBlock *Exiting = L.getExitingBlock();
+  At.Exit = cast<BranchInst>(Exiting->getTerminator());
   if (&L == &Outer)
     TestsFirst = Exiting != L.getLoopLatch();
   if (TestsFirst ? Exiting != L.getHeader() || Exiting == L.getLoopLatch()

@@ -1,8 +1,7 @@
 // Usage: opt -load-pass-plugin=libRBC.so -passes='print<scev-lite>'
 
-#include "rbc/ScevLite/InstructionTexts.h"
 #include "rbc/ScevLite/Printers.h"
-#include "rbc/ScevLite/ScevLite.h"
+#include "rbc/ScevLite/Simplify.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/ModuleSlotTracker.h"
 
@@ -22,7 +21,7 @@ static void printBounds(raw_ostream &OS, const StepBounds &Bounds) {
 
 static void printValue(raw_ostream &OS, Instruction &I, ScevLite &SL,
                        ModuleSlotTracker &Slots) {
-  const Expr *E = SL.get(&I);
+  const Expr *E = simplifyAt(SL.get(&I), *I.getParent(), SL);
   OS << "\n  -->  ";
   E->print(OS, Slots);
   ConstantRange Range = SL.getRange(&I);
@@ -33,7 +32,7 @@ static void printValue(raw_ostream &OS, Instruction &I, ScevLite &SL,
     if (Exit->Val == &I)
       OS << "<<Unknown>>";
     else
-      Exit->print(OS, Slots);
+      simplifyAt(Exit, *L->getHeader(), SL)->print(OS, Slots);
   }
   if (E->isPolynomial()) {
     OS << "\t\tClosed form: ";
@@ -61,7 +60,7 @@ static void printLoop(raw_ostream &OS, const Loop &L, ScevLite &SL,
     Count->print(OS, Slots);
     OS << '\n';
   };
-  BackedgeCount Count = SL.getBackedgeCount(L);
+  BackedgeCount Count = simplifiedCount(L, SL);
   const Expr *Max = nullptr;
   if (Count.ConstantMax)
     Max = SL.getAlgebra().constant(Count.SymbolicMax ? Count.SymbolicMax->Width
@@ -75,11 +74,10 @@ static void printLoop(raw_ostream &OS, const Loop &L, ScevLite &SL,
 PreservedAnalyses ScevLitePrinterPass::run(Function &F,
                                            FunctionAnalysisManager &FAM) {
   ScevLite &SL = FAM.getResult<ScevLiteAnalysis>(F);
-  ModuleSlotTracker Slots(F.getParent(), /*ShouldInitializeAllMetadata=*/false);
-  Slots.incorporateFunction(F);
+  ModuleSlotTracker &Slots = Numbering.before(F);
   buffer_ostream OS(errs());
   OS << "function " << F.getName() << '\n';
-  InstructionTexts Texts(F);
+  InstructionTexts Texts(F, Slots);
   for (Instruction &I : instructions(F))
     if (SL.isAnalyzable(I.getType()) && !isa<CmpInst>(I))
       printValue(OS << Texts[I], I, SL, Slots);

@@ -32,11 +32,8 @@ namespace {
 
 class FactWriter {
 public:
-  FactWriter(raw_ostream &OS, Function &F, const LoopInfo &LI)
-      : OS(OS), LI(LI),
-        Slots(F.getParent(), /*ShouldInitializeAllMetadata=*/false) {
-    Slots.incorporateFunction(F);
-  }
+  FactWriter(raw_ostream &OS, const LoopInfo &LI, ModuleSlotTracker &Slots)
+      : OS(OS), LI(LI), Slots(Slots) {}
 
   void write(const Instruction &I) {
     OS << "assign(" << term(&I) << ", ";
@@ -113,7 +110,7 @@ private:
 
   raw_ostream &OS;
   const LoopInfo &LI;
-  ModuleSlotTracker Slots;
+  ModuleSlotTracker &Slots;
 };
 
 } // namespace
@@ -124,7 +121,9 @@ PreservedAnalyses PrologPrinterPass::run(Function &F,
   OS << "% function ";
   printAtom(OS, F.getName());
   OS << '\n';
-  FactWriter Writer(OS, F, FAM.getResult<LoopAnalysis>(F));
+  ModuleSlotTracker &Slots = Numbering.before(F);
+  Slots.incorporateFunction(F);
+  FactWriter Writer(OS, FAM.getResult<LoopAnalysis>(F), Slots);
   for (const Instruction &I : instructions(F))
     if (!I.getType()->isVoidTy())
       Writer.write(I);

@@ -165,23 +165,62 @@ ConstantRange ScevLite::getRange(Value *V) {
   return getRange(get(V)).intersectWith(Ranges.get(V));
 }
 
-/// Moves an extension into an affine chain that stays within its type.
-const Expr *ScevLite::distributeExtension(const Expr *E) {
-  if (!E->isExtension())
-    return E;
-  const Expr *Chain = E->Operands[0];
+/// The values of an affine chain, if it stays within its type.
+std::optional<ConstantRange> ScevLite::rangeWithoutWrap(const Expr *Chain,
+                                                        bool Signed) {
   if (!Chain->isAffine() || !Chain->step()->isConstant())
-    return E;
+    return std::nullopt;
   std::optional<uint64_t> Count = getBackedgeCount(*Chain->Scope).ConstantMax;
   if (!Count)
-    return E;
+    return std::nullopt;
+  ConstantRange Start = getRange(Chain->start());
+  unsigned Wide = 2 * Algebra::MaxWidth + 2;
+  auto Widen = [&](const ConstantRange &R) {
+    return Signed ? R.signExtend(Wide) : R.zeroExtend(Wide);
+  };
+  APInt Travel = Chain->step()->constant().sext(Wide) * *Count;
+  ConstantRange All = Widen(Start).unionWith(Widen(Start).add(Travel));
+  if (!Widen(ConstantRange::getFull(Chain->Width)).contains(All))
+    return std::nullopt;
+  return All;
+}
+
+/// Moves an extension into an affine chain that stays within its type.
+const Expr *ScevLite::distributeExtension(const Expr *E) {
   bool Signed = E->Kind == ExprKind::SignExtend;
-  ConstantRange Travel = sumsOf(Chain->step()->constant(), *Count);
-  ConstantRange All = getRange(Chain->start()).add(Travel);
-  if (All.isFullSet() || (Signed ? All.isSignWrappedSet() : All.isWrappedSet()))
+  if (!E->isExtension() || !rangeWithoutWrap(E->Operands[0], Signed))
     return E;
+  const Expr *Chain = E->Operands[0];
   return Exprs.chain(
       Operation::Add,
       distributeExtension(Exprs.extend(Chain->start(), E->Width, Signed)),
       Exprs.constant(E->Width, Chain->step()->signedBits()), *Chain->Scope);
+}
+
+/// The symbolic division \p E as a chain, if it divides a counter's step evenly
+/// and the counter neither wraps nor is negative. Otherwise null.
+const Expr *ScevLite::divideChain(const Expr *E) {
+  if (E->Kind != ExprKind::Binary ||
+      (E->Op != Operation::UDiv && E->Op != Operation::SDiv) ||
+      !E->Operands[1]->isConstant())
+    return nullptr;
+  const Expr *Chain = resolve(E->Operands[0]);
+  int64_t Divisor = E->Operands[1]->signedBits();
+  if (!Chain->isAffine() || !Chain->step()->isConstant() || Divisor <= 0 ||
+      Chain->step()->signedBits() % Divisor)
+    return nullptr;
+  int64_t Step = Chain->step()->signedBits();
+  bool Signed = E->Op == Operation::SDiv;
+  std::optional<ConstantRange> Values = rangeWithoutWrap(Chain, Signed);
+  if (!Values || !Values->isAllNonNegative()) {
+    // The counter's flags may say as much.
+    const Expr *Integer =
+        Signed ? nullptr : replacePhi(read(E->Operands[0], Reading::Unsigned));
+    if (!Integer || !Integer->isAffine() ||
+        Integer->step() != Exprs.constant(Integer->Width, Step))
+      return nullptr;
+  }
+  return Exprs.chain(Operation::Add,
+                     Exprs.binary(E->Op, Chain->start(), E->Operands[1]),
+                     Exprs.constant(E->Width, Step / Divisor), *Chain->Scope);
 }

@@ -272,6 +272,8 @@ const Expr *ScevLite::resolve(const Expr *E) {
     Result = resolve(Recurrence);
   else if (E->Kind == ExprKind::Opaque)
     Result = resolveMerge(E);
+  else if (const Expr *Quotient = divideChain(E))
+    Result = Quotient;
   else
     Result = distributeExtension(Exprs.mapOperands(E, ResolvePart));
   return Resolved[E] = Result->Size <= MaxSize ? Result : E;

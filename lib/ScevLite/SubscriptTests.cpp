@@ -122,15 +122,10 @@ public:
   SmallVector<DirectionVector, 1> Found;
 
 private:
-  Polynomial distanceAt(unsigned Depth) const {
-    return Polynomial::variable(Space.counter(Depth, Side::Sink)) -
-           Polynomial::variable(Space.counter(Depth, Side::Source));
-  }
-
   /// The strong SIV test.
   std::optional<int64_t> fixedDistance(ArrayRef<Subscript> All,
                                        unsigned Depth) const {
-    Polynomial Distance = distanceAt(Depth);
+    Polynomial Distance = Space.distanceAt(Depth);
     for (const Subscript &S : All)
       for (int64_t Sign : {1, -1})
         if (S.Low == S.High &&
@@ -146,7 +141,7 @@ private:
   }
 
   void chooseSign(int64_t Sign, ArrayRef<Subscript> All, Inequalities Facts) {
-    Facts.assume(distanceAt(FirstDepth + Chosen.size()) * Sign - 1);
+    Facts.assume(Space.distanceAt(FirstDepth + Chosen.size()) * Sign - 1);
     choose({Sign > 0 ? Direction::Before : Direction::After, std::nullopt}, All,
            Facts);
   }

@@ -46,6 +46,17 @@ const Expr *ScevLite::read(const Expr *E, Reading As) {
              : Exprs.extend(E, Algebra::MaxWidth, As == Reading::Signed);
 }
 
+/// Whether the constant \p Address, which is \p Base + \p Offset, does not
+/// wrap. Clang folds addresses without `inbounds`, so the object's size may
+/// tell.
+static bool staysInObject(const Value &Address, const Value &Base,
+                          const APInt &Offset, const DataLayout &DL) {
+  bool CanBeNull, CanBeFreed;
+  return Address.stripInBoundsConstantOffsets() == &Base ||
+         Offset.ule(
+             Base.getPointerDereferenceableBytes(DL, CanBeNull, CanBeFreed));
+}
+
 const Expr *ScevLite::symbolic(Value *V, Reading As) {
   if (auto *C = dyn_cast<ConstantInt>(V))
     return read(Exprs.constant(C->getBitWidth(), C->getZExtValue()), As);
@@ -53,9 +64,12 @@ const Expr *ScevLite::symbolic(Value *V, Reading As) {
     return read(Exprs.constant(widthOf(V), 0), As);
   if (isa<GEPOperator>(V) && isa<Constant>(V)) {
     APInt Offset(widthOf(V), 0);
-    Value *Base = V->stripAndAccumulateInBoundsConstantOffsets(DL, Offset);
-    if (Base->getType() == V->getType() && As != Reading::Signed)
-      return Exprs.add(read(opaque(Base), As), Offset.getSExtValue());
+    Value *Base = V->stripAndAccumulateConstantOffsets(
+        DL, Offset, /*AllowNonInbounds=*/true);
+    if (Base->getType() == V->getType())
+      return As == Reading::Unsigned && staysInObject(*V, *Base, Offset, DL)
+                 ? Exprs.add(read(opaque(Base), As), Offset.getSExtValue())
+                 : read(Exprs.add(opaque(Base), Offset.getSExtValue()), As);
   }
   auto *I = dyn_cast<Instruction>(V);
   if (!I || Nesting >= MaxNesting || isa<LoadInst>(I))

@@ -140,6 +140,13 @@ private:
            });
   }
 
+  /// Whether even the last iteration gets to the test at hand.
+  bool isTestedInEveryIteration() const {
+    return (IsSoleTest && L.getExitingBlock() == L.getHeader() &&
+            isGuaranteedToTransferExecutionToSuccessor(L.getHeader())) ||
+           isOnlyWayOut();
+  }
+
   /// Whether it is undefined behaviour for the test at hand never to fail.
   bool mustFail() const {
     auto MakesProgress = [](const Instruction &I) {
@@ -185,9 +192,21 @@ private:
       return countShifts(Test.Predicate, Counter, Limit);
     if (ICmpInst::isEquality(Test.Predicate))
       return countEquality(Test, Counter, Limit);
+    if (Limit->Scope != &L)
+      limitToPeriod(Counter);
     if (Counter->isExtension())
       Counter = widenCounter(Test.Predicate, Counter, Limit);
     return Counter->isAffine() ? countOrdered(Test, Counter, Limit) : nullptr;
+  }
+
+  /// A test that must fail does so before its counter repeats a value.
+  void limitToPeriod(const Expr *Counter) {
+    const Expr *Chain = Counter->isExtension() ? Counter->Operands[0] : Counter;
+    if (!Chain->isAffine() || !Chain->step()->isConstant())
+      return;
+    unsigned Bits = Chain->Width - countr_zero(Chain->step()->Bits);
+    if (Bits < Counter->Width && mustFail())
+      limitTo(maxUIntN(Bits));
   }
 
   /// In `zext(i) < n`, a unit step meets any limit that it can meet unwrapped.
@@ -311,6 +330,9 @@ private:
     APInt Last = Position(Limit).getUnsignedMax();
     ConstantRange Steps = range(Step);
     bool Advances = Steps.isAllPositive();
+    // No counter gets past the end of its type, so the limit is not there.
+    if (Inclusive && Last.isMaxValue() && Limit->Scope != &L && mustFail())
+      --Last;
     // The counter first fails the test at most Step - 1 past a strict limit.
     bool HasRoom = Advances && (~Last).uge(Steps.getUnsignedMax() - !Inclusive);
 
@@ -318,6 +340,9 @@ private:
       APInt Before = (Last - First - !Inclusive).udiv(Steps.getUnsignedMin());
       if (!Before.isMaxValue())
         limitTo(Before.getZExtValue() + 1);
+      // The value that fails the test must fit the type too.
+      if (!HasRoom && isTestedInEveryIteration())
+        limitTo((~First).udiv(Steps.getUnsignedMin()).getZExtValue());
     }
     if (Limit->Scope == &L)
       return Limit->isAffine() ? countApproach(Test, Counter, Limit) : nullptr;

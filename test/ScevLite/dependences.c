@@ -89,3 +89,44 @@ second:
   if (i < 50)
     goto first;
 }
+
+// CHECK-LABEL: function beside_an_irreducible_cycle
+// CHECK: Loop %for.cond: parallel
+void beside_an_irreducible_cycle(int *a, int i) {
+  FOR(k, 0, 9) a[k] = k;
+  if (i)
+    goto second;
+first:
+  i += 3;
+second:
+  if (++i < 50)
+    goto first;
+}
+
+// CHECK-LABEL: function constant_address
+// CHECK: Loop %for.cond: parallel
+float h[400];
+float *const upper = h + 200;
+void constant_address(void) { FOR(i, 0, 100) h[i] = upper[i] + 1; }
+
+// CHECK-LABEL: function dont_miss_constant_overlap
+// CHECK: anti direction [<] distance [200]
+void dont_miss_constant_overlap(void) { FOR(i, 0, 201) h[i] = upper[i] + 1; }
+
+// CHECK-LABEL: function halved_counter
+// CHECK: Loop %for.cond: parallel
+void halved_counter(char *a, int n) {
+  for (int i = 0; i < n; i += 2)
+    a[i / 2] = i;
+}
+
+// CHECK-LABEL: function dont_halve_single_steps
+// CHECK: Loop %for.cond: sequential
+void dont_halve_single_steps(char *a, int n) { FOR(i, 0, n) a[i / 2] = i; }
+
+// CHECK-LABEL: function inclusive_unsigned_limit
+// CHECK: Loop %for.cond: parallel
+void inclusive_unsigned_limit(short *a, unsigned n) {
+  for (unsigned i = 1; i <= n; i++)
+    a[i] = 0;
+}

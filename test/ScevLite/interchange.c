@@ -1,3 +1,4 @@
+// REQUIRES: x86_64
 // RUN: clang -O2 -g -Xclang -disable-llvm-passes -emit-llvm -S %s -o %t.ll
 // RUN: %opt -passes='sroa,early-cse,simplifycfg,scev-lite-interchange' -S %t.ll -o %t.top.ll \
 // RUN:   -pass-remarks=scev-lite -pass-remarks-missed=scev-lite 2>&1 | FileCheck %s --implicit-check-not=remark
@@ -46,12 +47,12 @@ void three_deep(void) {
 }
 
 void dont_reverse_dependence(void) {
-  // CHECK: remark: {{.*}}:[[@LINE+1]]:{{.*}} a dependence may be reversed
+  // CHECK: remark: {{.*}}:[[@LINE+1]]:{{.*}} an iteration depends on an earlier one
   FOR(j, 1, N) FOR(i, 0, N - 1) b[i][j] = b[i + 1][j - 1] + i;
 }
 
-void dont_assume_no_alias(int (*p)[N], int (*q)[N]) {
-  // CHECK: remark: {{.*}}:[[@LINE+1]]:{{.*}} a dependence may be reversed
+void may_alias(int (*p)[N], int (*q)[N]) {
+  // CHECK: remark: {{.*}}:[[@LINE+1]]:{{.*}} in strips of 16 iterations, behind a run-time check
   FOR(j, 0, N) FOR(i, 0, N - 1) p[i][j] = q[i][j] + 1;
 }
 
@@ -74,7 +75,37 @@ void dont_swap_triangle(void) {
   FOR(j, 0, N) FOR(i, 0, j) a[i][j]++;
 }
 
-void dont_swap_imperfect_nest(void) {
+void imperfect(void) {
+  // CHECK: remark: {{.*}}:[[@LINE+1]]:{{.*}} in strips of 16 iterations{{$}}
+  FOR(j, 0, N) { c[0][j] = 0; FOR(i, 0, N) a[i][j]++; }
+}
+
+struct matrix { int rows, columns; float *data; };
+void bounds_in_memory(struct matrix *sums, struct matrix *m) {
+  // CHECK: remark: {{.*}}:[[@LINE+1]]:{{.*}} in strips of 16 iterations, behind a run-time check
+  FOR(j, 0, m->columns) {
+    float sum = 0;
+    FOR(i, 0, m->rows) sum += m->data[i * m->columns + j];
+    sums->data[j] = sum;
+  }
+}
+
+void dont_trust_a_bound_that_may_change(int *p, int *rows) {
+  // CHECK: remark: {{.*}}:[[@LINE+1]]:{{.*}} a store may change an address or a bound
+  FOR(j, 0, N) FOR(i, 0, *rows) p[i * N + j] = 0;
+}
+
+void dont_run_dependent_lanes(int *p, int n) {
+  // CHECK: remark: {{.*}}:[[@LINE+1]]:{{.*}} an iteration depends on an earlier one
+  FOR(j, 0, n) { c[0][j + 1] = c[0][j]; FOR(i, 0, n) p[i * N + j]++; }
+}
+
+void dont_let_lanes_diverge(void) {
+  // CHECK: remark: {{.*}}:[[@LINE+1]]:{{.*}} the nest is not perfect
+  FOR(j, 0, N) { c[0][j] = 0; FOR(i, 0, N) if (a[i][j]) b[i][j]++; }
+}
+
+__attribute__((minsize)) void dont_grow_small_code(void) {
   // CHECK: remark: {{.*}}:[[@LINE+1]]:{{.*}} the nest is not perfect
   FOR(j, 0, N) { c[0][j] = 0; FOR(i, 0, N) a[i][j]++; }
 }
@@ -104,7 +135,14 @@ int main(void) {
   multiply();
   three_deep();
   dont_reverse_dependence();
-  dont_assume_no_alias(b + 1, b);
+  may_alias(b + 1, b);
+  may_alias((int (*)[N])&b[0][1], b);
+  may_alias(a, b);
+  imperfect();
+  struct matrix m = {N, N - 1, &f[0][0]}, rest = {1, N - 1, &f[N - 1][0]};
+  FOR(i, 0, N * N) f[i / N][i % N] = 1.0f / (i + 1);
+  bounds_in_memory(&rest, &m);
+  printf("%a %a\n", f[N - 1][3], f[N - 1][17]);
   dont_reorder_calls();
   printf("%d %d %u\n", reduction(17), reduction(0), dont_reorder_hash());
 }

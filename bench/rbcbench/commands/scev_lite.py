@@ -2,6 +2,8 @@
 
   loops       trip counts, recurrences and analysis time on the corpus
   pairs       pairs of accesses proved independent in dense kernels
+  missed      each pair in the corpus that only LLVM proves independent
+  columns     run time of linear algebra that walks by columns, with interchange
   transforms  run time of small kernels with each transform added to -O2
 """
 
@@ -10,7 +12,6 @@ import functools
 import json
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
 from .. import corpus, measure, toolchain
@@ -20,8 +21,11 @@ from ..toolchain import llvm
 
 KERNELS = toolchain.ROOT / "bench/kernels/scev-lite"
 PREPARE = "sroa,early-cse,simplifycfg,loop-simplify"
+COMBINE = "instcombine<no-verify-fixpoint>"
 # DependenceAnalysis does best on rotated loops with wide counters.
-CANONICALISE = f"{PREPARE},instcombine,loop(loop-rotate,indvars),instcombine"
+CANONICALISE = f"{PREPARE},{COMBINE},loop(loop-rotate,indvars),{COMBINE}"
+FORMS = {"as written": PREPARE, "rotated": CANONICALISE}
+PARTS = ["loops", "pairs", "missed", "transforms", "columns"]
 TRANSFORMS = {
     "column_walk": "interchange",
     "column_sum": "interchange",
@@ -31,6 +35,22 @@ TRANSFORMS = {
     "mirror": "parallel",
     "odd_to_even": "parallel",
 }
+
+# With the power of the size that the work grows by.
+COLUMN_KERNELS = {
+    "product": 3,
+    "scaled_product": 3,
+    "row_pointers": 3,
+    "structures": 3,
+    "covariance": 3,
+    "triangular_product": 3,
+    "orthogonalise": 3,
+    "transposed_vector": 2,
+    "centre": 2,
+    "aliased_product": 3,
+}
+COLUMN_SIZES = (4, 15, 40, 500)
+COLUMN_WORK = 10**8
 
 Figures = Counter[str]
 
@@ -43,13 +63,21 @@ def driver() -> Path:
 
 
 def ask(*arguments: str | Path) -> Figures:
-    return Counter(json.loads(measure.run([driver(), *arguments]).stdout))
+    result = measure.run([driver(), *arguments])
+    print(result.stderr, end="")
+    return Counter(json.loads(result.stdout))
 
 
 def run_passes(passes: str, source: Path, folder: Path) -> Path:
     output = folder / "prepared.bc"
     measure.run([llvm("opt"), f"-passes={passes}", source, "-o", output])
     return output
+
+
+def prepared(program: corpus.Program, form: str) -> Path:
+    linked = corpus.linked_bitcode(program)
+    make = functools.partial(run_passes, FORMS[form], linked)
+    return cached(f"{program.name}-loops", (linked, FORMS[form]), make) / "prepared.bc"
 
 
 def both(figures: Figures, name: str) -> list[str]:
@@ -63,10 +91,7 @@ def report(claim: str, value: float, met: bool) -> None:
 def compare_loops(args: argparse.Namespace) -> None:
     rows: dict[str, Figures] = {}
     for program in corpus.selected_programs(args):
-        linked = corpus.linked_bitcode(program)
-        make = functools.partial(run_passes, PREPARE, linked)
-        folder = cached(f"{program.name}-loops", (linked, PREPARE), make)
-        rows[program.name] = ask(folder / "prepared.bc")
+        rows[program.name] = ask(prepared(program, "as written"))
     rows["total"] = total = sum(rows.values(), Figures())
     measure.print_table(
         ["program", "loops", "LLVM counts", "rbc counts"]
@@ -98,7 +123,7 @@ def compare_pairs(folder: Path) -> None:
             [*command, f"-DLAYOUT={layout.upper()}", "-emit-llvm", "-c"]
             + [KERNELS / "dense.c", "-o", bitcode]
         )
-        for form, passes in (("as written", PREPARE), ("rotated", CANONICALISE)):
+        for form, passes in FORMS.items():
             rows[layout, form] = ask("-pairs", run_passes(passes, bitcode, folder))
     measure.print_table(
         ["layout", "loops", "pairs", "LLVM independent", "rbc independent"],
@@ -109,39 +134,73 @@ def compare_pairs(folder: Path) -> None:
     report("Independent pairs in the worst row, at least 1x", ratio, ratio >= 1)
 
 
-def time_transforms(folder: Path, repetitions: int) -> None:
-    @functools.cache
-    def build(transform: str) -> Path:
-        flags = toolchain.rbc_flags(f"only=scev-lite-{transform}") if transform else []
-        output = folder / (transform or "stock")
-        source = KERNELS / "transforms.c"
-        measure.run([llvm("clang"), "-O2", *flags, source, "-o", output])
-        return output
-
-    def row(kernel: str, transform: str) -> Sequence[str]:
-        outputs = set()
-
-        def seconds(which: str) -> float:
-            result = measure.run([build(which), kernel])
-            outputs.add(result.stdout)
-            return result.seconds
-
-        jobs = {which: functools.partial(seconds, which) for which in ("", transform)}
-        stock, ours = measure.fastest(jobs, repetitions).values()
-        if len(outputs) != 1:
-            raise BenchError(f"{kernel}: the output is not stock's")
-        times = [f"{stock * 1e3:.0f}", f"{ours * 1e3:.0f}", f"{stock / ours:.1f}x"]
-        return [kernel, transform, *times]
-
+def list_missed_pairs(args: argparse.Namespace) -> None:
+    rows: dict[tuple[str, str], Figures] = {}
+    for program in corpus.selected_programs(args):
+        for form in FORMS:
+            rows[program.name, form] = ask("-pairs", prepared(program, form))
+    rows["total", ""] = total = sum(rows.values(), Figures())
     measure.print_table(
-        ["kernel", "transform", "stock ms", "rbc ms", "speed-up"],
-        [row(*pair) for pair in TRANSFORMS.items()],
+        ["program", "loops", "pairs", "LLVM independent", "rbc independent"]
+        + ["only LLVM", "LLVM, without proof"],
+        (
+            [*key, *both(row, "pairs")]
+            + [f"{row[f'{kind} pairs']:.0f}" for kind in ("missed", "unproved")]
+            for key, row in rows.items()
+        ),
         labels=2,
     )
+    missed = total["missed pairs"]
+    report("Pairs that only LLVM proves, none", missed, not missed)
+
+
+@functools.cache
+def build(source: str, transform: str, folder: Path) -> Path:
+    flags = toolchain.rbc_flags(f"only=scev-lite-{transform}") if transform else []
+    output = folder / f"{source}-{transform or 'stock'}"
+    measure.run([llvm("clang"), "-O2", *flags, KERNELS / f"{source}.c", "-o", output])
+    return output
+
+
+def race(stock: Path, ours: Path, arguments: list[str], repetitions: int) -> float:
+    """The speed-up of an executable over stock's, whose output it must match."""
+    outputs = set()
+
+    def seconds(executable: Path) -> float:
+        result = measure.run([executable, *arguments])
+        outputs.add(result.stdout)
+        return result.seconds
+
+    jobs = {path: functools.partial(seconds, path) for path in (stock, ours)}
+    times = measure.fastest(jobs, repetitions)
+    if len(outputs) != 1:
+        raise BenchError(f"{arguments[0]}: the output is not stock's")
+    return times[stock] / times[ours]
+
+
+def time_transforms(folder: Path, repetitions: int) -> None:
+    rows = []
+    for kernel, transform in TRANSFORMS.items():
+        stock, ours = (build("transforms", name, folder) for name in ("", transform))
+        gain = race(stock, ours, [kernel], repetitions)
+        rows.append([kernel, transform, f"{gain:.1f}x"])
+    measure.print_table(["kernel", "transform", "speed-up"], rows, labels=2)
+
+
+def time_columns(folder: Path, repetitions: int) -> None:
+    stock, ours = (build("columns", name, folder) for name in ("", "interchange"))
+    rows = []
+    for kernel, power in COLUMN_KERNELS.items():
+        rows.append([kernel])
+        for size in COLUMN_SIZES:
+            rounds = max(COLUMN_WORK // size**power, 1)
+            gain = race(stock, ours, [kernel, str(size), str(rounds)], repetitions)
+            rows[-1].append(f"{gain:.2f}x")
+    measure.print_table(["kernel", *(f"n = {size}" for size in COLUMN_SIZES)], rows)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("part", nargs="?", choices=["loops", "pairs", "transforms"])
+    parser.add_argument("part", nargs="?", choices=PARTS)
     measure.add_repetitions_argument(parser, default=3)
     corpus.add_program_arguments(parser)
 
@@ -154,4 +213,8 @@ def run(args: argparse.Namespace) -> int:
             compare_pairs(Path(scratch))
         if args.part in (None, "transforms"):
             time_transforms(Path(scratch), args.repetitions)
+        if args.part in (None, "missed"):
+            list_missed_pairs(args)
+        if args.part in (None, "columns"):
+            time_columns(Path(scratch), args.repetitions)
     return 0

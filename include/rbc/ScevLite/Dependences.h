@@ -17,6 +17,9 @@ struct Direction {
   uint8_t Possible = Any;
   /// The sink's iteration minus the source's, if that is always the same.
   std::optional<int64_t> Distance;
+
+  /// `<`, `=`, `<=` and so on, or `*` for any.
+  llvm::StringRef sign() const;
 };
 
 /// One direction for each loop around both instructions, outermost first.
@@ -33,6 +36,9 @@ struct Dependence {
   /// A lower bound on the iterations of the first loop from the source to a
   /// later sink. Nothing if that loop carries no such dependence.
   std::optional<uint64_t> carriedDistance() const;
+  /// `none`, `confused`, `flow`, `anti`, `output` or `input`.
+  llvm::StringRef kind(const llvm::Instruction &Source,
+                       const llvm::Instruction &Sink) const;
 };
 
 class Dependences {
@@ -43,9 +49,11 @@ public:
 
   /// Compares any two instructions that access memory, two reads included.
   /// With a loop \p Scope around both, only within one run of that loop, which
-  /// is then the first in each vector.
+  /// is then the first in each vector, and only between iterations of it
+  /// that are at most \p MaxDistance apart.
   Dependence depends(llvm::Instruction &Source, llvm::Instruction &Sink,
-                     const llvm::Loop *Scope = nullptr);
+                     const llvm::Loop *Scope = nullptr,
+                     std::optional<unsigned> MaxDistance = std::nullopt);
 
   /// Whether \p Test holds for the dependence of each pair in \p L that has a
   /// write. The source comes first in the loop's body, or is the sink. A loop
@@ -64,14 +72,17 @@ public:
   uint64_t getMaxVectorWidth(const llvm::Loop &L);
   /// Whether memory allows \p Outer to trade places with \p Inner, inside it.
   bool canInterchange(const llvm::Loop &Outer, const llvm::Loop &Inner);
+  /// Such a cycle repeats code with no iteration number to show it.
+  bool isInIrreducibleCycle(const llvm::Instruction &I) const {
+    return Irreducible.contains(I.getParent());
+  }
 
 private:
-  bool areDistinctObjects(llvm::Instruction &A, llvm::Instruction &B);
+  bool areAlwaysApart(llvm::Instruction &A, llvm::Instruction &B);
 
   ScevLite &SL;
   llvm::AAResults &AA;
-  /// An irreducible cycle repeats code with no iteration number to show it.
-  bool IsIrreducible;
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 1> Irreducible;
   /// Such a declaration limits alias scopes to one iteration.
   bool DeclaresScopesInLoop = false;
 };

@@ -8,12 +8,14 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/Function.h"
+#include "llvm/IR/ModuleSlotTracker.h"
 
 namespace rbc {
 
 class InstructionTexts {
 public:
-  explicit InstructionTexts(const llvm::Function &F);
+  /// \p Slots must not be at \p F yet. It is afterwards.
+  InstructionTexts(const llvm::Function &F, llvm::ModuleSlotTracker &Slots);
 
   /// As Instruction::print gives it.
   llvm::StringRef operator[](const llvm::Instruction &I) const {
@@ -24,6 +26,16 @@ public:
 private:
   std::string Listing;
   llvm::DenseMap<const llvm::Value *, std::pair<size_t, size_t>> Spans;
+};
+
+/// Lets a function pass number its module once, and not for each function.
+class SharedSlots {
+public:
+  /// A tracker for the module of \p F that is not at \p F yet.
+  llvm::ModuleSlotTracker &before(const llvm::Function &F);
+
+private:
+  std::unique_ptr<llvm::ModuleSlotTracker> Slots;
 };
 
 } // namespace rbc

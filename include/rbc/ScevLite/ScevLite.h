@@ -113,7 +113,10 @@ private:
   const Expr *recurrence(llvm::PHINode &Phi, Reading As);
   const Expr *resolveMerge(const Expr *E);
   const Expr *distributeExtension(const Expr *E);
+  const Expr *divideChain(const Expr *E);
 
+  std::optional<llvm::ConstantRange> rangeWithoutWrap(const Expr *Chain,
+                                                      bool Signed);
   llvm::ConstantRange rangeOf(const Expr *E, bool UseCounts);
   llvm::ConstantRange rangeOfOpaque(const Expr *E, bool UseCounts);
   llvm::ConstantRange rangeOfChain(const Expr *E, bool UseCounts);

@@ -23,7 +23,7 @@ struct FoldComparisonsPass : llvm::PassInfoMixin<FoldComparisonsPass> {
 };
 
 /// `scev-lite-interchange`: makes the loop with the shortest strides innermost.
-/// It belongs before LICM, whose sunk stores make a nest imperfect.
+/// It belongs before LICM, whose sunk stores make a perfect nest imperfect.
 struct InterchangePass : llvm::PassInfoMixin<InterchangePass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import rbc
 
 FOLDER, BITCODE = Path(sys.argv.pop()), sys.argv.pop()
+ENDS = "source", "sink"
 
 
 class Tree(unittest.TestCase):
@@ -30,6 +31,16 @@ class Tree(unittest.TestCase):
         self.assertEqual(s.get(f"{header}/instructions/0/opcode"), "phi")
         hottest = s.get("/functions/nest/regions/0")
         self.assertIn(s.get(header), hottest["blocks"])
+
+    def test_dependences(self):
+        s = self.server
+        s.run("sroa,early-cse,simplifycfg")
+        for loop in s.get("/functions/add/loops").values():
+            self.assertTrue(loop["dependences"])
+            for pair in loop["dependences"]:
+                ends = [s.get(pair[end]["$ref"] + "/opcode") for end in ENDS]
+                self.assertIn("store", ends)
+                self.assertEqual(pair["kind"] == "confused", not pair["vectors"])
 
     def test_counts_agree(self):
         root = self.server.get("/")
