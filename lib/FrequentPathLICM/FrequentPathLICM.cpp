@@ -8,6 +8,9 @@
 //                re-enter: make the path an inner loop behind the hoisted code
 //     if the plan saves more than it spends: carry it out
 //
+// All loops that lie apart are planned before any is changed, so the function
+// is analysed again only for a loop in or around a changed one.
+//
 // Usage: opt -load-pass-plugin=libRBC.so -passes=fplicm -pass-remarks=fplicm
 
 #include "rbc/FrequentPathLICM/FrequentPathLICM.h"
@@ -29,7 +32,7 @@ using namespace llvm;
 using namespace rbc;
 
 static constexpr unsigned MaxLoopInstructions = 4000;
-/// Each change costs a fresh analysis of the function, and may add code.
+/// Each change may add code.
 static constexpr unsigned MaxChangedLoops = 32;
 
 static void remarkMissed(OptimizationRemarkEmitter &ORE, const Loop &L,
@@ -168,16 +171,13 @@ static std::optional<HoistPlan> planLoop(const Planning &P,
   }
 
   HoistPlan Plan = planRepairInPlace(P);
-  StringRef NoReentry = whyNoReentry(P.Path);
-  if (NoReentry.empty()) {
-    // The -O0 back end copies a phi through the stack on every edge, which
-    // costs more than a repair in place saves. Re-entry needs no such phi.
-    HoistPlan Other = planReentry(P);
-    if (Plan.Saved == 0 || Other.surplus() > Plan.surplus() ||
-        (Other.surplus() > 0 && P.Options.Chains &&
-         looksUnoptimized(*L.getHeader()->getParent())))
+  StringRef NoReentry = P.IsUnoptimized && !P.Options.Chains
+                            ? "basic mode copies no unoptimised code"
+                            : whyNoReentry(P.Path);
+  if (NoReentry.empty())
+    if (HoistPlan Other = planReentry(P);
+        Plan.Saved == 0 || Other.surplus() > Plan.surplus())
       Plan = std::move(Other);
-  }
   if (Plan.Saved > 0 && isWanted(Plan, L, FAM))
     return Plan;
 
@@ -197,40 +197,111 @@ static std::optional<HoistPlan> planLoop(const Planning &P,
   return std::nullopt;
 }
 
-static bool hoistFromLoop(Loop &L, const Frequencies &Freq,
-                          const FrequentPathLICMOptions &Options,
-                          FunctionAnalysisManager &FAM) {
-  Function &F = *L.getHeader()->getParent();
-  auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+namespace {
+
+struct PlannedLoop {
+  FrequentPath Path;
+  HoistPlan Plan;
+};
+
+class Hoister {
+public:
+  Hoister(Function &F, FunctionAnalysisManager &FAM,
+          const FrequentPathLICMOptions &Options)
+      : F(F), FAM(FAM), Options(Options), IsUnoptimized(looksUnoptimized(F)) {}
+
+  /// Returns whether any of the loops with these headers was changed.
+  bool run(SmallVector<BasicBlock *> Headers);
+
+private:
+  std::optional<PlannedLoop> plan(Loop &L, const Frequencies &Freq);
+  void apply(MutableArrayRef<PlannedLoop> Loops);
+  OptimizationRemarkEmitter &remarks() {
+    return FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+  }
+
+  Function &F;
+  FunctionAnalysisManager &FAM;
+  const FrequentPathLICMOptions &Options;
+  bool IsUnoptimized;
+  StringSet<> Reported;
+};
+
+} // namespace
+
+std::optional<PlannedLoop> Hoister::plan(Loop &L, const Frequencies &Freq) {
+  OptimizationRemarkEmitter &ORE = remarks();
   FrequentPath Path(L, Freq, Options.LikelyProbability);
   if (Path.blocks().empty()) {
     remarkMissed(ORE, L, "NoPath", "it does not usually reach a back edge");
-    return false;
+    return std::nullopt;
   }
-  SteadyValues Values = findSteadyValues(Path, Options.LikelyProbability,
-                                         FAM.getResult<AAManager>(F), ORE);
-  std::optional<HoistPlan> Plan = planLoop(
-      {Path, Values, Freq, FAM.getResult<TargetIRAnalysis>(F), Options}, FAM,
-      ORE);
+  SteadyValues Values =
+      findSteadyValues(Path, Options.LikelyProbability,
+                       FAM.getResult<AAManager>(F), ORE, Reported);
+  std::optional<HoistPlan> Plan =
+      planLoop({Path, Values, Freq, FAM.getResult<TargetIRAnalysis>(F), Options,
+                IsUnoptimized},
+               FAM, ORE);
   if (!Plan)
-    return false;
+    return std::nullopt;
   if (any_of(L.getLoopsInPreorder(), hasPragma)) {
     remarkMissed(ORE, L, "Pragma", "a pragma asks for another transform");
-    return false;
+    return std::nullopt;
   }
-
   remarkHoists(ORE, L, *Plan);
-  Plan->Hoisted = expandDivisions(Plan->Hoisted);
-  if (Plan->Entry) {
-    reenter(Path, *Plan);
-    return true;
+  return PlannedLoop{std::move(Path), std::move(*Plan)};
+}
+
+void Hoister::apply(MutableArrayRef<PlannedLoop> Loops) {
+  // Behind its preheader, a loop gets no new phi from the change of another.
+  for (PlannedLoop &Each : Loops)
+    if (Loop &L = Each.Path.loop(); !L.getLoopPreheader())
+      InsertPreheaderForLoop(&L, &FAM.getResult<DominatorTreeAnalysis>(F),
+                             &FAM.getResult<LoopAnalysis>(F), /*MSSAU=*/nullptr,
+                             /*PreserveLCSSA=*/false);
+  for (auto &[Path, Plan] : Loops) {
+    Plan.Hoisted = expandDivisions(Plan.Hoisted);
+    if (Plan.Entry)
+      reenter(Path, Plan);
+    else
+      repairInPlace(Path, Plan);
   }
-  if (!L.getLoopPreheader())
-    InsertPreheaderForLoop(&L, &FAM.getResult<DominatorTreeAnalysis>(F),
-                           &FAM.getResult<LoopAnalysis>(F), /*MSSAU=*/nullptr,
-                           /*PreserveLCSSA=*/false);
-  repairInPlace(Path, Plan->Hoisted);
-  return true;
+  FAM.invalidate(F, PreservedAnalyses::none());
+}
+
+bool Hoister::run(SmallVector<BasicBlock *> Headers) {
+  unsigned Changed = 0;
+  while (!Headers.empty()) {
+    Frequencies Freq = Frequencies::compute(F);
+    sort(Headers, [&](BasicBlock *A, BasicBlock *B) {
+      return std::pair(Freq.block(*A), B->getNumber()) >
+             std::pair(Freq.block(*B), A->getNumber());
+    });
+    std::vector<PlannedLoop> Planned;
+    for (BasicBlock *Header : std::exchange(Headers, {})) {
+      // Re-entering an outer loop may have left an inner one without its
+      // header.
+      Loop *L = FAM.getResult<LoopAnalysis>(F).getLoopFor(Header);
+      if (!L || L->getHeader() != Header)
+        continue;
+      if (Changed == MaxChangedLoops) {
+        remarkMissed(remarks(), *L, "TooMany",
+                     "too many loops of its function were changed");
+      } else if (any_of(Planned, [L](const PlannedLoop &Other) {
+                   return L->contains(&Other.Path.loop()) ||
+                          Other.Path.loop().contains(L);
+                 })) {
+        Headers.push_back(Header);
+      } else if (std::optional<PlannedLoop> Found = plan(*L, Freq)) {
+        Planned.push_back(std::move(*Found));
+        ++Changed;
+      }
+    }
+    if (!Planned.empty())
+      apply(Planned);
+  }
+  return Changed;
 }
 
 /// The headers of the loops that are worth a closer look.
@@ -256,28 +327,7 @@ static SmallVector<BasicBlock *> findCandidates(Function &F,
 PreservedAnalyses FrequentPathLICMPass::run(Function &F,
                                             FunctionAnalysisManager &FAM) {
   SmallVector<BasicBlock *> Headers = findCandidates(F, FAM);
-  if (Headers.empty())
-    return PreservedAnalyses::all();
-
-  Frequencies Freq = Frequencies::compute(F);
-  sort(Headers, [&](BasicBlock *A, BasicBlock *B) {
-    return std::pair(Freq.block(*A), B->getNumber()) >
-           std::pair(Freq.block(*B), A->getNumber());
-  });
-  unsigned Changed = 0;
-  for (BasicBlock *Header : Headers) {
-    // Re-entering an outer loop may have left an inner one without its header.
-    Loop *L = FAM.getResult<LoopAnalysis>(F).getLoopFor(Header);
-    if (!L || L->getHeader() != Header)
-      continue;
-    if (Changed == MaxChangedLoops) {
-      remarkMissed(FAM.getResult<OptimizationRemarkEmitterAnalysis>(F), *L,
-                   "TooMany", "too many loops of its function were changed");
-    } else if (hoistFromLoop(*L, Freq, Options, FAM)) {
-      ++Changed;
-      FAM.invalidate(F, PreservedAnalyses::none());
-      Freq = Frequencies::compute(F);
-    }
-  }
-  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  return !Headers.empty() && Hoister(F, FAM, Options).run(std::move(Headers))
+             ? PreservedAnalyses::none()
+             : PreservedAnalyses::all();
 }

@@ -56,6 +56,7 @@ private:
               function_ref<double(const Steady &)> Repairs);
   void addCarriers(SmallPtrSetImpl<Value *> &Chosen) const;
   double reloads() const;
+  double slotLoads() const;
   double selectDepartures() const;
   bool forksOnSteadyValue() const;
   bool isCountedTest(Value *Condition) const;
@@ -143,8 +144,22 @@ void Planner::choose(function_ref<bool(Instruction &)> Allowed,
       Plan.Hoisted.insert(Value);
 }
 
+/// What it costs per iteration to load each hoisted result from the stack.
+double Planner::slotLoads() const {
+  double Loads = 0;
+  for (const auto &[I, S] : Plan.Hoisted)
+    if (any_of(I->users(), [&](User *U) {
+          return !Plan.Hoisted.contains(cast<Instruction>(U));
+        }))
+      Loads += share(*I);
+  return ReloadCost * Loads;
+}
+
 /// What the hoisted results cost per iteration when registers run out.
 double Planner::reloads() const {
+  // Basic mode trades a load for a load, which is what it is asked to show.
+  if (IsUnoptimized)
+    return Options.Chains ? slotLoads() : 0;
   SmallPtrSet<Value *, 16> Before, After;
   bool HasCall = false;
   for (BasicBlock *BB : Path.blocks())
@@ -209,6 +224,7 @@ HoistPlan Planner::repairInPlace() {
     Plan.Saved += share(*I) * saving(*I, S);
     Plan.Spent += Repairs(S) * repairCost(*I, S);
   }
+  Plan.UsesSlots = IsUnoptimized;
   if (!Plan.Hoisted.empty()) {
     Plan.Spent += reloads();
     Plan.Needed = InPlaceDiscount * Options.GainWorthACopy * pathCost();

@@ -24,6 +24,9 @@ struct HoistPlan {
   /// The chance that an iteration sees all the witnesses run.
   double ChanceOfEntry = 1;
 
+  /// Whether a repair in place hands its values on through stack slots.
+  bool UsesSlots = false;
+
   // In the target's cost units, per iteration of the loop.
   double Saved = 0;
   double Spent = 0;  ///< On repairs, and on reloads for want of registers.
@@ -38,6 +41,8 @@ struct Planning {
   const Frequencies &Freq;
   const llvm::TargetTransformInfo &TTI;
   const FrequentPathLICMOptions &Options;
+  /// Variables are in memory, and the back end will keep each value there too.
+  bool IsUnoptimized;
 };
 
 HoistPlan planRepairInPlace(const Planning &P);

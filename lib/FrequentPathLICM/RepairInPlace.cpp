@@ -8,8 +8,12 @@
 //
 // The original may never use what the preheader or a repair computes, so only
 // code that cannot trap is handled this way.
+//
+// In unoptimised code t is a local variable. A phi would be copied through the
+// stack on every edge.
 
 #include "Transforms.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
@@ -73,7 +77,50 @@ static Recomputed repairIn(BasicBlock &BB, const SteadyValues &Hoisted,
   return Values;
 }
 
-void rbc::repairInPlace(const FrequentPath &Path, const SteadyValues &Hoisted) {
+namespace {
+
+/// A hoisted instruction's copies, each at the end of its block.
+using Definitions = SmallMapVector<BasicBlock *, Value *, 4>;
+
+/// Local variables for the hoisted values. The loads of one address share one.
+class Slots {
+public:
+  Value *load(Instruction &I, const Definitions &Copies);
+
+private:
+  std::vector<std::tuple<Value *, Definitions, AllocaInst *>> ForAddresses;
+};
+
+} // namespace
+
+Value *Slots::load(Instruction &I, const Definitions &Copies) {
+  IRBuilder<> B(&I);
+  Value *Address = getLoadStorePointerOperand(&I);
+  for (const auto &[Known, Earlier, Slot] : ForAddresses)
+    if (Known == Address && Slot->getAllocatedType() == I.getType() &&
+        equal(Earlier.keys(), Copies.keys()))
+      return B.CreateLoad(I.getType(), Slot);
+
+  BasicBlock &Entry = I.getFunction()->getEntryBlock();
+  AllocaInst *Slot = IRBuilder<>(&Entry, Entry.begin())
+                         .CreateAlloca(I.getType(), nullptr, "fplicm.temp");
+  for (auto [BB, Copy] : Copies)
+    IRBuilder<>(BB->getTerminator()).CreateStore(Copy, Slot);
+  if (Address)
+    ForAddresses.emplace_back(Address, Copies, Slot);
+  return B.CreateLoad(I.getType(), Slot);
+}
+
+static Value *merge(Instruction &I, const Definitions &Copies) {
+  SSAUpdater Updater;
+  Updater.Initialize(I.getType(), I.getName());
+  for (auto [BB, Copy] : Copies)
+    Updater.AddAvailableValue(BB, Copy);
+  return Updater.GetValueInMiddleOfBlock(I.getParent());
+}
+
+void rbc::repairInPlace(const FrequentPath &Path, const HoistPlan &Plan) {
+  const SteadyValues &Hoisted = Plan.Hoisted;
   BasicBlock &Preheader = *Path.loop().getLoopPreheader();
   Recomputed Initial;
   for (Instruction *I : make_first_range(Hoisted))
@@ -85,18 +132,24 @@ void rbc::repairInPlace(const FrequentPath &Path, const SteadyValues &Hoisted) {
       if (BasicBlock *BB = Writer->getParent(); !Repairs.contains(BB))
         Repairs[BB] = repairIn(*BB, Hoisted, Initial);
 
-  // Users go first, so that only the ends of chains need phis.
+  // Users go first, so that only the ends of chains need phis or slots.
+  Slots Variables;
+  SmallVector<Value *> MaybeUnused;
   for (const auto &[I, S] : reverse(Hoisted)) {
     if (!I->use_empty()) {
-      SSAUpdater Updater;
-      Updater.Initialize(I->getType(), I->getName());
-      Updater.AddAvailableValue(&Preheader, Initial[I]);
+      Definitions Copies;
+      Copies[&Preheader] = Initial[I];
       for (Instruction *Writer : S.Writers)
-        Updater.AddAvailableValue(Writer->getParent(),
-                                  Repairs[Writer->getParent()][I]);
-      I->replaceAllUsesWith(Updater.GetValueInMiddleOfBlock(I->getParent()));
+        Copies[Writer->getParent()] = Repairs[Writer->getParent()][I];
+      append_range(MaybeUnused, Copies.values());
+      I->replaceAllUsesWith(Plan.UsesSlots && S.Changes
+                                ? Variables.load(*I, Copies)
+                                : merge(*I, Copies));
     }
     salvageDebugInfo(*I);
     I->eraseFromParent();
   }
+  for (Value *Copy : MaybeUnused)
+    if (Copy->use_empty())
+      cast<Instruction>(Copy)->eraseFromParent();
 }

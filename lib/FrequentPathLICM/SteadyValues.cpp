@@ -5,8 +5,8 @@
 #include "SteadyValues.h"
 #include "Reciprocal.h"
 #include "rbc/FrequentPathLICM/FrequentPathLICM.h"
+#include "rbc/ScevLite/SourceNames.h"
 #include "llvm/Analysis/AliasAnalysis.h"
-#include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -17,8 +17,6 @@ using namespace rbc;
 
 /// Per loop. Past it, memory counts as written on the frequent path.
 static constexpr unsigned MaxAliasQueries = 20000;
-/// How far before a load, in its block, to look for the store that it reads.
-static constexpr unsigned MaxReloadDistance = 100;
 
 SmallVector<Value *, 4> rbc::inputsOf(Instruction &I, const Steady &S) {
   switch (S.Kind) {
@@ -48,7 +46,11 @@ bool rbc::onlySetsErrno(const Instruction &I) {
                      MemoryEffects::errnoMemOnly(ModRefInfo::Mod);
 }
 
-std::string rbc::describe(const Instruction &I) {
+std::string rbc::describe(Instruction &I) {
+  if (Value *Pointer = getLoadStorePointerOperand(&I))
+    if (StringRef Name = variableBehind(*Pointer); !Name.empty())
+      return ((isa<LoadInst>(I) ? "load of '" : "store to '") + Name + "'")
+          .str();
   const auto *Call = dyn_cast<CallBase>(&I);
   if (const Function *Callee = Call ? Call->getCalledFunction() : nullptr)
     return ("call " + Callee->getName()).str();
@@ -109,8 +111,9 @@ namespace {
 class SteadyFinder {
 public:
   SteadyFinder(const FrequentPath &Path, double Likely, AAResults &AA,
-               OptimizationRemarkEmitter &ORE)
-      : Path(Path), L(Path.loop()), Likely(Likely), AA(AA), ORE(ORE) {}
+               OptimizationRemarkEmitter &ORE, StringSet<> &Reported)
+      : Path(Path), L(Path.loop()), Likely(Likely), AA(AA), ORE(ORE),
+        Reported(Reported) {}
 
   SteadyValues run();
 
@@ -119,7 +122,9 @@ private:
   SmallVector<Value *, 2> copiedValues(Instruction &I) const;
   void addIfCarried(PHINode &Phi);
   void addIfCopy(PHINode &Phi);
-  bool addIfReloaded(Instruction &I);
+  StoreInst *findReachingStore(LoadInst &Load,
+                               ArrayRef<Instruction *> Writers) const;
+  bool addIfReloaded(LoadInst &Load, ArrayRef<Instruction *> Writers);
   void addIfComputed(Instruction &I);
   void addWithInputs(Instruction &I, Steady S);
   bool isSteady(Value *V) const;
@@ -134,6 +139,7 @@ private:
   double Likely;
   BatchAAResults AA;
   OptimizationRemarkEmitter &ORE;
+  StringSet<> &Reported;
 
   SmallVector<Instruction *> FrequentAccesses, FrequentWriters, RareWriters;
   bool HasScopes = false;
@@ -211,20 +217,61 @@ void SteadyFinder::addIfCopy(PHINode &Phi) {
     addWithInputs(Phi, S);
 }
 
+/// The store that is the last to write what \p Load reads, on each way along
+/// the path from the header. Null if the ways differ, or one has no such store.
+StoreInst *
+SteadyFinder::findReachingStore(LoadInst &Load,
+                                ArrayRef<Instruction *> Writers) const {
+  auto LastIn = [&](BasicBlock *BB, Instruction *End) -> Instruction * {
+    // A block's writers are in order.
+    for (Instruction *Writer : reverse(Writers))
+      if (Writer->getParent() == BB && (!End || Writer->comesBefore(End)))
+        return Writer;
+    return nullptr;
+  };
+  Instruction *Reaching = LastIn(Load.getParent(), &Load);
+  SmallVector<BasicBlock *> Work;
+  SmallPtrSet<BasicBlock *, 8> Seen;
+  if (!Reaching)
+    Work.push_back(Load.getParent());
+  while (!Work.empty()) {
+    BasicBlock *BB = Work.pop_back_val();
+    if (BB == Path.header())
+      return nullptr;
+    for (BasicBlock *From : predecessors(BB)) {
+      if (!Path.contains(From, BB) || !Seen.insert(From).second)
+        continue;
+      Instruction *Writer = LastIn(From, nullptr);
+      if (!Writer)
+        Work.push_back(From);
+      else if (std::exchange(Reaching, Writer))
+        return nullptr;
+    }
+  }
+  auto *Store = dyn_cast_or_null<StoreInst>(Reaching);
+  return Store && Store->isSimple() &&
+                 Store->getPointerOperand() == Load.getPointerOperand() &&
+                 Store->getValueOperand()->getType() == Load.getType()
+             ? Store
+             : nullptr;
+}
+
 /// In unoptimised code a chain runs through local variables.
-bool SteadyFinder::addIfReloaded(Instruction &I) {
-  auto *Load = dyn_cast<LoadInst>(&I);
-  if (!Load || !isa<AllocaInst>(Load->getPointerOperand()))
+bool SteadyFinder::addIfReloaded(LoadInst &Load,
+                                 ArrayRef<Instruction *> Writers) {
+  StoreInst *Store = findReachingStore(Load, Writers);
+  if (!Store)
     return false;
   Steady S;
   S.Kind = Steady::Copy;
-  bool FromLoad = false;
-  S.Source = dyn_cast_or_null<Instruction>(
-      FindAvailableLoadedValue(Load, AA, &FromLoad, MaxReloadDistance));
-  if (!S.Source || FromLoad || S.Source->getType() != I.getType() ||
-      !isSteady(S.Source))
+  S.Source = Store->getValueOperand();
+  // Another loop's change may replace an instruction outside this one.
+  if (auto *Source = dyn_cast<Instruction>(S.Source);
+      Source && !L.contains(Source))
     return false;
-  addWithInputs(I, S);
+  if (!isSteady(S.Source))
+    return false;
+  addWithInputs(Load, S);
   return true;
 }
 
@@ -236,6 +283,12 @@ bool SteadyFinder::isSteady(Value *V) const {
 }
 
 bool SteadyFinder::mayWrite(Instruction &Writer, Instruction &Reader) {
+  // Most pairs in unoptimised code are of two local variables.
+  Value *Written = getLoadStorePointerOperand(&Writer);
+  Value *Read = getLoadStorePointerOperand(&Reader);
+  if (isa_and_nonnull<AllocaInst>(Written) &&
+      isa_and_nonnull<AllocaInst>(Read) && !Writer.isAtomic())
+    return Written == Read;
   if (++Queries > MaxAliasQueries)
     return true;
   if (onlySetsErrno(Writer) && staysClearOfErrno(Reader))
@@ -289,12 +342,17 @@ bool SteadyFinder::mayTrap(Instruction &I) const {
 
 void SteadyFinder::refuse(Instruction &I, StringRef Name, StringRef Why,
                           Instruction &Obstacle) {
-  ORE.emit([&] {
-    return OptimizationRemarkMissed(FrequentPathLICMPass::Name, Name, &I)
-           << ore::NV("Inst", describe(I))
-           << " not hoisted: " << ore::NV("Obstacle", describe(Obstacle))
-           << " on the frequent path " << Why;
-  });
+  if (!ORE.allowExtraAnalysis(FrequentPathLICMPass::Name))
+    return;
+  std::string Subject = describe(I), InTheWay = describe(Obstacle);
+  if (Obstacle.getDebugLoc())
+    InTheWay += " at " + fileAndLine(Obstacle.getDebugLoc());
+  // Unoptimised code loads a variable anew for each use.
+  if (Reported.insert(Subject + '\n' + InTheWay).second)
+    ORE.emit(OptimizationRemarkMissed(FrequentPathLICMPass::Name, Name, &I)
+             << ore::NV("Inst", Subject)
+             << " not hoisted: " << ore::NV("Obstacle", InTheWay)
+             << " on the frequent path " << Why);
 }
 
 void SteadyFinder::addWithInputs(Instruction &I, Steady S) {
@@ -322,15 +380,22 @@ void SteadyFinder::addIfComputed(Instruction &I) {
           I);
     return addWithInputs(I, S);
   }
-  if (!isRepeatable(I) || addIfReloaded(I))
+  if (!isRepeatable(I))
     return;
   if (onlySetsErrno(I)) {
     if (Instruction *Conflict = findErrnoConflict(cast<CallInst>(I)))
       return refuse(I, "Errno", "may observe or change errno", *Conflict);
   } else if (I.mayReadFromMemory()) {
+    bool IsLocal = isa_and_nonnull<AllocaInst>(getLoadStorePointerOperand(&I));
+    SmallVector<Instruction *, 2> Writers;
     for (Instruction *Writer : FrequentWriters)
-      if (mayWrite(*Writer, I))
-        return refuse(I, "FrequentWrite", "may write what it reads", *Writer);
+      if ((IsLocal || Writers.empty()) && mayWrite(*Writer, I))
+        Writers.push_back(Writer);
+    if (!Writers.empty()) {
+      if (!IsLocal || !addIfReloaded(cast<LoadInst>(I), Writers))
+        refuse(I, "FrequentWrite", "may write what it reads", *Writers[0]);
+      return;
+    }
     for (Instruction *Writer : RareWriters)
       if (mayWrite(*Writer, I))
         S.Writers.insert(Writer);
@@ -360,6 +425,7 @@ SteadyValues SteadyFinder::run() {
 
 SteadyValues rbc::findSteadyValues(const FrequentPath &Path,
                                    double LikelyProbability, AAResults &AA,
-                                   OptimizationRemarkEmitter &ORE) {
-  return SteadyFinder(Path, LikelyProbability, AA, ORE).run();
+                                   OptimizationRemarkEmitter &ORE,
+                                   StringSet<> &Reported) {
+  return SteadyFinder(Path, LikelyProbability, AA, ORE, Reported).run();
 }

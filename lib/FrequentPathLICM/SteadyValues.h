@@ -5,6 +5,7 @@
 
 #include "rbc/FrequentPathLICM/FrequentPath.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Instructions.h"
 
 namespace llvm {
@@ -25,7 +26,7 @@ struct Steady {
 
   Role Kind = Computed;
   /// For Carried, the phi itself.
-  llvm::Instruction *Source = nullptr;
+  llvm::Value *Source = nullptr;
   /// A rare path may change it. Otherwise it is plainly invariant.
   bool Changes = false;
   /// It may run only where the original ran, or was bound to run, on the same
@@ -38,9 +39,11 @@ struct Steady {
 /// Each instruction comes after its inputs.
 using SteadyValues = llvm::MapVector<llvm::Instruction *, Steady>;
 
+/// \p Reported has the function's missed remarks so far, so that none repeats.
 SteadyValues findSteadyValues(const FrequentPath &Path,
                               double LikelyProbability, llvm::AAResults &AA,
-                              llvm::OptimizationRemarkEmitter &ORE);
+                              llvm::OptimizationRemarkEmitter &ORE,
+                              llvm::StringSet<> &Reported);
 
 /// The values that must be steady for \p I to be.
 llvm::SmallVector<llvm::Value *, 4> inputsOf(llvm::Instruction &I,
@@ -52,8 +55,8 @@ double chanceOfTrue(const llvm::SelectInst &Select);
 /// Is \p I a call such as `pow`, whose only effect is that it may set errno?
 bool onlySetsErrno(const llvm::Instruction &I);
 
-/// For remarks: the opcode, and the callee of a call.
-std::string describe(const llvm::Instruction &I);
+/// For remarks: the opcode, with the variable accessed or the function called.
+std::string describe(llvm::Instruction &I);
 
 /// Does \p I declare noalias scopes? They hold within one iteration only.
 bool declaresScopes(const llvm::Instruction &I);

@@ -11,7 +11,7 @@ namespace rbc {
 llvm::SmallPtrSet<llvm::Instruction *, 16>
 findRepairable(const FrequentPath &Path, const SteadyValues &Values);
 /// The loop must have a preheader.
-void repairInPlace(const FrequentPath &Path, const SteadyValues &Hoisted);
+void repairInPlace(const FrequentPath &Path, const HoistPlan &Plan);
 
 /// Why the path cannot become a loop of its own, or an empty string.
 llvm::StringRef whyNoReentry(const FrequentPath &Path);

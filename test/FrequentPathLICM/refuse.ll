@@ -13,7 +13,7 @@ declare i32 @setjmp(ptr) returns_twice
 declare double @exp(double) memory(errnomem: write) nounwind willreturn
 declare void @llvm.experimental.noalias.scope.decl(metadata)
 
-; CHECK: load not hoisted: call unknown on the frequent path may write
+; CHECK: load{{.*}} not hoisted: call unknown on the frequent path may write
 define void @dont_cross_a_call() {
 entry:
   br label %loop
@@ -33,7 +33,7 @@ exit:
   ret void
 }
 
-; CHECK: load not hoisted: store on the frequent path may write
+; CHECK: load{{.*}} not hoisted: store{{.*}} on the frequent path may write
 define void @dont_cross_an_alias(ptr %p) {
 entry:
   br label %loop
@@ -53,7 +53,7 @@ exit:
   ret void
 }
 
-; CHECK: load not hoisted: fence on the frequent path may write
+; CHECK: load{{.*}} not hoisted: fence on the frequent path may write
 define void @dont_cross_a_fence() {
 entry:
   br label %loop
@@ -73,7 +73,7 @@ exit:
   ret void
 }
 
-; CHECK: load not hoisted: store on the frequent path may write
+; CHECK: load{{.*}} not hoisted: store{{.*}} on the frequent path may write
 define void @dont_trust_scopes_across_iterations(ptr %p) {
 entry:
   br label %loop
@@ -93,7 +93,7 @@ exit:
   ret void
 }
 
-; CHECK: call exp not hoisted: store on the frequent path may observe or change errno
+; CHECK: call exp not hoisted: store{{.*}} on the frequent path may observe or change errno
 define void @dont_hide_errno(ptr %errno) {
 entry:
   br label %loop

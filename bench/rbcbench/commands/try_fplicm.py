@@ -3,13 +3,14 @@
 Compiles it at -O0 and profiles it. Builds it without the pass, with fplicm<basic>
 and with fplicm, and checks that output and exit status agree. Prints the hoists,
 the IR instructions executed (phis aside) and the times, and draws the CFG of each
-changed function.
+changed function. Without Graphviz, the CFGs stay .dot files.
 """
 
 import argparse
 import functools
 import re
 import shlex
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -128,8 +129,10 @@ class Experiment:
         self.opt("dot-cfg", name, "drawn", prefix, "-cfg-weights")
         for graph in sorted(self.folder.glob(f"{name}.*.dot")):
             if graph.stem.removeprefix(f"{name}.") in functions:
-                measure.run(["dot", "-Tsvg", graph, "-o", graph.with_suffix(".svg")])
-                print(graph.with_suffix(".svg"))
+                picture = graph.with_suffix(".svg") if shutil.which("dot") else graph
+                if picture != graph:
+                    measure.run(["dot", "-Tsvg", graph, "-o", picture])
+                print(picture)
 
 
 def run(args: argparse.Namespace) -> int:
