@@ -4,6 +4,7 @@ add_rbc_library(RBCDataLayer
   CompilerProxies.cpp
   CompilerState.cpp
   Connection.cpp
+  GraphProxy.cpp
   LoopProxies.cpp
   Node.cpp
   OutsideDriver.cpp

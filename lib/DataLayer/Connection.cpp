@@ -44,9 +44,13 @@ Expected<Request> Connection::take(const json::Value &Item) {
   if (Members->getString("jsonrpc") != "2.0" || !Method)
     return failure(Code::InvalidRequest,
                    R"(a request must have "jsonrpc": "2.0" and a "method")");
+  const json::Value *Params = Members->get("params");
+  if (Params && !Params->getAsObject() && !Params->getAsArray() &&
+      !Params->getAsNull())
+    return failure(Code::InvalidRequest, R"("params" must be an object)");
   if (!Given)
     Id.reset();
-  return Request{*Method, Members->get("params")};
+  return Request{*Method, Params};
 }
 
 std::optional<Expected<Request>> Connection::next() {

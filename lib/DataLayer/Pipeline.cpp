@@ -1,4 +1,5 @@
 #include "Pipeline.h"
+#include "rbc/Steering/SafePasses.h"
 #include "rbc/Steering/Steering.h"
 #include "llvm/IR/Verifier.h"
 
@@ -13,6 +14,14 @@ static PipelineTuningOptions asInClang() {
   PipelineTuningOptions Tuning;
   Tuning.SLPVectorization = true;
   return Tuning;
+}
+
+/// Builds run these passes without the verifier, which costs about as much.
+static bool isOneOrderablePass(StringRef Text) {
+  if (Text.starts_with("function(") && Text.consume_back(")"))
+    Text.consume_front("function(");
+  static const SmallVector<StringRef> Orderable = orderablePasses();
+  return is_contained(Orderable, Text);
 }
 
 Pipeline::Pipeline(TargetMachine &TM, Toolchain &Tools, const Advisors &Advice)
@@ -32,6 +41,7 @@ Error Pipeline::parse(StringRef Text) {
     if ((Depth += (C == '(') - (C == ')')) > MaxNesting)
       return createStringError("the pipeline is nested more than " +
                                Twine(MaxNesting) + " deep");
+  NeedsVerifier = !isOneOrderablePass(Text);
   return PB.parsePassPipeline(Passes, Text);
 }
 
@@ -58,7 +68,8 @@ Error Pipeline::run(Module &M, const Advisors &Steerers) {
   MAM.clear();
 
   std::string Faults;
-  if (raw_string_ostream OS(Faults); Changed && verifyModule(M, &OS))
+  if (raw_string_ostream OS(Faults);
+      Changed && NeedsVerifier && verifyModule(M, &OS))
     return createStringError("the passes made invalid IR: " +
                              StringRef(Faults).split('\n').first);
   return Error::success();

@@ -32,6 +32,7 @@ private:
   llvm::CGSCCAnalysisManager CGAM;
   llvm::ModuleAnalysisManager MAM;
   llvm::ModulePassManager Passes;
+  bool NeedsVerifier = true;
 };
 
 } // namespace rbc::data

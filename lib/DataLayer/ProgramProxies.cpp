@@ -2,8 +2,8 @@
 
 #include "Proxies.h"
 #include "rbc/Options/Levels.h"
+#include "rbc/ScevLite/SourceNames.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
@@ -13,9 +13,7 @@ using namespace rbc::data;
 using Offer = Node::Offer;
 
 Node data::locationNode(const DebugLoc &Location) {
-  if (!Location)
-    return nullptr;
-  return (Location->getFilename() + ":" + Twine(Location.getLine())).str();
+  return Location ? Node(fileAndLine(Location)) : nullptr;
 }
 
 template <typename T> static Node textNode(const T &Unit) {
@@ -212,6 +210,7 @@ void data::addProgram(CompilerState &S, Offer Add) {
   Add("instruction_count", [&] { return M.getInstructionCount(); });
   Add("features", [&] { return featuresNode(M); });
   Add("ir", [&] { return textNode(M); });
+  Add("graph", [&] { return graphNode(M); });
   if (S.CodeSize)
     Add("code_size", [&] {
       return Node::onRequest(

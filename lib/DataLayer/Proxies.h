@@ -14,6 +14,7 @@ void addCompiler(CompilerState &S, Node::Offer Add);
 
 Node loopsNode(CompilerState &S, llvm::Function &F);
 Node regionsNode(CompilerState &S, llvm::Function &F);
+Node graphNode(const llvm::Module &M);
 Node pauseNode(CompilerState &S);
 
 /// A leaf that shows \p Value, and passes what is written to \p Set.

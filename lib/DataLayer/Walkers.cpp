@@ -3,6 +3,7 @@
 #include "Walkers.h"
 #include "Connection.h"
 #include "Failure.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -38,31 +39,43 @@ static Expected<Node> fetched(Node N) {
   return N;
 }
 
-static void toJSON(const Node &N, json::OStream &Out, const raw_ostream &OS) {
-  auto Member = [&](StringRef Name, const Node &Child) {
-    Out.attributeBegin(Name);
-    toJSON(Child, Out, OS);
-    Out.attributeEnd();
-  };
-  auto Item = [&](StringRef, const Node &Child) { toJSON(Child, Out, OS); };
-  switch (N.Form) {
-  case Node::Shape::Leaf:
-    return Out.value(N.Value);
-  case Node::Shape::Link:
-    return Out.object([&] { Out.attribute("$ref", N.Value); });
-  case Node::Shape::Record:
-    return Out.object([&] { forEachExported(N, OS, Member); });
-  case Node::Shape::Vector:
-    return Out.array([&] { forEachExported(N, OS, Item); });
+/// Most names need no escape, and json::OStream would write them byte by byte.
+static void writeKey(StringRef Name, raw_ostream &OS) {
+  if (all_of(Name, [](char C) { return isAlnum(C) || C == '_'; }))
+    OS << '"' << Name << "\":";
+  else
+    OS << json::Value(Name) << ':';
+}
+
+static void toJSON(const Node &N, raw_ostream &OS) {
+  if (!N.isContainer()) {
+    bool IsLink = N.Form == Node::Shape::Link;
+    OS << (IsLink ? R"({"$ref":)" : "") << N.Value << (IsLink ? "}" : "");
+    return;
   }
+  bool IsRecord = N.Form == Node::Shape::Record;
+  ListSeparator Comma(",");
+  OS << (IsRecord ? '{' : '[');
+  forEachExported(N, OS, [&](StringRef Name, const Node &Child) {
+    OS << Comma;
+    if (IsRecord)
+      writeKey(Name, OS);
+    toJSON(Child, OS);
+  });
+  OS << (IsRecord ? '}' : ']');
 }
 
 Error data::writeJSON(const Node &Top, raw_ostream &OS) {
   Expected<Node> N = fetched(Top);
   if (!N)
     return N.takeError();
-  json::OStream Out(OS);
-  toJSON(*N, Out, OS);
+  // The reply's own stream has no buffer.
+  bool Buffers = N->isContainer() && !OS.GetBufferSize();
+  if (Buffers)
+    OS.SetBufferSize(1024);
+  toJSON(*N, OS);
+  if (Buffers)
+    OS.SetUnbuffered();
   return checkSize(OS);
 }
 
@@ -99,7 +112,7 @@ static void toXML(const Node &N, StringRef Name, unsigned Depth,
   } else if (std::optional<StringRef> Text = N.Value.getAsString()) {
     writeXMLText(*Text, OS);
   } else if (!N.Value.getAsNull()) {
-    OS << N.Value;
+    writeXMLText(formatv("{0}", N.Value).str(), OS);
   }
   OS << "</" << N.Type << ">\n";
 }

@@ -45,6 +45,14 @@ def _request(method: str, params: Mapping[str, object]) -> dict[str, object]:
     return {"jsonrpc": "2.0", "id": 0, "method": method, "params": params}
 
 
+def _line(message: object) -> bytes:
+    return _encode(message).encode() + b"\n"
+
+
+def encode_batch(requests: Iterable[Request]) -> bytes:
+    return _line([_request(*request) for request in requests])
+
+
 def _result(reply: dict[str, Any]) -> Any:
     if "result" in reply:
         return reply["result"]
@@ -60,12 +68,15 @@ class Connection:
         self._requests = requests
 
     def call(self, method: str, /, **params: object) -> Any:
-        return _result(self._exchange(_request(method, params)))
+        return _result(self._exchange(_line(_request(method, params))))
 
     def batch(self, requests: Iterable[Request]) -> list[Any]:
         """Makes all the requests in one round trip; then raises the first error."""
-        message = [_request(*request) for request in requests]
-        replies = self._exchange(message) if message else []
+        requests = list(requests)
+        return self._send_batch(encode_batch(requests)) if requests else []
+
+    def _send_batch(self, line: bytes) -> list[Any]:
+        replies = self._exchange(line)
         if isinstance(replies, dict):  # The batch as a whole was refused.
             replies = [replies]
         return [_result(reply) for reply in replies]
@@ -73,9 +84,9 @@ class Connection:
     def _why_closed(self) -> str:
         return "the compiler closed the connection"
 
-    def _exchange(self, message: object) -> Any:
+    def _exchange(self, message: bytes) -> Any:
         try:
-            self._requests.write(_encode(message).encode() + b"\n")
+            self._requests.write(message)
             self._requests.flush()
             line = self._replies.readline()
         except BrokenPipeError:

@@ -1,5 +1,6 @@
 """The three ways to meet the compiler."""
 
+import functools
 import os
 import subprocess
 import sys
@@ -8,11 +9,16 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from .client import Client, Pause, Point
-from .connection import CompilerExited
+from .connection import CompilerExited, encode_batch
 from .tools import find_plugin, find_tool
 
 StrPath = str | os.PathLike[str]
 _Self = TypeVar("_Self", bound="_Process")
+
+
+@functools.lru_cache(maxsize=1024)
+def _step_request(passes: str, observe: str) -> bytes:
+    return encode_batch([("run", {"passes": passes}), ("get", {"path": observe})])
 
 
 class _Process(Client):
@@ -67,7 +73,7 @@ class Server(_Process):
 
     def step(self, passes: str, observe: str) -> Any:
         """Runs a pipeline and then reads a path, in one round trip."""
-        return self.batch([("run", {"passes": passes}), ("get", {"path": observe})])[1]
+        return self._send_batch(_step_request(passes, observe))[1]
 
     def pauses(
         self, passes: str, *points: Point, function: str | None = None
@@ -98,7 +104,7 @@ class Server(_Process):
         self.call("write", file=os.path.abspath(file))
 
 
-class _Steerer(Client):
+class _CompileClient(Client):
     """A client of a compile, which is paused at its start."""
 
     def pauses(self, *points: Point, function: str | None = None) -> Iterator[Pause]:
@@ -107,7 +113,7 @@ class _Steerer(Client):
         return self._pauses_from(self.resume())
 
 
-class Driver(_Steerer):
+class Driver(_CompileClient):
     """For a program that the compiler starts, as `-rbc-driver=COMMAND`.
 
     The standard streams become the connection; print() goes to standard error.
@@ -124,7 +130,7 @@ def _names_plugin(argument: StrPath) -> bool:
     return flag == "-fpass-plugin" and "libRBC" in os.path.realpath(path)
 
 
-class Compile(_Steerer, _Process):
+class Compile(_CompileClient, _Process):
     """Starts clang on one source, with this program as its driver.
 
     The plugin is added unless `command` names it. Leaving the `with` block lets

@@ -60,6 +60,8 @@ class Protocol(unittest.TestCase):
             (request("get", path="/", depth=1), -32602),
             (request("get", path=1.5), -32602),
             ({**request("get"), "params": ["/"]}, -32602),
+            ({**request("get"), "params": "/"}, -32600),
+            ({**request("resume"), "params": 0}, -32600),
             (request("run", passes="no-such-pass"), -32602),
             (request("run", passes="rbc<level=9>"), -32602),
             (request("run", passes="module(" * 9999 + "sroa" + ")" * 9999), -32602),

@@ -1,10 +1,13 @@
 """Usage: rewards.py BITCODE"""
 
 import sys
+import tempfile
+from pathlib import Path
 from unittest import TestCase
 
 import rbc
 from rbc import costs
+from rbc.programs import Programs
 
 with rbc.Server(sys.argv[1]) as server:
     exact = [costs.instructions, costs.size, costs.Cycles()]
@@ -18,3 +21,13 @@ with rbc.Server(sys.argv[1]) as server:
     server.run("sroa,instcombine,simplifycfg")
     assert all(cost(server) < old for cost, old in zip(exact, before))
     assert costs.Cycles(machine="impact-1")(server) > costs.Cycles()(server)
+    slow = costs.Cycles(overrides={"caches.data.size": 1024})
+    assert slow(server) > costs.Cycles()(server)
+
+with tempfile.TemporaryDirectory() as folder:
+    source, text = Path(folder, "reader.c"), Path(folder, "input")
+    source.write_text("int getchar(void); int main() { while (getchar() > 0); }")
+    text.write_text("x" * 100)
+    programs = Programs(source)
+    with rbc.Server(programs.module(0)) as server:
+        assert costs.Cycles(stdin=text)(server) > costs.Cycles()(server)
