@@ -4,22 +4,26 @@ import argparse
 import json
 import random
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import corpus, measure
 from .cache import cached, content_digest, digest
 from .measure import BenchError, Command
-from .program import Program
-from .short_runs import short_workload
+from .program import Program, Workload
 from .toolchain import ROOT, built, llvm
 
 WIDTHS = (1, 2, 4, 8)
 CPU_LIMIT = 900
 KERNEL_REPEATS = 100
 PREDICATED = "predication=full"
+# Turns on each part of the timing model that the shipped machines leave off.
+ALL_PARTS = """
+    caches.data.size=49152 caches.data.write-back=4 caches.data.outstanding-misses=4
+    caches.data.prefetch=stride caches.level2.size=1048576 caches.level2.write-back=20
+    branches.predictor=tournament branches.return-stack=16
+""".split()
 CLASSES = (
     "alu multiply divide float-add float-multiply float-divide load store branch "
     "complex"
@@ -43,19 +47,14 @@ class Run:
     messages: str = ""
 
 
-@contextmanager
-def whole_workload(program: Program) -> Iterator[tuple[Path, list[list[str]]]]:
-    with corpus.workload_folder(program, "test") as folder:
-        yield folder, corpus.inputs(program, "test").runs
-
-
 def run_workload(
     program: Program, command: Command, runs: int | None, short: bool = False
 ) -> Run:
-    """Runs the first `runs` of the test workload; `{}` stands for a statistics file."""
+    """Runs the first `runs` of a workload; `{}` stands for a statistics file."""
     total = Run()
-    with (short_workload if short else whole_workload)(program) as (folder, workload):
-        for index, arguments in enumerate(workload[:runs]):
+    workload: Workload = "short" if short else "test"
+    with corpus.workload_folder(program, workload) as folder:
+        for index, arguments in enumerate(corpus.inputs(program, workload).runs[:runs]):
             with tempfile.TemporaryDirectory() as scratch:
                 file = Path(scratch, "statistics")
                 words = [str(word).replace("{}", str(file)) for word in command]
@@ -64,6 +63,7 @@ def run_workload(
                     cwd=folder,
                     stdout=folder / f"out{index}",
                     cpu_limit=CPU_LIMIT,
+                    statuses=program.statuses,
                 )
                 total.seconds += result.seconds
                 total.peak_bytes = max(total.peak_bytes, result.peak_bytes)
@@ -92,6 +92,13 @@ def add_field_argument(parser: argparse.ArgumentParser) -> None:
         metavar="FIELD=VALUE",
         help="change a field of the machine",
     )
+
+
+def add_workload_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--runs", type=measure.positive, metavar="N", help="only a workload's first N")
+    add("--short", action="store_true", help="take the short inputs")
+    corpus.add_program_arguments(parser)
 
 
 def field_flags(fields: Iterable[str]) -> list[str]:
@@ -151,12 +158,16 @@ class Kernels:
         measure.run([*clang, *flags, "-o", self.bitcode])
 
     def run(
-        self, width: int, flags: Sequence[str], repeats: int = KERNEL_REPEATS
+        self,
+        width: int,
+        flags: Sequence[str],
+        repeats: int = KERNEL_REPEATS,
+        level: int = 6,
     ) -> tuple[measure.Result, dict[str, int]]:
-        """Also gives each kernel's cycles at level 6. The output must be right."""
+        """Also gives each kernel's cycles. The output must be right."""
         arguments = ["2", str(repeats)]
         command: Command = [built("bin/rbc-sim"), f"-mdes=impact-{width}", *flags]
-        command = [*command, "-rbc-level=6", f"-stats-file={self.statistics}"]
+        command = [*command, f"-rbc-level={level}", f"-stats-file={self.statistics}"]
         result = measure.run([*command, self.bitcode, "--", *arguments])
         if result.stdout != measure.run([self.native, *arguments]).stdout:
             raise BenchError(f"{measure.quote(command)}: {self.name} prints otherwise")

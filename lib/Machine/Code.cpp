@@ -28,6 +28,14 @@ Instr Instr::check(const Instr &Deferring) {
   return I;
 }
 
+Labels rbc::machine::labelsOf(const Function &F) {
+  Labels Result;
+  for (const BasicBlock &BB : F)
+    if (BB.hasAddressTaken())
+      Result.try_emplace(&BB, Result.size() + 1);
+  return Result;
+}
+
 double rbc::machine::chanceOfEnd(ArrayRef<Instr> Code) {
   double Chance = 1;
   for (const Instr &I : Code)

@@ -176,13 +176,13 @@ void Lowering::jumpThroughTable(const SwitchInst &I, ArrayRef<SwitchCase> Cases,
   // A label is a position in this map.
   MapVector<const BasicBlock *, double> Targets;
   Targets[I.getDefaultDest()] = 0;
-  std::vector<uint32_t> Labels(Last + 1, 0);
+  std::vector<uint32_t> Entries(Last + 1, 0);
   for (const SwitchCase &C : Cases) {
     Targets[C.To] += C.Chance;
-    Labels[C.Value - Lowest] = Targets.find(C.To) - Targets.begin();
+    Entries[C.Value - Lowest] = Targets.find(C.To) - Targets.begin();
   }
   Operand Table =
-      Operand::symbol(ConstantDataArray::get(F.getContext(), Labels));
+      Operand::symbol(ConstantDataArray::get(F.getContext(), Entries));
   Address Entry = MD.Scaled ? Address{Table, inRegister(Index), 2}
                             : Address{addScaled(Table, Index, 4)};
   Operand Label = Operand::reg(R.newReg(IntegerFile));
@@ -262,7 +262,9 @@ void Lowering::visitIndirectBrInst(IndirectBrInst &I) {
     if (!Seen.insert(&To).second)
       continue;
     unsigned Target = edgeTo(To, Freq.edge(*CurrentSource, Side));
-    R.Blocks[Current].Cases.push_back({labelOf(To), Target});
+    // A successor whose address is not taken gets a label that nothing has.
+    uint64_t Label = BlockLabels.lookup_or(&To, BlockLabels.size() + 1 + Side);
+    R.Blocks[Current].Cases.push_back({Label, Target});
   }
 }
 

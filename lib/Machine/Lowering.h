@@ -126,6 +126,7 @@ private:
   const Description &MD;
   const Convention Calls;
   const Frequencies Freq;
+  const Labels BlockLabels = labelsOf(F);
 
   Routine R;
   /// The first thing that was refused.

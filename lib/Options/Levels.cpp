@@ -33,10 +33,12 @@ static constexpr LevelInfo Table[NumLevels] = {
     {"loop", "fplicm-before-vectoriser,scev-lite-parallel", Tier::Host, 1, 1},
     // These pay on an in-order machine, so the predictive policy passes them
     // by.
-    {"tail duplication", "rbc-tail-duplicate,early-cse,simplifycfg", Tier::Host,
+    {"tail duplication",
+     "rbc-version-loops,rbc-tail-duplicate,early-cse,simplifycfg", Tier::Host,
      1, 1},
     {"superblock",
-     "rbc-superblock,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+     "rbc-version-loops,rbc-superblock,early-cse<memssa>,instcombine<no-verify-"
+     "fixpoint>,"
      "simplifycfg",
      Tier::Host, 1, 1},
 };

@@ -1,7 +1,9 @@
-// The names of the passes in lib/Schedule.
+// The names of the passes for the described machine.
 
 #include "Registry.h"
 #include "rbc/Options/Levels.h"
+#include "rbc/RegionSelect/LoopVersioning.h"
+#include "rbc/RegionSelect/Superblock.h"
 #include "rbc/Schedule/Compile.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -34,6 +36,13 @@ static Error addSchedulePrinter(FunctionPassManager &PM, StringRef Parameters,
 }
 
 void rbc::registerMachinePasses(PassBuilder &PB, const Options &Opts) {
+  registerPass<FunctionPassManager>(
+      PB, "rbc-version-loops",
+      [](FunctionPassManager &FPM) { FPM.addPass(VersionLoopsPass()); });
+  registerPass<FunctionPassManager>(
+      PB, "rbc-superblock-with-arms", [](FunctionPassManager &FPM) {
+        FPM.addPass(SuperblockPass(SuperblockPass::DeferredWithArms));
+      });
   registerPassWithParameters<FunctionPassManager>(
       PB, "print<rbc-schedule>",
       [&](FunctionPassManager &PM, StringRef Parameters) {

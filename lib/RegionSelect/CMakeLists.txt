@@ -1,6 +1,7 @@
 add_rbc_library(RBCRegionSelect
   Duplicator.cpp
   Encapsulate.cpp
+  LoopVersioning.cpp
   RegionChecker.cpp
   RegionPrinter.cpp
   Regions.cpp

@@ -36,8 +36,13 @@ static constexpr unsigned MaxUnrollGrowth = 640;
 /// A loop gets one more copy if this share of its runs would get that far.
 static constexpr double MinChanceOfCopy = 0.1;
 
-/// Returns why \p BB must stay the only copy of itself, or null.
-static const char *whyNotCopied(const BasicBlock &BB) {
+bool rbc::hasCall(const BasicBlock &BB) {
+  return any_of(BB, [](const Instruction &I) {
+    return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
+  });
+}
+
+const char *rbc::whyNotCopied(const BasicBlock &BB) {
   if (BB.hasAddressTaken() || BB.isEHPad())
     return "it is entered by address or by unwinding";
   if (!isa<BranchInst, SwitchInst, ReturnInst, UnreachableInst>(
@@ -93,9 +98,8 @@ static Value *copyOf(Value *V, const ValueToValueMapTy &Copies) {
   return Copied ? Copied : V;
 }
 
-/// Gives the phis of \p Next an entry for the copy of its predecessor \p BB.
-static void addCopyToPhis(BasicBlock &BB, BasicBlock &Next,
-                          ValueToValueMapTy &Copies) {
+void rbc::addCopyToPhis(BasicBlock &BB, BasicBlock &Next,
+                        ValueToValueMapTy &Copies) {
   for (PHINode &Phi : Next.phis())
     Phi.addIncoming(copyOf(Phi.getIncomingValueForBlock(&BB), Copies),
                     cast<BasicBlock>(Copies[&BB]));
@@ -223,9 +227,7 @@ void Duplicator::unrollLoop(ArrayRef<BasicBlock *> Loop, double Again) {
   size_t Size = 0;
   for (BasicBlock *BB : Loop) {
     // Nothing moves across a call, so its copies would gain nothing.
-    if (whyNotCopied(*BB) || any_of(*BB, [](const Instruction &I) {
-          return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
-        }))
+    if (whyNotCopied(*BB) || hasCall(*BB))
       return;
     Size += BB->size();
   }

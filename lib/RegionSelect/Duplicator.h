@@ -4,12 +4,21 @@
 #define RBC_LIB_REGIONSELECT_DUPLICATOR_H
 
 #include "llvm/IR/PassManager.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
 
 namespace llvm {
 class OptimizationRemarkEmitter;
 } // namespace llvm
 
 namespace rbc {
+
+/// Why \p BB must stay the only copy of itself; or null.
+const char *whyNotCopied(const llvm::BasicBlock &BB);
+/// Intrinsics do not count.
+bool hasCall(const llvm::BasicBlock &BB);
+/// Gives the phis of \p Next an entry for the copy of its predecessor \p BB.
+void addCopyToPhis(llvm::BasicBlock &BB, llvm::BasicBlock &Next,
+                   llvm::ValueToValueMapTy &Copies);
 
 class Duplicator {
 public:

@@ -13,6 +13,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ProfileSummary.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 #include <cmath>
 
 using namespace llvm;
@@ -20,6 +21,8 @@ using namespace rbc;
 
 /// Only what has this share of the function's hottest block's runs is copied.
 static constexpr double MinSeedShare = 0.005;
+
+static constexpr char DeferredMark[] = "rbc.loop.deferred";
 
 double rbc::frequencyOfShare(const Function &F, double Share) {
   std::optional<Function::ProfileCount> Calls = F.getEntryCount();
@@ -66,6 +69,13 @@ static void removeSideEntrances(const Trace &Steps, Duplicator &Copier) {
     }
 }
 
+bool rbc::hasDeferredLoops(const Function &F) {
+  return any_of(F, [](const BasicBlock &BB) {
+    MDNode *Marks = BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
+    return Marks && findOptionMDForLoopID(Marks, DeferredMark);
+  });
+}
+
 PreservedAnalyses SuperblockPass::run(Function &F,
                                       FunctionAnalysisManager &FAM) {
   double Least = frequencyOfShare(F, MinShareToCopy);
@@ -74,12 +84,28 @@ PreservedAnalyses SuperblockPass::run(Function &F,
   BlockCounts Counts(F, 1);
   for (const BasicBlock &BB : F)
     Least = std::max(Least, MinSeedShare * Counts.block(BB));
-  std::vector<Trace> Traces = selectTraces(F, Counts,
-                                           F.hasFnAttribute(PredicatedAttribute)
-                                               ? &FAM.getResult<LoopAnalysis>(F)
-                                               : nullptr);
+  const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
+  auto LoopOf = [&](const Trace &Steps) {
+    return Loops.getLoopFor(Steps.front().front());
+  };
+  auto HotTraces = [&](bool WithArms) {
+    std::vector<Trace> Traces =
+        selectTraces(F, Counts, WithArms ? &Loops : nullptr);
+    erase_if(Traces, [&](const Trace &Steps) {
+      return Counts.block(*Steps.front().front()) < Least;
+    });
+    return Traces;
+  };
+  if (Wanted == Undeferred && F.hasFnAttribute(PredicatedAttribute))
+    for (const Trace &Steps : HotTraces(/*WithArms=*/true))
+      for (const Step &S : Steps)
+        if (S.size() > 1)
+          addStringMetadataToLoop(Loops.getLoopFor(S.front()), DeferredMark, 1);
+  std::vector<Trace> Traces = HotTraces(Wanted == DeferredWithArms);
   erase_if(Traces, [&](const Trace &Steps) {
-    return Counts.block(*Steps.front().front()) < Least;
+    const Loop *L = LoopOf(Steps);
+    bool IsDeferred = L && getBooleanLoopAttribute(L, DeferredMark);
+    return IsDeferred != (Wanted != Undeferred);
   });
 
   Duplicator Copier(F, FAM);

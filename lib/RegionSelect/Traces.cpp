@@ -1,8 +1,8 @@
 #include "Traces.h"
+#include "Duplicator.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -68,10 +68,9 @@ TraceLoop rbc::loopIn(const Trace &Steps, const BlockCounts &Counts) {
 
 static bool canPredicate(const BasicBlock &BB) {
   return isa<BranchInst, SwitchInst>(BB.getTerminator()) &&
-         succ_size(&BB) <= MaxArmSuccessors &&
+         succ_size(&BB) <= MaxArmSuccessors && !hasCall(BB) &&
          none_of(BB, [](const Instruction &I) {
-           return I.isVolatile() || I.isAtomic() ||
-                  (isa<CallBase>(I) && !isa<IntrinsicInst>(I));
+           return I.isVolatile() || I.isAtomic();
          });
 }
 

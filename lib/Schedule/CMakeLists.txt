@@ -9,8 +9,10 @@ add_rbc_library(RBCSchedule
   CountedExits.cpp
   DependenceGraph.cpp
   EarlyLoads.cpp
+  Estimate.cpp
   Frame.cpp
   Hammock.cpp
+  Hyperblocks.cpp
   IfConversion.cpp
   Interference.cpp
   Layout.cpp

@@ -1,3 +1,7 @@
+// Predication and pipelining each judge one piece of code, before registers are
+// allocated. So where they change a function, it is also compiled without them,
+// and the finished code with the fewest expected cycles is kept.
+//
 // Usage: opt -load-pass-plugin=libRBC.so -disable-output
 //            -passes='rbc-superblock,print<rbc-schedule><mdes=impact-4>'
 
@@ -16,8 +20,10 @@
 #include "rbc/RegionSelect/Superblock.h"
 #include "rbc/Schedule/Allocator.h"
 #include "rbc/Schedule/Checkers.h"
+#include "rbc/Schedule/Estimate.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -25,30 +31,37 @@ using namespace rbc::machine;
 
 namespace {
 
+struct Features {
+  bool Predication = false, Pipelining = false;
+};
+
 class BackEndRun {
 public:
   BackEndRun(Function &F, FunctionAnalysisManager &FAM, const Description &MD,
-             const CompileOptions &Opts)
+             const CompileOptions &Opts, MemoryOracle &Memory)
       : F(F), FAM(FAM), MD(MD), Effort(Opts.LevelOf(F)), Verify(Opts.Verify),
-        Memory(F, FAM) {}
-  Error run();
+        Memory(Memory) {}
+  /// \p Remarks may be null.
+  Error run(Features Allowed, OptimizationRemarkEmitter *Remarks);
 
   Routine R;
+  /// Those that changed the code.
+  Features Used;
 
 private:
   /// A copy for a checker to compare with, if there will be one.
   std::optional<Routine> snapshot();
-  Error restructure();
+  Error restructure(Features Allowed, OptimizationRemarkEmitter *Remarks);
   Error schedule();
   Error allocate();
-  void loosen();
+  void removeFalseDependences();
 
   Function &F;
   FunctionAnalysisManager &FAM;
   const Description &MD;
   Level Effort;
   bool Verify;
-  MemoryOracle Memory;
+  MemoryOracle &Memory;
 };
 
 } // namespace
@@ -83,23 +96,23 @@ std::optional<Routine> BackEndRun::snapshot() {
   return R;
 }
 
-/// Predicates and pipelines, as far as the machine does either.
-Error BackEndRun::restructure() {
-  bool Predicates = MD.Predicates == Predication::Full && mayRun(F);
-  bool Pipelines = MD.Pipelines != Pipelining::None;
-  if (!Predicates && !Pipelines)
+Error BackEndRun::restructure(Features Allowed,
+                              OptimizationRemarkEmitter *Remarks) {
+  Used = {};
+  if (!Allowed.Predication && !Allowed.Pipelining)
     return Error::success();
   numberInstructions(R);
   // Neither changes what is live into a block that was there before.
   Liveness Live(R);
   SchedulingContext Context{MD, Live, Memory, Effort >= TailDupOpt};
   const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
-  auto &Remarks = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
-  if (Predicates)
-    if (Error E = convertBranches(R, Context, Loops, Remarks, Verify))
+  if (Allowed.Predication)
+    if (Error E = convertBranches(R, Context, Loops, Remarks, Verify)
+                      .moveInto(Used.Predication))
       return E;
-  return Pipelines ? pipelineLoops(R, Context, Loops, Remarks, Verify)
-                   : Error::success();
+  return Allowed.Pipelining ? pipelineLoops(R, Context, Loops, Remarks, Verify)
+                                  .moveInto(Used.Pipelining)
+                            : Error::success();
 }
 
 Error BackEndRun::schedule() {
@@ -119,7 +132,7 @@ Error BackEndRun::allocate() {
 }
 
 /// Gives the last scheduling pass more that it can overlap.
-void BackEndRun::loosen() {
+void BackEndRun::removeFalseDependences() {
   double Least = std::max(frequencyOfShare(F, MinShareToCopy), ColdFrequency);
   if (Effort >= SuperblockOpt)
     expandTargets(R, Least);
@@ -132,23 +145,22 @@ void BackEndRun::loosen() {
     renameLocalValues(B, Live, MD);
 }
 
-Error BackEndRun::run() {
+Error BackEndRun::run(Features Allowed, OptimizationRemarkEmitter *Remarks) {
   if (Error E = lower(F, MD).moveInto(R))
     return E;
-  if (Effort >= LoopOpt)
-    if (Error E = restructure())
-      return E;
+  if (Error E = restructure(Allowed, Remarks))
+    return E;
   joinBlocks(R);
   for (Block &B : R.Blocks)
     recordSourceOrder(B);
-  if (Effort >= LoopOpt)
+  if (Effort >= GlobalOpt)
     if (Error E = schedule())
       return E;
   if (Error E = allocate())
     return E;
   buildFrame(R, MD);
-  if (Effort >= TailDupOpt)
-    loosen();
+  if (Effort >= JumpOpt)
+    removeFalseDependences();
   layOut(R);
   if (Effort >= LocalOpt)
     if (Error E = schedule())
@@ -159,14 +171,100 @@ Error BackEndRun::run() {
   return Error::success();
 }
 
+namespace {
+struct Variant {
+  Features Used;
+  Routine Code;
+  double Cycles;
+
+  /// The cycles by which variants compare.
+  double cost() const {
+    return Cycles *
+           (1 + MinFeatureSaving * (Used.Predication + Used.Pipelining));
+  }
+};
+} // namespace
+
+/// Compiles with \p Allowed, and then without each feature that made a change.
+static Error addVariants(BackEndRun &Run, Features Allowed,
+                         const Description &MD, std::vector<Variant> &Found) {
+  if (Error E = Run.run(Allowed, /*Remarks=*/nullptr))
+    return E;
+  Features Used = Run.Used;
+  Found.push_back({Used, std::move(Run.R), 0});
+  if (Used.Pipelining && MD.Pipelines != Pipelining::Always) {
+    if (Error E = Run.run({Allowed.Predication, false}, /*Remarks=*/nullptr))
+      return E;
+    Found.push_back({Run.Used, std::move(Run.R), 0});
+  }
+  return Used.Predication
+             ? addVariants(Run, {false, Allowed.Pipelining}, MD, Found)
+             : Error::success();
+}
+
+static void remarkUnused(OptimizationRemarkEmitter &Remarks, const char *Pass,
+                         const char *Verb, const Variant &With,
+                         const Variant &Chosen) {
+  Remarks.emit([&] {
+    const Function &F = *Chosen.Code.Source;
+    return OptimizationRemarkMissed(Pass, "FunctionNoFaster", &F)
+           << "did not " << Verb << " anything in "
+           << ore::NV("Function", F.getName())
+           << formatv(": a call would take {0:F1} cycles, and takes {1:F1} "
+                      "without; it must save {2:P0}",
+                      With.Cycles, Chosen.Cycles, MinFeatureSaving)
+                  .str();
+  });
+}
+
+static Expected<Routine> compileBest(Function &F, FunctionAnalysisManager &FAM,
+                                     const Description &MD,
+                                     const CompileOptions &Opts) {
+  Features Allowed;
+  if (Opts.LevelOf(F) >= LoopOpt)
+    Allowed = {MD.Predicates == Predication::Full && mayRun(F),
+               MD.Pipelines != Pipelining::None};
+  MemoryOracle Memory(F, FAM);
+  BackEndRun Run(F, FAM, MD, Opts, Memory);
+  std::vector<Variant> Variants;
+  if (Error E = addVariants(Run, Allowed, MD, Variants))
+    return E;
+  if (Variants.size() > 1)
+    for (Variant &V : Variants)
+      V.Cycles = cyclesPerCall(V.Code, MD);
+  Variant &Best = *min_element(
+      Variants, [](auto &A, auto &B) { return A.cost() < B.cost(); });
+  if (!Allowed.Predication && !Allowed.Pipelining)
+    return std::move(Best.Code);
+
+  // Only the code that is kept gets remarks, so that is made once more.
+  auto &Remarks = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+  if (!Remarks.enabled())
+    return std::move(Best.Code);
+  for (auto [Feature, Pass, Verb] :
+       {std::tuple(&Features::Predication, "rbc-predicate", "predicate"),
+        {&Features::Pipelining, "rbc-pipeline", "pipeline"}}) {
+    auto With = find_if(Variants, [Feature = Feature](const Variant &V) {
+      return V.Used.*Feature;
+    });
+    if (With == Variants.end() || Best.Used.*Feature)
+      continue;
+    Allowed.*Feature = false;
+    remarkUnused(Remarks, Pass, Verb, *With, Best);
+  }
+  if (Error E = Run.run(Allowed, &Remarks))
+    return E;
+  return std::move(Best.Code);
+}
+
 Expected<Routine> machine::compile(Function &F, FunctionAnalysisManager &FAM,
                                    const Description &MD,
                                    const CompileOptions &Opts) {
-  BackEndRun Run(F, FAM, MD, Opts);
-  if (Error E = Run.run())
+  Expected<Routine> R = compileBest(F, FAM, MD, Opts);
+  if (!R)
     return createStringError("function '" + F.getName() +
-                             "': " + toString(std::move(E)));
-  return std::move(Run.R);
+                             "': " + toString(R.takeError()));
+  return R;
 }
 
 PreservedAnalyses SchedulePrinterPass::run(Function &F,

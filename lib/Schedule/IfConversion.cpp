@@ -223,12 +223,13 @@ void IfConverter::apply(Choice Best) {
                           [&](unsigned To) { ++Entrances[To]; });
 }
 
-Error rbc::machine::convertBranches(Routine &R,
-                                    const SchedulingContext &Context,
-                                    const LoopInfo &Loops,
-                                    OptimizationRemarkEmitter &Remarks,
-                                    bool Verify) {
+Expected<bool> rbc::machine::convertBranches(Routine &R,
+                                             const SchedulingContext &Context,
+                                             const LoopInfo &Loops,
+                                             OptimizationRemarkEmitter *Remarks,
+                                             bool Verify) {
   IfConverter Converter(R, Context, Loops);
+  bool Changed = false;
   for (auto [Head, B] : enumerate(R.Blocks)) {
     std::optional<Choice> Best =
         B.Frequency >= ColdFrequency ? Converter.choose(Head) : std::nullopt;
@@ -243,20 +244,24 @@ Error rbc::machine::convertBranches(Routine &R,
     };
     const Instruction *At = B.Origin->getTerminator();
     if (Best->After > (1 - MinSaving) * Best->Before) {
-      Remarks.emit([&] {
-        return Describe(OptimizationRemarkMissed(RemarkName, "Slower", At),
-                        "did not predicate ");
-      });
+      if (Remarks)
+        Remarks->emit([&] {
+          return Describe(OptimizationRemarkMissed(RemarkName, "Slower", At),
+                          "did not predicate ")
+                 << formatv("; guards must save {0:P0}", MinSaving).str();
+        });
       continue;
     }
-    Remarks.emit([&] {
-      return Describe(OptimizationRemark(RemarkName, "Predicated", At),
-                      "predicated ");
-    });
+    if (Remarks)
+      Remarks->emit([&] {
+        return Describe(OptimizationRemark(RemarkName, "Predicated", At),
+                        "predicated ");
+      });
+    Changed = true;
     if (Verify)
       if (Error E = checkPredication(R, Best->Paths, Best->Predicated, Context))
         return E;
     Converter.apply(std::move(*Best));
   }
-  return Error::success();
+  return Changed;
 }

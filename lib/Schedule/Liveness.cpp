@@ -77,18 +77,34 @@ std::vector<Reg> Liveness::atEnd(const Block &B) const {
   return sorted(Live);
 }
 
-void Liveness::add(unsigned Number, const Block &B) {
-  DenseSet<Reg> Live(from_range, atEnd(B));
+void Liveness::walkBackward(const Block &B,
+                            function_ref<void(Reg, bool)> SetLive,
+                            function_ref<void(const Instr &)> Visit) const {
+  for (Reg X : atEnd(B))
+    SetLive(X, true);
   for (const Instr &I : reverse(B.Code)) {
-    Live.insert_range(into(I.Target));
+    for (Reg X : into(I.Target))
+      SetLive(X, true);
+    Visit(I);
     for (Reg X : I.Defs)
-      Live.erase(X);
-    if (I.Merges)
-      Live.insert(I.Defs[0]);
+      SetLive(X, I.Merges);
     for (Operand O : I.Uses)
       if (std::optional<Reg> X = O.readsRegister())
-        Live.insert(*X);
+        SetLive(*X, true);
   }
+}
+
+void Liveness::add(unsigned Number, const Block &B) {
+  DenseSet<Reg> Live;
+  walkBackward(
+      B,
+      [&](Reg X, bool IsLive) {
+        if (IsLive)
+          Live.insert(X);
+        else
+          Live.erase(X);
+      },
+      [](const Instr &) {});
   LiveIn.resize(Number + 1);
   LiveIn[Number] = sorted(Live);
 }

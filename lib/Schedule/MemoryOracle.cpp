@@ -75,7 +75,17 @@ static bool areInSlots(const Instr &A, const Instr &B) {
   return A.Uses[0].isSlot() && B.Uses[0].isSlot();
 }
 
-bool MemoryOracle::mayOverlapAcrossLaps(const Instr &A, const Instr &B) {
+bool MemoryOracle::declaresScopes(const Loop &L) {
+  auto [Known, IsNew] = DeclaresScopes.try_emplace(&L);
+  if (IsNew)
+    Known->second = any_of(L.blocks(), [](const BasicBlock *BB) {
+      return any_of(*BB, [](auto &I) { return isa<NoAliasScopeDeclInst>(I); });
+    });
+  return Known->second;
+}
+
+bool MemoryOracle::mayOverlapAcrossLaps(const Instr &A, const Instr &B,
+                                        bool ScopesHold) {
   if (areInSlots(A, B))
     return A.Uses[0] == B.Uses[0] && A.Offset < B.Offset + B.Width / 8 &&
            B.Offset < A.Offset + A.Width / 8;
@@ -83,14 +93,15 @@ bool MemoryOracle::mayOverlapAcrossLaps(const Instr &A, const Instr &B) {
   if (!First || !Second)
     return false;
   // A scope holds for one pass through its declaration.
-  First->AATags.Scope = First->AATags.NoAlias = nullptr;
+  if (!ScopesHold)
+    First->AATags.Scope = First->AATags.NoAlias = nullptr;
   return !AliasesAcrossLaps.isNoAlias(*First, *Second) &&
          mayShareObject(First->Ptr, Second->Ptr);
 }
 
 std::optional<uint64_t>
 MemoryOracle::carriedDistance(const Instr &A, const Instr &B, const Loop &L) {
-  if (!mayOverlapAcrossLaps(A, B))
+  if (!mayOverlapAcrossLaps(A, B, /*ScopesHold=*/!declaresScopes(L)))
     return std::nullopt;
   if (areInSlots(A, B) || !isa<LoadInst, StoreInst>(A.Origin) ||
       !isa<LoadInst, StoreInst>(B.Origin))

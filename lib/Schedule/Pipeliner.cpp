@@ -260,9 +260,10 @@ const char *Attempt::judge(double Afterwards) {
   Saving = Rival.Cycles - cycles(Expansion) - Afterwards;
   if (Context.MD.Pipelines == Pipelining::Always)
     return nullptr;
-  if (Saving < MinSaving * Rival.Cycles ||
-      unsigned(Schedule->Interval) >= Rival.Interval)
+  if (unsigned(Schedule->Interval) >= Rival.Interval)
     return "the list schedule is as good";
+  if (Saving < MinSaving * Rival.Cycles)
+    return "it is left too often to pay for filling and draining the pipeline";
   std::optional<Function::ProfileCount> Calls = R.Source->getEntryCount();
   double PerCall = Saving * entriesOf(Trip);
   if (PerCall * (Calls ? Calls->getCount() : UnknownCalls) <
@@ -292,8 +293,10 @@ void Attempt::describe(DiagnosticInfoOptimizationBase &Remark) const {
   Remark << ", list schedule " << ore::NV("Acyclic", Rival.Interval);
 }
 
-static void remark(OptimizationRemarkEmitter &Remarks, const InnerLoop &L,
+static void remark(OptimizationRemarkEmitter *Remarks, const InnerLoop &L,
                    const char *Refusal, const Attempt *Best = nullptr) {
+  if (!Remarks)
+    return;
   const BasicBlock *Header = L.Source->getHeader();
   auto Describe = [&](auto Remark) {
     Remark << (Refusal ? "did not pipeline" : "pipelined") << " a loop in "
@@ -308,12 +311,12 @@ static void remark(OptimizationRemarkEmitter &Remarks, const InnerLoop &L,
   };
   DebugLoc At = L.Source->getStartLoc();
   if (Refusal)
-    Remarks.emit([&] {
+    Remarks->emit([&] {
       return Describe(
           OptimizationRemarkMissed(RemarkName, "NotPipelined", At, Header));
     });
   else
-    Remarks.emit([&] {
+    Remarks->emit([&] {
       return Describe(OptimizationRemark(RemarkName, "Pipelined", At, Header));
     });
 }
@@ -329,11 +332,13 @@ static void divertFlow(Routine &R, ArrayRef<unsigned> Blocks, double Left) {
   }
 }
 
-Error rbc::machine::pipelineLoops(Routine &R, const SchedulingContext &Context,
-                                  const LoopInfo &Loops,
-                                  OptimizationRemarkEmitter &Remarks,
-                                  bool Verify) {
-  unsigned NextLap = 1;
+Expected<bool> rbc::machine::pipelineLoops(Routine &R,
+                                           const SchedulingContext &Context,
+                                           const LoopInfo &Loops,
+                                           OptimizationRemarkEmitter *Remarks,
+                                           bool Verify) {
+  constexpr unsigned FirstLap = 1;
+  unsigned NextLap = FirstLap;
   for (const InnerLoop &L : findInnerLoops(R, Loops)) {
     SmallVector<unsigned, 8> Blocks = likeliestTrip(R, L);
     if (Blocks.empty()) {
@@ -361,5 +366,5 @@ Error rbc::machine::pipelineLoops(Routine &R, const SchedulingContext &Context,
     if (Error E = Best.apply(NextLap, Verify))
       return E;
   }
-  return Error::success();
+  return NextLap != FirstLap;
 }

@@ -13,11 +13,12 @@ class OptimizationRemarkEmitter;
 namespace rbc::machine {
 
 /// Gives each inner loop of \p R a modulo schedule, where that is expected to
-/// beat a list schedule. Its blocks must not have been joined.
-llvm::Error pipelineLoops(Routine &R, const SchedulingContext &Context,
-                          const llvm::LoopInfo &Loops,
-                          llvm::OptimizationRemarkEmitter &Remarks,
-                          bool Verify);
+/// beat a list schedule. Its blocks must not have been joined. Gives whether it
+/// changed anything. \p Remarks may be null.
+llvm::Expected<bool> pipelineLoops(Routine &R, const SchedulingContext &Context,
+                                   const llvm::LoopInfo &Loops,
+                                   llvm::OptimizationRemarkEmitter *Remarks,
+                                   bool Verify);
 
 } // namespace rbc::machine
 

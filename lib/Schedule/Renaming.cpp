@@ -7,21 +7,18 @@ using namespace rbc::machine;
 std::vector<PhysicalRegisters>
 rbc::machine::takenRegisters(const Block &B, const Liveness &Live) {
   std::vector<PhysicalRegisters> Taken(B.Code.size());
-  PhysicalRegisters Current;
-  for (Reg X : Live.atEnd(B))
-    Current.set(X);
-  for (auto [I, Here] : zip_equal(reverse(B.Code), reverse(Taken))) {
-    for (Reg X : Live.into(I.Target))
-      Current.set(X);
-    Here = Current;
-    for (Reg X : I.Defs) {
-      Here.set(X);
-      Current[X] = I.mayKeepResults();
-    }
-    for (Operand O : I.Uses)
-      if (O.isReg())
-        Current.set(O.reg());
-  }
+  // A guarded write holds its register back to the start of the block, or to
+  // the write before it, even if the old value is not wanted.
+  PhysicalRegisters Current, Held;
+  Live.walkBackward(
+      B, [&](Reg X, bool IsLive) { Current[X] = IsLive; },
+      [&](const Instr &I) {
+        PhysicalRegisters &Here = Taken[&I - B.Code.data()] = Current | Held;
+        for (Reg X : I.Defs) {
+          Here.set(X);
+          Held[X] = I.mayKeepResults();
+        }
+      });
   return Taken;
 }
 

@@ -17,6 +17,7 @@ public:
   explicit Cache(const CacheShape &Shape)
       : LineShift(llvm::Log2_32(Shape.Line)), Ways(Shape.Ways),
         Sets(std::max(1u, Shape.Size / Shape.Line / Shape.Ways)),
+        GroupMask((Sets & -Sets) - 1), Newest(GroupMask + 1, NoLine),
         Slots(size_t(Sets) * Ways) {}
 
   size_t numSlots() const { return Slots.size(); }
@@ -37,20 +38,34 @@ public:
         return Hint = Slot;
     return Absent;
   }
-  void touch(uint32_t Slot) { Slots[Slot].LastUse = ++Uses; }
+  void touch(uint32_t Slot) {
+    Slots[Slot].LastUse = ++Uses;
+    Newest[Slots[Slot].Line & GroupMask] = Slots[Slot].Line;
+  }
 
-  /// Touches \p Count lines, as long as each is found without
-  /// a search. Touching them all again afterwards leaves the same state.
+  /// Touches or fills \p Line, and gives whether it was present.
+  bool use(uint64_t Line) {
+    if (LLVM_LIKELY(Newest[Line & GroupMask] == Line))
+      return true;
+    uint32_t Slot = find(Line);
+    Slot == Absent ? fill(victimFor(Line), Line) : touch(Slot);
+    return Slot != Absent;
+  }
+
+  /// Touches \p Count lines, as long as each is found without a search.
+  /// Touching them all again afterwards leaves the same state.
   template <typename LineAtT>
   [[gnu::always_inline]] bool touchAll(unsigned Count, LineAtT LineAt) {
-    Entry *All = Slots.data();
-    uint64_t First = std::exchange(Uses, Uses + Count) + 1;
+    uint64_t *Latest = Newest.data(), Mask = GroupMask;
     for (unsigned I = 0; I != Count; ++I) {
       uint64_t Line = LineAt(I);
-      Entry &Found = All[Hints[hintOf(Line)]];
+      if (LLVM_LIKELY(Latest[Line & Mask] == Line))
+        continue;
+      Entry &Found = Slots[Hints[hintOf(Line)]];
       if (LLVM_UNLIKELY(Found.Line != Line))
         return false;
-      Found.LastUse = First + I;
+      Found.LastUse = ++Uses;
+      Latest[Line & Mask] = Line;
     }
     return true;
   }
@@ -66,14 +81,16 @@ public:
     return Oldest;
   }
   void fill(uint32_t Slot, uint64_t Line) {
-    Slots[Slot] = {Line, ++Uses};
+    Slots[Slot].Line = Line;
+    touch(Slot);
     Hints[hintOf(Line)] = Slot;
   }
 
 private:
   static constexpr unsigned HintBits = 12;
+  static constexpr uint64_t NoLine = ~uint64_t(0);
   struct Entry {
-    uint64_t Line = ~uint64_t(0), LastUse = 0;
+    uint64_t Line = NoLine, LastUse = 0;
   };
 
   /// Arrays that lie a power of two apart get different hints.
@@ -84,8 +101,11 @@ private:
     return (llvm::isPowerOf2_32(Sets) ? Line & (Sets - 1) : Line % Sets) * Ways;
   }
 
-  uint32_t LineShift, Ways, Sets;
+  uint32_t LineShift, Ways, Sets, GroupMask;
   uint64_t Uses = 0;
+  /// The line that was used last in each group of sets, which needs no touch.
+  /// If the number of sets is a power of two, a group has just one.
+  std::vector<uint64_t> Newest;
   std::vector<Entry> Slots;
   /// The slot in which a line was last found, which saves searching its set.
   std::array<uint32_t, 1 << HintBits> Hints = {};

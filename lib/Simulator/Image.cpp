@@ -59,8 +59,12 @@ uint64_t Image::compute(const Constant &C) {
   if (auto *Symbol = dyn_cast<GlobalValue>(&C);
       Symbol && Symbol->isDeclarationForLinker())
     return resolve(*Symbol);
-  if (auto *Label = dyn_cast<BlockAddress>(&C))
-    return labelOf(*Label->getBasicBlock());
+  if (auto *Label = dyn_cast<BlockAddress>(&C)) {
+    Labels &Known = LabelsIn[Label->getFunction()];
+    if (Known.empty())
+      Known = labelsOf(*Label->getFunction());
+    return Known.at(Label->getBasicBlock());
+  }
   if (auto *Integer = dyn_cast<ConstantInt>(&C))
     return Integer->getValue().zextOrTrunc(64).getZExtValue();
   if (C.getType()->isArrayTy()) {

@@ -40,6 +40,7 @@ private:
   const llvm::Module *M;
   llvm::DenseMap<const llvm::Constant *, uint64_t> Values;
   llvm::DenseMap<uint64_t, llvm::StringRef> LibraryNames;
+  llvm::DenseMap<const llvm::Function *, Labels> LabelsIn;
   /// The first thing that went wrong.
   std::string Failure;
 };

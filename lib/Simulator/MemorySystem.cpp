@@ -7,6 +7,8 @@ MemorySystem::MemorySystem(const Description &MD)
     : Instructions(MD.InstructionCache), Data(MD.DataCache), MD(MD),
       Prefetches(MD.Prefetches), LineBytes(MD.DataCache.Line),
       TracksDirty(MD.DataCache.WriteBack || MD.Level2Cache.Size),
+      IsSimple(!TracksDirty && !MD.OutstandingMisses &&
+               Prefetches == Prefetcher::None),
       Level2(MD.Level2Cache), DataStates(Data.numSlots()),
       Level2Dirty(Level2.numSlots()), Misses(MD.OutstandingMisses) {}
 
@@ -49,7 +51,6 @@ unsigned MemorySystem::readLevel2(uint64_t Address, uint64_t &Now,
 void MemorySystem::missInstruction(uint64_t Line, uint64_t &Now,
                                    Tally &Counted) {
   ++Counted.Events[InstructionMiss];
-  Instructions.fill(Instructions.victimFor(Line), Line);
   unsigned Further = readLevel2(Instructions.addressOf(Line), Now, Counted);
   stall(InstructionMissStall, MD.InstructionCache.Penalty + Further, Now,
         Counted);
@@ -85,13 +86,4 @@ void MemorySystem::prefetch(uint64_t Line, uint64_t &Now, Tally &Counted) {
     return;
   ++Counted.Events[Prefetch];
   DataStates[fillData(Line, Now, Counted)].IsPrefetched = true;
-}
-
-void MemorySystem::prefetchAlong(Stream S, uint64_t &Now, Tally &Counted) {
-  // A stride within a line would fetch too little ahead.
-  int64_t Line = LineBytes;
-  int64_t Step =
-      S.Stride < 0 ? std::min(S.Stride, -Line) : std::max(S.Stride, Line);
-  prefetch(Data.lineOf(S.Address + uint64_t(Step) * MD.PrefetchDistance), Now,
-           Counted);
 }

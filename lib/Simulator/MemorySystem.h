@@ -14,18 +14,20 @@ class MemorySystem {
 public:
   explicit MemorySystem(const Description &MD);
 
-  /// Whether a hit in the data cache does more than mark its line as used.
-  bool tracksHits() const {
-    return MD.OutstandingMisses || MD.Prefetches != Prefetcher::None ||
-           MD.DataCache.WriteBack || MD.Level2Cache.Size;
+  /// Whether the time of an access does not matter, nor its order among the
+  /// fetches: a hit only marks its line as used, and a miss costs its penalty.
+  bool isSimple() const { return IsSimple; }
+  /// Does the work of access() for a simple machine.
+  void accessSimply(uint64_t Address, uint64_t &Now, Tally &Counted) {
+    if (LLVM_LIKELY(Data.use(Data.lineOf(Address))))
+      return;
+    ++Counted.Events[DataMiss];
+    waitUntil(Now + MD.DataCache.Penalty, Now, Counted);
   }
 
   void fetch(uint64_t Address, uint64_t &Now, Tally &Counted) {
-    uint64_t Line = Instructions.lineOf(Address);
-    if (uint32_t Slot = Instructions.find(Line);
-        LLVM_LIKELY(Slot != Cache::Absent))
-      Instructions.touch(Slot);
-    else
+    if (uint64_t Line = Instructions.lineOf(Address);
+        LLVM_UNLIKELY(!Instructions.use(Line)))
       missInstruction(Line, Now, Counted);
   }
 
@@ -58,6 +60,28 @@ public:
     return Arrival;
   }
 
+  /// Does the work of access() if that would neither stall nor count anything.
+  /// Otherwise it changes nothing, and gives false.
+  [[gnu::always_inline]] bool accessQuietly(uint64_t Address, bool IsWrite,
+                                            uint32_t Site, uint64_t Now) {
+    uint32_t Slot = Data.find(Data.lineOf(Address));
+    if (LLVM_UNLIKELY(Slot == Cache::Absent))
+      return false;
+    LineState &State = DataStates[Slot];
+    if (LLVM_UNLIKELY(State.IsPrefetched || State.Arrival > Now))
+      return false;
+    if (Prefetches == Prefetcher::Stride) {
+      Stream &Last = Streams[Site % NumStreams], Next = Last.after(Address);
+      if (LLVM_UNLIKELY(continues(Last, Next)) &&
+          Data.find(lineAhead(Next)) == Cache::Absent)
+        return false;
+      Last = Next;
+    }
+    Data.touch(Slot);
+    State.IsDirty |= IsWrite & TracksDirty;
+    return true;
+  }
+
   static void waitUntil(uint64_t Cycle, uint64_t &Now, Tally &Counted) {
     if (Cycle > Now)
       Counted.Stalls[DataMissStall] += Cycle - std::exchange(Now, Cycle);
@@ -74,20 +98,34 @@ private:
   struct Stream {
     uint64_t Address = 0;
     int64_t Stride = 0;
+
+    Stream after(uint64_t Next) const {
+      return {Next, int64_t(Next - Address)};
+    }
   };
   static constexpr unsigned NumStreams = 256;
 
   /// An instruction prefetches when it enters a line by the same stride that it
   /// last took.
+  bool continues(Stream Last, Stream Next) const {
+    // One number, so that the host has one branch to predict.
+    uint64_t Moved =
+        Next.Stride == Last.Stride ? Next.Address ^ Last.Address : 0;
+    return Moved >= LineBytes;
+  }
+  uint64_t lineAhead(Stream S) const {
+    // A stride within a line would fetch too little ahead.
+    int64_t Line = LineBytes;
+    int64_t Step =
+        S.Stride < 0 ? std::min(S.Stride, -Line) : std::max(S.Stride, Line);
+    return Data.lineOf(S.Address + uint64_t(Step) * MD.PrefetchDistance);
+  }
   void followStride(uint64_t Address, uint32_t Site, uint64_t &Now,
                     Tally &Counted) {
     Stream &S = Streams[Site % NumStreams];
-    Stream Last = std::exchange(S, {Address, int64_t(Address - S.Address)});
-    if (LLVM_UNLIKELY((S.Stride == Last.Stride) &
-                      ((Address ^ Last.Address) >= LineBytes)))
-      prefetchAlong(S, Now, Counted);
+    if (Stream Last = std::exchange(S, S.after(Address)); continues(Last, S))
+      prefetch(lineAhead(S), Now, Counted);
   }
-  void prefetchAlong(Stream S, uint64_t &Now, Tally &Counted);
   void prefetch(uint64_t Line, uint64_t &Now, Tally &Counted);
   void missInstruction(uint64_t Line, uint64_t &Now, Tally &Counted);
   uint32_t missData(uint64_t Line, uint64_t &Now, Tally &Counted);
@@ -100,7 +138,7 @@ private:
   const Description &MD;
   Prefetcher Prefetches;
   unsigned LineBytes;
-  bool TracksDirty;
+  bool TracksDirty, IsSimple;
   Cache Level2;
   /// By slot.
   std::vector<LineState> DataStates;

@@ -22,11 +22,6 @@ Timing::Timing(ArrayRef<Routine> Routines, const Image &Loaded,
                 MD.InstructionCache.Size;
 }
 
-void Timing::updateMeasuring() {
-  IsMeasuring = (!HasMarkers || IsBetweenMarkers) &&
-                (!Opts.MeasuresFunctions || MeasuredFrame);
-}
-
 void Timing::enterMeasured(Timing *T, uint64_t Frame) {
   T->MeasuredFrame = std::max(T->MeasuredFrame, Frame);
   T->updateMeasuring();
@@ -63,6 +58,9 @@ BlockTiming &Timing::timingOf(const Routine &R, unsigned Number) {
       if (std::optional<Reg> X = O.readsRegister())
         Own.Registers.push_back(*X);
     uint64_t Address = (Own.Address + Position) * InstructionBytes;
+    if (I.isAccess())
+      Own.Accesses.push_back(2 * (Own.Address + Position) +
+                             (I.Op == Opcode::Store));
     bool StartsLine = MD.InstructionCache.Size &&
                       (!Position || Address % MD.InstructionCache.Line == 0);
     Own.Steps.push_back({kindOf(I), StartsLine,
@@ -103,6 +101,7 @@ Path &Timing::addPath(const Routine &R, unsigned Number, unsigned Length,
   P.Block = &timingOf(R, Number);
   P.Code = ArrayRef(R.Blocks[Number].Code).take_front(Length);
   P.IsTaken = IsTaken;
+  P.Exit = IsTaken ? kindOf(P.Code.back()) : Step::Plain;
 
   uint32_t First = P.Block->Address;
   P.Last = First + Length - 1;
@@ -115,13 +114,13 @@ Path &Timing::addPath(const Routine &R, unsigned Number, unsigned Length,
   }
   for (auto [Position, I] : enumerate(P.Code.drop_back(IsTaken))) {
     P.NumAccesses += I.isAccess() && MD.DataCache.Size;
-    if (I.Op == Opcode::Branch && MD.Predicts == Predictor::Btb)
+    if (I.Op == Opcode::Branch && MD.Predicts != Predictor::Perfect)
       P.NotTaken.push_back(First + Position);
   }
-  if (IsTaken && P.Code.back().isCall() && !P.Code.back().isIndirect())
+  P.EndsInCall = IsTaken && P.Code.back().isCall();
+  if (P.EndsInCall && !P.Code.back().isIndirect())
     P.Library = libraryCalledBy(P.Code.back());
-  Path::Handler *Fast = fastHandler(P);
-  P.Leave = Fast ? Fast : passInSteps;
+  P.Leave = handlerFor(P);
   return P;
 }
 

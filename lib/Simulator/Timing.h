@@ -41,6 +41,8 @@ struct BlockTiming {
   uint32_t Address;
   std::vector<Step> Steps;
   std::vector<uint16_t> Registers;
+  /// For each load and store: twice its address, plus 1 for a store.
+  std::vector<uint32_t> Accesses;
   /// By instruction: all that Transition::Each does not have.
   std::vector<Tally> Counted;
 };
@@ -85,12 +87,16 @@ struct alignas(64) Path {
   uint32_t NumAccesses = 0;
   /// The address, in instructions, of the last one.
   uint32_t Last = 0;
+  bool EndsInCall = false;
   /// How often a fast pass has mispredicted the last instruction.
   uint64_t Mispredicts = 0;
+  /// The addresses of the branches that it passes.
   llvm::SmallVector<uint32_t, 4> NotTaken;
 
   std::array<Transition *, NumMemos> Transitions = {};
   BlockTiming *Block;
+  /// The kind of its last instruction if that transfers control, or else Plain.
+  Step::Kind Exit;
   llvm::ArrayRef<Instr> Code;
   /// Whether the last instruction transfers control.
   bool IsTaken;
@@ -122,8 +128,8 @@ public:
   uint64_t Link = 0;
 
 private:
-  /// How a path ends, as far as the branch target buffer goes.
-  enum Ending { Direct, Conditional, IndirectJump, IndirectCall };
+  /// How a path ends. The last is any that needs transfer().
+  enum Ending { Direct, Conditional, Indirect, Special };
 
   // Timing.cpp: paths, and their transitions.
   BlockTiming &timingOf(const Routine &R, unsigned Number);
@@ -134,28 +140,50 @@ private:
   void recall(Path &P, unsigned Memo);
   void settleMemos();
   void checkpoint();
-  void updateMeasuring();
+  void updateMeasuring() {
+    IsMeasuring = (!HasMarkers || IsBetweenMarkers) &&
+                  (!Opts.MeasuresFunctions || MeasuredFrame);
+  }
 
-  // TimingFast.cpp: the usual pass on a simple machine, in which nothing
-  // misses.
-  template <Ending Kind, unsigned Accesses, unsigned Branches>
+  // TimingFast.cpp: the usual pass, in which nothing misses.
+  bool hasMemo(const Path &P) const {
+    return P.Memos[State % Path::NumMemos].From == State;
+  }
+  bool touchCode(const Path &P);
+  void finishFast(Path &P, uint64_t Stalls);
+  void countMispredict(const Path &P, uint32_t Branch);
+  static void passQuietly(Path *P, const uint64_t *Addresses, uint64_t Target);
+  void missCaches(Path &P, const uint64_t *Addresses);
+  template <Ending Kind>
   static void passFast(Path *P, const uint64_t *Addresses, uint64_t Target);
-  template <size_t... Indices>
-  static Path::Handler *fastHandlerAt(size_t Index,
-                                      std::index_sequence<Indices...>);
-  Path::Handler *fastHandler(const Path &P) const;
+  Path::Handler *handlerFor(const Path &P) const;
 
   // TimingSteps.cpp: any pass on any machine, one instruction after another.
   static void passInSteps(Path *P, const uint64_t *Addresses, uint64_t Target);
+  /// The accesses before \p Undone have been made.
+  static void finishInSteps(Path *P, const uint64_t *Addresses, uint64_t Target,
+                            const uint64_t *Undone);
   template <bool IsObserved>
-  void takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target);
-  bool mispredictsBranch(const Path &P, unsigned Position, bool IsTaken);
+  void takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target,
+                 const uint64_t *Undone);
+  [[gnu::always_inline]] bool mispredictsBranch(const Path &P, uint32_t Address,
+                                                bool IsTaken) {
+    if (MD.Predicts == Predictor::Tournament)
+      return History.tournament(Address, IsTaken);
+    if (MD.Predicts == Predictor::Gshare)
+      return History.gshare(Address, IsTaken);
+    if (MD.Predicts == Predictor::Btb)
+      return IsTaken ? Branches.taken(Address) : Branches.notTaken(Address);
+    uint32_t First = P.Block->Address;
+    return MD.Predicts == Predictor::Static &&
+           IsTaken != (targetOf(P, P.Code[Address - First]) <= First);
+  }
   void transfer(const Path &P, uint64_t Target, uint64_t &Now, Tally &Counted);
   void callLibrary(LibraryEntry &Callee, uint32_t Site, uint64_t &Now,
                    Tally &Counted);
   LibraryEntry *libraryAt(uint64_t Target);
   void observe(Executed E, const Path &P, const Transition &T, uint64_t Target);
-  void touchRange(MemoryRange Range, uint32_t Site, uint64_t &BytesSoFar);
+  void touchRange(MemoryRange Range, uint32_t Site, uint32_t &Paid);
   uint64_t relocate(uint64_t Address);
   uint64_t physicalAddress(uint64_t Address) {
     return LLVM_LIKELY(space::contains(Address)) ? Address : relocate(Address);

@@ -1,93 +1,123 @@
-// Most passes through a block find their memo, and hit in both caches. A fast
-// handler does only that, with its loops unrolled. Until it is sure, it changes
-// nothing that matters, so it can always leave the pass to passInSteps.
+// Most passes through a block find their memo, and hit in both caches. The
+// handlers here are quick at that, and leave hard cases to TimingSteps.cpp.
+// passFast is for a simple machine. passQuietly is
+// for any machine.
 
 #include "Timing.h"
 
 using namespace llvm;
 using namespace rbc::machine;
 
-/// A handler for this many accesses, or branches that are not taken, has a loop
-/// for any number.
-static constexpr unsigned ManyAccesses = 7, ManyBranches = 3;
+[[gnu::always_inline]] inline bool Timing::touchCode(const Path &P) {
+  return Memory.Instructions.touchAll(
+      P.NumLines,
+      [First = uint64_t(P.FirstLine)](unsigned I) { return First + I; });
+}
 
-template <Timing::Ending Kind, unsigned Accesses, unsigned Branches>
+[[gnu::always_inline]] inline void Timing::finishFast(Path &P,
+                                                      uint64_t Stalls) {
+  Path::Memo &M = P.Memos[State % Path::NumMemos];
+  ++M.Runs;
+  State = M.To;
+  Cycles += M.Cycles + Stalls;
+}
+
+[[gnu::always_inline]] inline void Timing::countMispredict(const Path &P,
+                                                           uint32_t Branch) {
+  Tally &Counted = P.Block->Counted[Branch - P.Block->Address];
+  ++Counted.Events[Mispredict];
+  Counted.Stalls[MispredictStall] += MispredictPenalty;
+  Cycles += MispredictPenalty;
+}
+
+[[gnu::noinline]] void Timing::missCaches(Path &P, const uint64_t *Addresses) {
+  BlockTiming &B = *P.Block;
+  for (uint64_t Line = P.FirstLine; Line != P.FirstLine + P.NumLines; ++Line) {
+    uint64_t Start = Memory.Instructions.addressOf(Line);
+    uint64_t First = std::max<uint64_t>(Start / InstructionBytes, B.Address);
+    Memory.fetch(Start, Cycles, B.Counted[First - B.Address]);
+  }
+  for (unsigned I = 0; I != P.NumAccesses; ++I) {
+    Tally &Counted = B.Counted[B.Accesses[I] / 2 - B.Address];
+    if (Addresses[I] == space::Nullified)
+      --Counted.Events[DataLookup];
+    else
+      Memory.accessSimply(physicalAddress(Addresses[I]), Cycles, Counted);
+  }
+}
+
+template <Timing::Ending Kind>
 void Timing::passFast(Path *P, const uint64_t *Addresses, uint64_t Target) {
   Timing &T = *P->Owner;
-  Cache &Code = T.Memory.Instructions;
-  Path::Memo &M = P->Memos[T.State % Path::NumMemos];
-  unsigned NumAccesses = Accesses == ManyAccesses ? P->NumAccesses : Accesses;
-  unsigned NumBranches =
-      Branches == ManyBranches ? P->NotTaken.size() : Branches;
-  if (LLVM_UNLIKELY(
-          M.From != T.State ||
-          (Kind == IndirectCall && !space::contains(Target)) ||
-          (P->NumLines &&
-           !Code.touchAll(P->NumLines,
-                          [First = uint64_t(P->FirstLine)](unsigned I) {
-                            return First + I;
-                          })) ||
-          (Accesses &&
-           !T.Memory.Data.touchAll(
-               NumAccesses, [&, Shift = T.Memory.Data.lineShift()](unsigned I) {
-                 return Addresses[I] >> Shift;
-               }))))
-    return passInSteps(P, Addresses, Target);
+  if (LLVM_UNLIKELY(!T.hasMemo(*P) || (Kind == Indirect && P->EndsInCall &&
+                                       !space::contains(Target))))
+    return finishInSteps(P, Addresses, Target, Addresses);
+  Cache &Data = T.Memory.Data;
+  auto LineAt = [&, Shift = Data.lineShift()](unsigned I) {
+    return Addresses[I] >> Shift;
+  };
+  if (LLVM_UNLIKELY(!T.touchCode(*P) || !Data.touchAll(P->NumAccesses, LineAt)))
+    T.missCaches(*P, Addresses);
 
-  unsigned Wrong = 0;
-  for (uint32_t Branch : ArrayRef(P->NotTaken.data(), NumBranches))
-    if (LLVM_UNLIKELY(T.Branches.notTaken(Branch))) {
-      Tally &Counted = P->Block->Counted[Branch - P->Block->Address];
-      ++Counted.Events[Mispredict];
-      Counted.Stalls[MispredictStall] += T.MispredictPenalty;
-      ++Wrong;
-    }
-  if (Kind != Direct) {
-    bool LastIsWrong = Kind == Conditional ? T.Branches.taken(P->Last)
-                                           : T.Branches.wentTo(P->Last, Target);
-    P->Mispredicts += LastIsWrong;
-    Wrong += LastIsWrong;
-  }
-  ++M.Runs;
-  T.State = M.To;
-  T.Cycles += M.Cycles + Wrong * T.MispredictPenalty;
+  for (uint32_t Branch : P->NotTaken)
+    if (LLVM_UNLIKELY(T.Branches.notTaken(Branch)))
+      T.countMispredict(*P, Branch);
+  bool Wrong = Kind == Conditional
+                   ? T.Branches.taken(P->Last)
+                   : Kind == Indirect && T.Branches.wentTo(P->Last, Target);
+  P->Mispredicts += Wrong;
+  T.finishFast(*P, Wrong * T.MispredictPenalty);
+  if (Kind == Special)
+    T.transfer(*P, Target, T.Cycles, P->Block->Counted[P->Code.size() - 1]);
   if (LLVM_UNLIKELY(T.Cycles >= T.NextCheckpoint))
     T.checkpoint();
 }
 
-static constexpr unsigned AccessVariants = ManyAccesses + 1;
-static constexpr unsigned Variants = AccessVariants * (ManyBranches + 1);
+void Timing::passQuietly(Path *P, const uint64_t *Addresses, uint64_t Target) {
+  Timing &T = *P->Owner;
+  // No instruction of the pass issues before this.
+  uint64_t Start = T.Cycles - 1;
+  if (LLVM_UNLIKELY(!T.IsMeasuring || Start < T.AllReadyAt || !T.hasMemo(*P) ||
+                    !T.touchCode(*P)))
+    return finishInSteps(P, Addresses, Target, Addresses);
+  const uint32_t *Sites = P->Block->Accesses.data();
+  for (unsigned I = 0, End = P->NumAccesses; I != End; ++I)
+    if (LLVM_UNLIKELY(!T.Memory.accessQuietly(Addresses[I], Sites[I] % 2,
+                                              Sites[I] / 2, Start)))
+      return finishInSteps(P, Addresses, Target, Addresses + I);
 
-template <size_t... Indices>
-Path::Handler *Timing::fastHandlerAt(size_t Index,
-                                     std::index_sequence<Indices...>) {
-  static constexpr Path::Handler *Handlers[] = {
-      passFast<Ending(Indices / Variants), Indices % AccessVariants,
-               Indices % Variants / AccessVariants>...};
-  return Handlers[Index];
+  for (uint32_t Branch : P->NotTaken)
+    if (LLVM_UNLIKELY(T.mispredictsBranch(*P, Branch, /*IsTaken=*/false)))
+      T.countMispredict(*P, Branch);
+  bool Wrong = P->Exit == Step::Branch &&
+               T.mispredictsBranch(*P, P->Last, /*IsTaken=*/true);
+  P->Mispredicts += Wrong;
+  T.finishFast(*P, Wrong * T.MispredictPenalty);
+  if (P->Exit == Step::Transfer) {
+    T.transfer(*P, Target, T.Cycles, P->Block->Counted[P->Code.size() - 1]);
+    T.updateMeasuring();
+  }
+  if (LLVM_UNLIKELY(T.Cycles >= T.NextCheckpoint))
+    T.checkpoint();
 }
 
-/// Null if the machine, the run or the path needs more than a fast pass does.
-Path::Handler *Timing::fastHandler(const Path &P) const {
+Path::Handler *Timing::handlerFor(const Path &P) const {
+  // Without a data cache, only that handler finds the accesses whose guards
+  // fail.
+  if (!Opts.Observers.empty() ||
+      (!MD.DataCache.Size && MD.Predicates == Predication::Full))
+    return passInSteps;
   bool HasBuffer = MD.Predicts == Predictor::Btb;
-  if ((!HasBuffer && MD.Predicts != Predictor::Perfect) ||
-      Memory.tracksHits() || !Opts.Observers.empty() || HasMarkers ||
-      Opts.MeasuresFunctions || P.Library)
-    return nullptr;
-  Ending Kind = Direct;
-  if (P.IsTaken) {
-    const Instr &Exit = P.Code.back();
-    if ((Exit.isIndirect() && !HasBuffer) ||
-        (MD.ReturnStackEntries && Exit.Op >= Opcode::Call))
-      return nullptr;
-    if (Exit.isIndirect())
-      Kind = Exit.isCall() ? IndirectCall : IndirectJump;
-    else if (Exit.Op == Opcode::Branch && HasBuffer)
-      Kind = Conditional;
-  }
-  return fastHandlerAt(
-      Kind * Variants +
-          std::min<size_t>(P.NotTaken.size(), ManyBranches) * AccessVariants +
-          std::min(P.NumAccesses, ManyAccesses),
-      std::make_index_sequence<(IndirectCall + 1) * Variants>());
+  if ((!HasBuffer && MD.Predicts != Predictor::Perfect) || !Memory.isSimple() ||
+      HasMarkers || Opts.MeasuresFunctions)
+    return passQuietly;
+  if (!P.IsTaken)
+    return passFast<Direct>;
+  const Instr &Exit = P.Code.back();
+  if (P.Library || (MD.ReturnStackEntries && Exit.Op >= Opcode::Call))
+    return passFast<Special>;
+  if (Exit.isIndirect())
+    return HasBuffer ? passFast<Indirect> : passFast<Special>;
+  return Exit.Op == Opcode::Branch && HasBuffer ? passFast<Conditional>
+                                                : passFast<Direct>;
 }

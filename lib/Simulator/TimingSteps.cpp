@@ -25,19 +25,6 @@ static constexpr uint64_t FirstFrame = uint64_t(1) << 62;
          Address % space::PageSize;
 }
 
-[[gnu::always_inline]] inline bool
-Timing::mispredictsBranch(const Path &P, unsigned Position, bool IsTaken) {
-  uint32_t Address = P.Block->Address + Position;
-  if (MD.Predicts == Predictor::Btb)
-    return IsTaken ? Branches.taken(Address) : Branches.notTaken(Address);
-  if (MD.Predicts == Predictor::Tournament)
-    return History.tournament(Address, IsTaken);
-  if (MD.Predicts == Predictor::Gshare)
-    return History.gshare(Address, IsTaken);
-  return MD.Predicts == Predictor::Static &&
-         IsTaken != (targetOf(P, P.Code[Position]) <= P.Block->Address);
-}
-
 static void mispredict(unsigned Penalty, uint64_t &Now, Tally &Counted) {
   ++Counted.Events[Mispredict];
   Counted.Stalls[MispredictStall] += Penalty;
@@ -72,10 +59,8 @@ void Timing::callLibrary(LibraryEntry &Callee, uint32_t Site, uint64_t &Now,
 }
 
 /// The jump, call or return that ends \p P.
-[[gnu::always_inline]] inline void Timing::transfer(const Path &P,
-                                                    uint64_t Target,
-                                                    uint64_t &Now,
-                                                    Tally &Counted) {
+void Timing::transfer(const Path &P, uint64_t Target, uint64_t &Now,
+                      Tally &Counted) {
   const Instr &I = P.Code.back();
   LibraryEntry *Callee = P.Library;
   if (I.isIndirect()) {
@@ -106,7 +91,8 @@ static StallCycles since(const StallCycles &Before, StallCycles After) {
 
 template <bool IsObserved>
 [[gnu::always_inline]] inline void
-Timing::takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target) {
+Timing::takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target,
+                  const uint64_t *Undone) {
   unsigned Memo = State % Path::NumMemos;
   if (LLVM_UNLIKELY(P.Memos[Memo].From != State))
     recall(P, Memo);
@@ -136,7 +122,7 @@ Timing::takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target) {
     if (S.Is == Step::Load || S.Is == Step::Store) {
       if (uint64_t Virtual = *Addresses++; Virtual == space::Nullified) {
         --Counted.Events[DataLookup];
-      } else {
+      } else if (Addresses > Undone) {
         E.Accessed = physicalAddress(Virtual);
         uint64_t Arrival = MD.DataCache.Size
                                ? Memory.access(*E.Accessed, S.Is == Step::Store,
@@ -149,7 +135,7 @@ Timing::takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target) {
         }
       }
     } else if (S.Is == Step::Branch) {
-      if (mispredictsBranch(P, Position, P.IsTaken && Position + 1 == End))
+      if (mispredictsBranch(P, Address, P.IsTaken && Position + 1 == End))
         mispredict(MispredictPenalty, Now, Counted);
     } else if (S.Is == Step::Transfer) {
       transfer(P, Target, Now, Counted);
@@ -168,12 +154,17 @@ Timing::takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target) {
     checkpoint();
 }
 
+[[gnu::noinline]] void Timing::finishInSteps(Path *P, const uint64_t *Addresses,
+                                             uint64_t Target,
+                                             const uint64_t *Undone) {
+  P->Owner->takeSteps</*IsObserved=*/false>(*P, Addresses, Target, Undone);
+}
+
 void Timing::passInSteps(Path *P, const uint64_t *Addresses, uint64_t Target) {
   Timing &T = *P->Owner;
   if (LLVM_LIKELY(T.Opts.Observers.empty() || !T.IsMeasuring))
-    T.takeSteps</*IsObserved=*/false>(*P, Addresses, Target);
-  else
-    T.takeSteps</*IsObserved=*/true>(*P, Addresses, Target);
+    return finishInSteps(P, Addresses, Target, Addresses);
+  T.takeSteps</*IsObserved=*/true>(*P, Addresses, Target, Addresses);
 }
 
 /// Completes \p E with what only observers need.
@@ -202,40 +193,49 @@ void Timing::observe(Executed E, const Path &P, const Transition &T,
 }
 
 /// A library function waits for each line, and then works through its bytes.
-void Timing::touchRange(MemoryRange Range, uint32_t Site,
-                        uint64_t &BytesSoFar) {
+/// \p Paid is how many more bytes the cycles so far have room for.
+[[gnu::always_inline]] inline void
+Timing::touchRange(MemoryRange Range, uint32_t Site, uint32_t &Paid) {
   Tally &Counted = *Calling.Counted;
-  unsigned Line = MD.DataCache.Line, Rate = MD.LibraryBytesPerCycle;
-  uint64_t Charged = divideCeil(BytesSoFar, Rate);
-  for (uint64_t At = Range.Address, End = At + Range.Bytes; At != End;) {
-    uint64_t Before = Cycles;
-    ++Counted.Events[DataLookup];
+  uint32_t Line = MD.DataCache.Line, Rate = MD.LibraryBytesPerCycle;
+  uint64_t Now = Cycles, Work = 0, Lookups = 0;
+  for (uint64_t At = Range.Address, End = At + Range.Bytes; At != End;
+       ++Lookups) {
     if (MD.DataCache.Size) {
-      uint64_t Arrival = Memory.access(alignDown(physicalAddress(At), Line),
-                                       Range.IsWrite, Site, Cycles, Counted);
-      MemorySystem::waitUntil(Arrival, Cycles, Counted);
+      uint64_t Start = physicalAddress(At) & -uint64_t(Line);
+      if (Memory.isSimple())
+        Memory.accessSimply(Start, Now, Counted);
+      else
+        MemorySystem::waitUntil(
+            Memory.access(Start, Range.IsWrite, Site, Now, Counted), Now,
+            Counted);
     }
-    Calling.Use->CacheCycles += Cycles - Before;
-
-    uint64_t Bytes = std::min(End - At, Line - (At & (Line - 1)));
+    uint32_t Bytes = std::min(End - At, Line - (At & (Line - 1)));
+    uint32_t Due = Bytes + Rate - 1 - Paid;
+    uint32_t Taken =
+        isPowerOf2_32(Rate) ? Due >> countr_zero(Rate) : Due / Rate;
+    Paid += Taken * Rate - Bytes;
     At += Bytes;
-    BytesSoFar += Bytes;
-    uint64_t Due = divideCeil(BytesSoFar, Rate);
-    uint64_t Work = Due - std::exchange(Charged, Due);
-    Calling.Use->Cycles += Work;
-    Counted.Stalls[LibraryStall] += Work;
-    Cycles += Work;
+    Work += Taken;
+    Now += Taken;
   }
+  Counted.Events[DataLookup] += Lookups;
+  Counted.Stalls[LibraryStall] += Work;
+  Calling.Use->Cycles += Work;
+  Calling.Use->CacheCycles += Now - Work - std::exchange(Cycles, Now);
 }
 
 void Timing::libraryTouched(ArrayRef<MemoryRange> Ranges) {
   if (!MD.LibraryBytesPerCycle)
     return;
-  uint64_t BytesSoFar = 0;
-  for (auto [Number, Range] : enumerate(Ranges)) {
-    StallCycles Before = Calling.Counted->Stalls;
-    touchRange(Range, Calling.Site + Number, BytesSoFar);
-    if (Opts.Observers.empty() || Calling.Use == &IgnoredUse)
+  uint32_t Paid = 0, Site = Calling.Site;
+  bool IsObserved = !Opts.Observers.empty() && Calling.Use != &IgnoredUse;
+  for (MemoryRange Range : Ranges) {
+    StallCycles Before;
+    if (IsObserved)
+      Before = Calling.Counted->Stalls;
+    touchRange(Range, Site++, Paid);
+    if (!IsObserved)
       continue;
     MemoryRange Physical = Range;
     if (Range.Bytes)

@@ -1,7 +1,7 @@
 ; For a back end that predicates, a loop is unrolled with both arms of a short,
 ; even branch. For any other, the likelier arm gets the join to itself.
-; RUN: %opt -passes=rbc-superblock -S %s | FileCheck %s
-; RUN: %opt -passes=rbc-superblock %s | lli
+; RUN: %opt -passes=rbc-superblock,rbc-superblock-with-arms -S %s | FileCheck %s
+; RUN: %opt -passes=rbc-superblock,rbc-superblock-with-arms %s | lli
 
 @numbers = global [9 x i32] [i32 1, i32 2, i32 3, i32 5, i32 8, i32 4, i32 7, i32 6, i32 9]
 

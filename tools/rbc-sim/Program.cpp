@@ -4,6 +4,7 @@
 #include "rbc/Options/Files.h"
 #include "rbc/Options/Levels.h"
 #include "rbc/ScevLite/ScevLite.h"
+#include "rbc/Schedule/Hyperblocks.h"
 #include "rbc/Simulator/Simulator.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -138,6 +139,7 @@ machine::compileProgram(Module &M, const Description &MD,
   for (Function &F : M) {
     if (F.isDeclarationForLinker())
       continue;
+    finishDeferredLoops(F, FAM, MD, Opts);
     if (Error E = compile(F, FAM, MD, Opts).moveInto(Routines.emplace_back()))
       return E;
     FAM.clear();

@@ -2,13 +2,20 @@
 
     bench/run machine-cycles            # what width and superblocks gain
     bench/run machine-cycles --all      # every machine at levels 0, 4 and 6
+    bench/run machine-cycles --levels   # what each level gains over the one below
 """
 
 import argparse
 import itertools
 
 from .. import corpus, measure
-from ..machines import WIDTHS, Simulator, add_field_argument, field_flags
+from ..machines import (
+    WIDTHS,
+    Simulator,
+    add_field_argument,
+    add_workload_arguments,
+    field_flags,
+)
 
 BEST = (8, 6)
 # How many times fewer cycles BEST should take than each (width, level).
@@ -18,17 +25,32 @@ TARGETS = {(1, 4): 2.0, (8, 4): 1.25}
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--all", action="store_true", help="take all machines, at levels 0, 4 and 6")
-    add("--runs", type=measure.positive, metavar="N", help="only a workload's first N")
-    add("--short", action="store_true", help="cut the workloads to about a twentieth")
+    add("--levels", action="store_true", help="compare the seven levels instead")
     add("--verify", action="store_true", help="run the checkers too")
     add_field_argument(parser)
-    corpus.add_program_arguments(parser)
+    add_workload_arguments(parser)
+
+
+def compare_levels(args: argparse.Namespace, flags: list[str]) -> None:
+    width, highest = BEST
+    rows, gains = [], []
+    for program in corpus.selected_programs(args):
+        simulator = Simulator(program, args.runs, args.short)
+        runs = [simulator.run(width, level, flags) for level in range(highest + 1)]
+        gains.append([a.cycles / b.cycles for a, b in itertools.pairwise(runs)])
+        rows.append([program.name, *(f"{gain:.2f}" for gain in gains[-1])])
+    means = [f"{measure.geomean(column):.2f}" for column in zip(*gains)]
+    header = [f"impact-{width}", *(f"L{level + 1}" for level in range(highest))]
+    measure.print_table(header, [*rows, ["geometric mean", *means]])
 
 
 def run(args: argparse.Namespace) -> int:
     every = list(itertools.product(WIDTHS, (0, 4, 6)))
     setups = every if args.all else [*TARGETS, BEST]
     flags = field_flags(args.set) + ["-verify"] * args.verify
+    if args.levels:
+        compare_levels(args, flags)
+        return 0
     rows, gains = [], []
     for program in corpus.selected_programs(args):
         simulator = Simulator(program, args.runs, args.short)

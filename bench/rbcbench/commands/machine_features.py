@@ -16,7 +16,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .. import corpus, measure
-from ..machines import PREDICATED, WIDTHS, Kernels, Simulator, field_flags
+from ..machines import (
+    PREDICATED,
+    WIDTHS,
+    Kernels,
+    Simulator,
+    add_workload_arguments,
+    field_flags,
+)
 
 Fields = tuple[str, ...]
 # By issue width, overrides, and kernel or program.
@@ -32,6 +39,8 @@ FEATURES: dict[str, tuple[Fields, Fields]] = {
     "sentinel over general": ((SENTINEL,), ()),
 }
 KERNEL_TARGETS = {"numeric": ("modulo", 1.3), "branchy": ("predication", 1.15)}
+# With both features, over impact-1 at level 4.
+POINTERS, POINTERS_TARGET = "pointers", 3.0
 MAX_LOSS, MIN_AT_BOUND = 0.02, 0.9
 REMARKS = ["-pass-remarks=rbc-pipeline", "-pass-remarks-missed=rbc-pipeline"]
 
@@ -40,10 +49,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--widths", type=int, nargs="+", choices=WIDTHS, default=WIDTHS)
     add("--kernels-only", action="store_true", help="leave out the corpus")
-    add("--short", action="store_true", help="cut the workloads to about a twentieth")
     add("--combinations", action="store_true", help="run every set of the features")
     add("--verify", action="store_true", help="run the checkers too")
-    corpus.add_program_arguments(parser)
+    add_workload_arguments(parser)
 
 
 def setups(combinations: bool) -> list[Fields]:
@@ -98,14 +106,16 @@ def run(args: argparse.Namespace) -> int:
     def cell(group: str, width: int, fields: Fields) -> dict[str, int]:
         return groups.setdefault(group, {}).setdefault(width, {}).setdefault(fields, {})
 
-    for group in KERNEL_TARGETS:
+    for group in [*KERNEL_TARGETS, POINTERS]:
         with tempfile.TemporaryDirectory(prefix="rbc-sim-") as scratch:
             kernels = Kernels(group, Path(scratch))
             for width, fields in runs:
                 _, cycles = kernels.run(width, field_flags(fields) + checks)
                 cell(group, width, fields).update(cycles)
+            if group == POINTERS:
+                _, single_issue = kernels.run(1, checks, level=4)
     for program in [] if args.kernels_only else corpus.selected_programs(args):
-        simulator = Simulator(program, None, args.short)
+        simulator = Simulator(program, args.runs, args.short)
         for width, fields in runs:
             counts_loops = (width, fields) == (widest, (MODULO,))
             flags = field_flags(fields) + checks + REMARKS * counts_loops
@@ -119,6 +129,9 @@ def run(args: argparse.Namespace) -> int:
     for group, (feature, target) in KERNEL_TARGETS.items():
         mean = measure.geomean(gains(groups[group][widest], feature).values())
         judge(f"Gain of {feature} on {group} kernels", mean, target)
+    best = groups[POINTERS][widest][FEATURES["both"][0]]
+    mean = measure.geomean(single_issue[name] / best[name] for name in best)
+    judge("Gain over impact-1 on kernels over pointers", mean, POINTERS_TARGET)
     if at_bound:
         for feature in ("modulo", "predication", "both", "sentinel over general"):
             least = min(gains(groups["corpus"][widest], feature).values())

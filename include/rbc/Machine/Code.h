@@ -262,10 +262,10 @@ struct Routine {
   }
 };
 
-/// The value of \p BB's address, which JumpIndirect takes as a label.
-inline uint64_t labelOf(const llvm::BasicBlock &BB) {
-  return BB.getNumber() + 1;
-}
+/// The value of each block's address that \p F takes, which JumpIndirect takes
+/// as a label. They are dense, so that the simulator can jump through a table.
+using Labels = llvm::DenseMap<const llvm::BasicBlock *, uint64_t>;
+Labels labelsOf(const llvm::Function &F);
 
 /// The function of the C library that computes \p I; empty for most intrinsics.
 llvm::StringRef mathFunctionFor(const llvm::IntrinsicInst &I);

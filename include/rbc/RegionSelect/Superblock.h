@@ -27,14 +27,29 @@ private:
   Options Opts;
 };
 
-/// `rbc-superblock`: selects traces and leaves each with one entry. With
-/// PredicatedAttribute, those of inner loops take in both sides of a short
-/// branch that often goes either way.
+/// `rbc-superblock`: selects traces and leaves each with one entry.
+///
+/// An inner loop with a short branch that often goes either way may do better
+/// with guards. So with PredicatedAttribute such a loop is deferred: it is only
+/// marked, and the machine's back end finishes it.
 class SuperblockPass : public llvm::PassInfoMixin<SuperblockPass> {
 public:
+  enum Mode {
+    Undeferred,
+    Deferred,
+    /// The deferred loops, whose traces take in both arms of those branches.
+    DeferredWithArms,
+  };
+
+  explicit SuperblockPass(Mode Wanted = Undeferred) : Wanted(Wanted) {}
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);
+
+private:
+  Mode Wanted;
 };
+
+bool hasDeferredLoops(const llvm::Function &F);
 
 } // namespace rbc
 

@@ -11,9 +11,10 @@
 namespace rbc::machine {
 
 struct CompileOptions {
-  /// A function's level sets the effort of scheduling it: none at level 0;
-  /// after allocation from 1; before it too, with predication and pipelining,
-  /// from 4; across side exits from 5.
+  /// Each level adds to the effort of the one below. 1 schedules blocks after
+  /// allocation, and 2 before it too. 3 renames registers and folds copies. 4
+  /// predicates and pipelines. 5 schedules across side exits. 6 copies short
+  /// successors, and makes loads early.
   std::function<Level(const llvm::Function &)> LevelOf;
   /// Runs the checkers after each pass.
   bool Verify = false;

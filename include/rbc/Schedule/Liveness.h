@@ -21,6 +21,13 @@ public:
   /// Those that are live after the last instruction of \p B, sorted.
   std::vector<Reg> atEnd(const Block &B) const;
 
+  /// Walks \p B from its end. It reports each register that becomes live or
+  /// dead to \p SetLive, and calls \p Visit with each instruction when the
+  /// reports so far describe the point just after that.
+  void walkBackward(const Block &B,
+                    llvm::function_ref<void(Reg, bool IsLive)> SetLive,
+                    llvm::function_ref<void(const Instr &)> Visit) const;
+
   /// Takes note of \p B, a later block that no older one depends on yet.
   void add(unsigned Number, const Block &B);
 

@@ -30,13 +30,16 @@ private:
   using Objects = llvm::SmallVector<const llvm::Value *, 2>;
   Objects objectsOf(const llvm::Value *Pointer);
   bool mayShareObject(const llvm::Value *A, const llvm::Value *B);
-  bool mayOverlapAcrossLaps(const Instr &A, const Instr &B);
+  bool declaresScopes(const llvm::Loop &L);
+  bool mayOverlapAcrossLaps(const Instr &A, const Instr &B,
+                            bool ScopesHold = false);
   bool mayOverlapInLap(const Instr &A, const Instr &B);
 
   llvm::Function &F;
   llvm::FunctionAnalysisManager &FAM;
   llvm::BatchAAResults Aliases, AliasesAcrossLaps;
   std::optional<Dependences> Carried;
+  llvm::DenseMap<const llvm::Loop *, bool> DeclaresScopes;
   llvm::DenseMap<const llvm::Value *, Objects> Underlying;
   /// An origin, whether the access stores, and whether the two share a lap.
   using Access = llvm::PointerIntPair<const llvm::Instruction *, 2>;
