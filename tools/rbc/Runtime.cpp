@@ -11,6 +11,7 @@
 #include <cstring>
 #include <ctime>
 #include <fcntl.h>
+#include <pthread.h>
 #include <unistd.h>
 
 // NOLINTBEGIN(readability-identifier-naming,misc-use-internal-linkage)
@@ -18,12 +19,12 @@ extern "C" {
 int __llvm_profile_runtime;
 void __llvm_profile_set_filename(const char *Pattern);
 int __llvm_profile_write_file();
+void __llvm_profile_reset_counters();
 }
 // NOLINTEND(readability-identifier-naming,misc-use-internal-linkage)
 
 /// A copy, since some programs overwrite their environment.
 static char Folder[PATH_MAX - 32];
-static pid_t FirstProcess;
 static long long StartTime;
 
 static long long cpuNanoseconds() {
@@ -37,16 +38,18 @@ static long long cpuNanoseconds() {
   if (!Path || strlen(Path) >= sizeof(Folder))
     return;
   strcpy(Folder, Path);
-  FirstProcess = getpid();
   StartTime = cpuNanoseconds();
+  // What ran before a fork is the parent's to report.
+  pthread_atfork(nullptr, nullptr, [] {
+    __llvm_profile_reset_counters();
+    StartTime = 0;
+  });
 }
 
 [[gnu::destructor(101)]] static void finish() {
   if (!*Folder)
     return;
-  // The clock of a forked process starts again.
-  long long Time =
-      cpuNanoseconds() - (getpid() == FirstProcess ? StartTime : 0);
+  long long Time = cpuNanoseconds() - StartTime;
   char Path[PATH_MAX];
   snprintf(Path, sizeof(Path), "%s/%s", Folder, rbc::TimesFile);
   // This fails in a process that has outlived the run.

@@ -6,6 +6,7 @@
 #include "Store.h"
 #include "rbc/Options/Notes.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -42,7 +43,7 @@ static int init(ArrayRef<char *> Arguments) {
   if (Seed)
     Check(whileLocked(Store, [&] { return writeSeed(Store, *Seed); }));
   outs() << "Builds with CC='rbc clang-22' now learn in " << Folder::newPath()
-         << ".\n";
+         << ". Clean any earlier build first.\n";
   return 0;
 }
 
@@ -95,8 +96,13 @@ static int run(ArrayRef<char *> Command) {
     Check(misuse("run needs a command"));
   Folder Store = findFolder();
   // These are the statuses of a shell.
-  Collection Run =
-      ExitOnError("rbc: error: ", 127)(runAndCollect(Command.data()));
+  Expected<Collection> Started = runAndCollect(Command.data());
+  if (!Started) {
+    bool Exists =
+        StringRef(Command[0]).contains('/') && sys::fs::exists(Command[0]);
+    ExitOnError("rbc: error: ", Exists ? 126 : 127)(Started.takeError());
+  }
+  const Collection &Run = *Started;
 
   // A failure to learn must not hide how the command ended.
   signal(SIGXFSZ, SIG_IGN);
