@@ -96,7 +96,8 @@ private:
 
 } // namespace
 
-/// The order of removal. Cheap ranges go first, so that dear ones choose first.
+/// The order of removal. Ranges that are costly to spill go last, so that they
+/// choose their registers first.
 std::vector<Reg> Colouring::simplify() const {
   std::vector<int> Excess(Ranges.size());
   std::vector<bool> Removed(Ranges.size());

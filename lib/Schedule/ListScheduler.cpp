@@ -7,8 +7,8 @@
 // chance of leaving there, times how urgent the instruction is for that exit.
 //
 // Under sentinel speculation, each instruction that may fault is followed by a
-// spare check, which stays at home. If the instruction rises, it is deferred
-// and the check is kept. Otherwise the check takes no time, and is dropped.
+// tentative check, which stays in place. If the instruction rises, it is
+// deferred and the check is kept. Otherwise the check is dropped.
 
 #include "DependenceGraph.h"
 #include "rbc/Machine/ReservationTable.h"

@@ -233,7 +233,7 @@ bool Attempt::findSchedule() {
   return false;
 }
 
-/// Writes the code, times it, and takes it back.
+/// Expands the loop in place, times the code, and restores the routine.
 double Attempt::cycles(LoopExpansion Expansion) {
   Block Header = R.Blocks[Trip.Next];
   size_t NumBlocks = R.Blocks.size();

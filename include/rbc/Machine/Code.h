@@ -133,10 +133,10 @@ struct Instr {
   float Probability = 0;
   /// For a copy that hands a value on to a phi or a callee: its register there.
   std::optional<Reg> Feeds;
-  /// Where this differs within a block, a loop may have gone round in between,
-  /// and one IR value may stand for two.
+  /// Tells loop iterations apart within a block. One IR value may have another
+  /// value in each lap.
   unsigned Lap = 0;
-  /// Those on which it matters. A guard fails on all others.
+  /// The paths that run it. A guard fails on all others.
   PathSet Paths;
   /// When the scheduler expects it to issue, from the start of its block.
   unsigned Cycle = 0;
