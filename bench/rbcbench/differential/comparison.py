@@ -238,6 +238,11 @@ class _Comparison:
             return name in _below(file, called)
 
         for name in self.groups:
+            # Without a new loop, stock has most likely unrolled a shallow recursion.
+            stock = self.stock.functions[name]
+            has_new_loop = stock.jumps_back and not self.rbc.functions[name].jumps_back
+            if not (has_new_loop or name in _by_jumps(self.stock, stock.jumps)):
+                continue
             if grows_stack(self.rbc, name) and not grows_stack(self.stock, name):
                 yield f"{name} is recursive, where stock has a loop"
 

@@ -33,6 +33,7 @@ SWITCH = re.compile(
     r"|\tjmp +\*0x0\(,%\w+,8\).*\.rodata.*"
 )
 FRAME_ADDRESS = re.compile(r"\tlea .*\(%r[sb]p\)|\tmov +%rsp,%(?!rbp)|\(%r[sb]p,")
+JUMP = re.compile(r"^ *([0-9a-f]+):\tj[a-z]+ +([0-9a-f]+) <.*>$", re.MULTILINE)
 PROBE = re.compile(r"\$0x1000,%rsp\n.*\tmovq +\$0x0,\(%rsp\)|\txorq +\$0x0,\(%rsp\)")
 START_UP_SECTIONS = (".init_array", ".ctors", ".preinit_array")
 # These mention every function, without giving its address to the program.
@@ -60,6 +61,7 @@ class Function:
     frame_bytes: int = 0
     has_dynamic_frame: bool = False
     points_into_frame: bool = False
+    jumps_back: bool = False
     returns: bool = True
     has_canary: bool = False
     has_endbr: bool = False
@@ -141,6 +143,9 @@ class _Reader:
         function.has_endbr = "endbr64" in code.partition("\n")[0]
         function.has_probes = bool(PROBE.search(code))
         function.points_into_frame = bool(FRAME_ADDRESS.search(code))
+        function.jumps_back = any(
+            int(to, 16) < int(at, 16) for at, to in JUMP.findall(code)
+        )
         code = SWITCH.sub("", code)
         for found in REFERENCE.finditer(code):
             operation = found["branch"] or found["operation"]

@@ -69,12 +69,16 @@ KERNEL_OPTIONS = (
 
 PACKAGES = {
     "argon2": _make("make", "make test", passed="(PASS|OK)$"),
+    "bzip2": _make(
+        'make CC="$CC" CFLAGS="$CFLAGS" bzip2', 'make CC="$CC" test', passed="^cmp "
+    ),
     "cjson": _cmake("-DENABLE_CJSON_UTILS=ON", train="out/cJSON_test"),
     "double-conversion": _cmake("-DBUILD_TESTING=ON -DBUILD_SHARED_LIBS=ON"),
     "fribidi": Package(
         "Meson",
         needs=("meson", "ninja-build"),
-        configure="meson setup out -Ddocs=false",
+        # With -ansi, its `fprintf` does not compile when fortified.
+        configure='CFLAGS="$CFLAGS -U_FORTIFY_SOURCE" meson setup out -Ddocs=false',
         build="ninja -C out -j1",
         test="meson test -C out --no-rebuild --timeout-multiplier 0",
         passed=r" OK +[0-9.]+s$",
@@ -101,7 +105,6 @@ PACKAGES = {
         train="test/bin/json_process test/suites/valid/complex-array",
         findings="jansson_private_config.h",
     ),
-    "libaec": _cmake(tests="-E sampledata"),
     "libatomic-ops": _autotools("--enable-shared"),
     "libb2": _autotools("--enable-fat --disable-native --disable-openmp"),
     "libdeflate": Package(
