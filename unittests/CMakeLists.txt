@@ -14,7 +14,6 @@ target_precompile_headers(RBCUnitTests PRIVATE
   <gtest/gtest.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>)
 target_link_libraries(RBCUnitTests PRIVATE RBCObjects GTest::gtest_main)
 
-add_subdirectory(Plan)
 add_subdirectory(ScevLite)
 add_subdirectory(StaticProfile)
 add_subdirectory(FrequentPathLICM)
@@ -22,3 +21,4 @@ add_subdirectory(Schedule)
 add_subdirectory(Simulator)
 add_subdirectory(RegionSelect)
 add_subdirectory(CompileTimeManager)
+add_subdirectory(HostPipeline)

@@ -4,6 +4,7 @@
 // SelectionDAG's.
 
 #include "rbc/CodeGen/Selection.h"
+#include "FastISelPreparation.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Pass.h"
@@ -47,16 +48,21 @@ namespace {
 
 class SelectorSteering : public FunctionPass {
 public:
-  SelectorSteering() : FunctionPass(ID) {}
+  explicit SelectorSteering(bool AllFast)
+      : FunctionPass(ID), AllFast(AllFast) {}
 
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
     // Its heuristics must see the branches, not the switches.
-    Usage.addRequired<BranchProbabilityInfoWrapperPass>();
+    if (!AllFast)
+      Usage.addRequired<BranchProbabilityInfoWrapperPass>();
     Usage.setPreservesAll();
   }
   bool runOnFunction(Function &F) override {
-    if (!hasFastBlocks(F))
+    if (!AllFast && !hasFastBlocks(F))
       return false;
+    prepareForFastISel(F);
+    if (AllFast)
+      return true;
     unsigned Kind = F.getContext().getMDKindID(FastMark);
     for (BasicBlock &BB : F)
       if (Instruction *Terminator = BB.getTerminator();
@@ -69,8 +75,11 @@ public:
 
 private:
   static inline char ID;
+  bool AllFast;
 };
 
 } // namespace
 
-FunctionPass *rbc::createSelectorSteeringPass() { return new SelectorSteering; }
+FunctionPass *rbc::createSelectorSteeringPass(bool AllFast) {
+  return new SelectorSteering(AllFast);
+}

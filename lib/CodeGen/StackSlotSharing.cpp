@@ -1,8 +1,5 @@
-// FastISel ignores lifetime markers, so LLVM's stack colouring does nothing
-// after it. Worse, SelectionDAG keeps the markers of the blocks that FastISel
-// leaves to it, and with only some of its markers a live local looks dead.
-
-#include "rbc/CodeGen/StackSlotSharing.h"
+#include "StackSlotSharing.h"
+#include "rbc/Options/Tuning.h"
 #include "llvm/Analysis/StackLifetime.h"
 #include "llvm/CodeGen/StackProtector.h"
 #include "llvm/IR/InstIterator.h"
@@ -11,32 +8,26 @@
 using namespace llvm;
 using namespace rbc;
 
-/// In bytes: the least local worth overlaying, and what a frame may waste.
-static constexpr uint64_t MinLocal = 32, MaxWaste = 128;
-
 static uint64_t sizeOf(const AllocaInst *Local) {
   std::optional<TypeSize> Size =
       Local->getAllocationSize(Local->getDataLayout());
   return Size && Size->isFixed() ? Size->getFixedValue() : 0;
 }
 
-/// Largest first; none if overlaying them cannot save much.
+/// Largest first; none if sharing slots cannot save much.
 static SmallVector<const AllocaInst *> findScopedLocals(const Function &F) {
   SmallVector<const AllocaInst *> Locals;
   for (const Instruction &I : F.getEntryBlock())
     if (auto *Local = dyn_cast<AllocaInst>(&I);
-        Local && sizeOf(Local) >= MinLocal &&
+        Local && sizeOf(Local) > 0 &&
         any_of(Local->users(), IsaPred<LifetimeIntrinsic>))
       Locals.push_back(Local);
   stable_sort(Locals, [](auto *A, auto *B) { return sizeOf(A) > sizeOf(B); });
   if (Locals.empty() ||
-      sum_of(map_range(drop_begin(Locals), sizeOf)) <= MaxWaste)
+      sum_of(map_range(drop_begin(Locals), sizeOf)) <= tuning::MaxFrameWaste)
     return {};
+  Locals.truncate(std::min<size_t>(Locals.size(), tuning::MaxSharedLocals));
   return Locals;
-}
-
-bool rbc::needsOverlay(const Function &F) {
-  return !findScopedLocals(F).empty();
 }
 
 static void shareSlots(Function &F, ArrayRef<const AllocaInst *> Locals) {
@@ -71,12 +62,17 @@ static void shareSlots(Function &F, ArrayRef<const AllocaInst *> Locals) {
       I.setAAMetadata(AAMDNodes());
 }
 
-void rbc::overlayLocals(Function &F) {
+void rbc::shareStackSlots(Function &F) {
   // After a second return, a local may be used whose scope was left.
   if (auto Locals = findScopedLocals(F);
       !Locals.empty() && !F.callsFunctionThatReturnsTwice())
     shareSlots(F, Locals);
+  // SelectionDAG keeps the markers of the blocks that FastISel leaves to it,
+  // and with only some of its markers a live local looks dead.
   for (Instruction &I : make_early_inc_range(instructions(F)))
     if (isa<LifetimeIntrinsic>(I))
+      I.eraseFromParent();
+  for (Instruction &I : make_early_inc_range(F.getEntryBlock()))
+    if (isa<AllocaInst>(I) && I.use_empty() && !I.isUsedByMetadata())
       I.eraseFromParent();
 }

@@ -8,8 +8,8 @@
 
 #include "rbc/CodeGen/TieredBackEnd.h"
 #include "IdlePasses.h"
+#include "StackSlotSharing.h"
 #include "rbc/CodeGen/Selection.h"
-#include "rbc/CodeGen/StackSlotSharing.h"
 #include "rbc/Options/Levels.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -21,6 +21,7 @@
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
 #include "llvm/Support/TimeProfiler.h"
+#include "llvm/Support/Timer.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -49,7 +50,7 @@ static constexpr TierInfo Tiers[NumTiers] = {
      "lrshrink machine-combiner machine-cp machine-cse machine-latecleanup "
      "machine-scheduler machine-sink machinelicm opt-phis peephole-opt "
      "post-RA-sched postra-machine-sink rename-independent-subregs shrink-wrap "
-     "stack-coloring stack-slot-coloring tailduplication x86-avoid-sfb "
+     "stack-coloring tailduplication x86-avoid-sfb "
      "x86-cf-opt x86-cmov-conversion x86-domain-reassignment "
      "x86-execution-domain-fix x86-fixup-bw-insts x86-fixup-inst-tuning "
      "x86-fixup-leas x86-fixup-setcc x86-fixup-vector-constants "
@@ -177,8 +178,8 @@ bool TieredGenerator::addTier(Tier T, DenseSet<StringRef> Omitted) {
     }
     if (!Group)
       Manager.add(new GroupStart(Group));
-    if (Name == "x86-isel" && !Info.UsesFastISel)
-      Manager.add(createSelectorSteeringPass());
+    if (Name == "x86-isel")
+      Manager.add(createSelectorSteeringPass(Info.UsesFastISel));
     Manager.add(P.release());
   }
   return true;
@@ -213,21 +214,29 @@ bool TieredGenerator::run(Module &M, CodeGenFileType FileType,
       TM.setFastISel(Tiers[T].UsesFastISel || HostUsesFastISel ||
                      hasFastBlocks(F));
       if (TM.Options.EnableFastISel)
-        overlayLocals(F);
+        shareStackSlots(F);
       Groups[T]->runOnFunction(F);
       Printer->runOnFunction(F);
     }
     setLevel(true);
   };
   TimeTraceScope Trace("CodeGenPasses");
+  NamedRegionTimer Timer("codegen", "Machine code generation", "rbc",
+                         "rbc time report", TimePassesIsEnabled);
   Manager.run(M);
   return true;
+}
+
+static constexpr StringLiteral HostBackEndMark = "rbc.host-back-end";
+
+void rbc::askForHostBackEnd(Module &M) {
+  M.getOrInsertNamedMetadata(HostBackEndMark);
 }
 
 bool rbc::emitTiered(Module &M, TargetMachine &TM, CodeGenFileType FileType,
                      raw_pwrite_stream &OS) {
   // Split DWARF has a second output, which only the host can open.
-  if (!TM.getTargetTriple().isX86() ||
+  if (M.getNamedMetadata(HostBackEndMark) || !TM.getTargetTriple().isX86() ||
       !TM.getTargetTriple().isOSBinFormatELF() ||
       TM.getOptLevel() == CodeGenOptLevel::None ||
       !TM.Options.MCOptions.SplitDwarfFile.empty() ||

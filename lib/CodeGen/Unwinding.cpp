@@ -4,8 +4,6 @@
 #include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -43,18 +41,4 @@ void rbc::inferNoUnwind(Module &M) {
   for (Function &F : M)
     if (isCandidate(&F) && !Throwing.contains(&F))
       F.setDoesNotThrow();
-}
-
-void rbc::pruneLandingPads(Function &F) {
-  if (!F.hasPersonalityFn() || !canSimplifyInvokeNoUnwind(&F))
-    return;
-  bool Changed = false;
-  for (BasicBlock &BB : F)
-    if (auto *Invoke = dyn_cast<InvokeInst>(BB.getTerminator());
-        Invoke && Invoke->doesNotThrow()) {
-      changeToCall(Invoke);
-      Changed = true;
-    }
-  if (Changed)
-    EliminateUnreachableBlocks(F);
 }

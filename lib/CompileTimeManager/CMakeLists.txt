@@ -1,11 +1,15 @@
 add_rbc_library(RBCCompileTimeManager
   BackEndChoice.cpp
+  BudgetAccount.cpp
   CostModel.cpp
-  Drafting.cpp
+  FormUnits.cpp
   HostWork.cpp
   Inliner.cpp
-  Ledger.cpp
+  LevelPolicy.cpp
   Manager.cpp
+  ModuleState.cpp
+  Optimise.cpp
   Pipelines.cpp
-  Policy.cpp
-  ProgramBudget.cpp)
+  ProgramBudget.cpp
+  Simplify.cpp
+  Solver.cpp)

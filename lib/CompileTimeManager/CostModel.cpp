@@ -1,5 +1,7 @@
-#include "CostModel.h"
-#include "rbc/Options/Levels.h"
+#include "rbc/CompileTimeManager/CostModel.h"
+#include "rbc/Options/MachineTarget.h"
+#include "rbc/Options/Tuning.h"
+#include "llvm/IR/Module.h"
 #include <cmath>
 
 using namespace llvm;
@@ -30,42 +32,95 @@ static constexpr double Scheduling[NumLevels] = {1.9, 5.2, 5.2, 5.2,
 static constexpr double Predicating[NumLevels] = {0, 0, 0, 0, 0.8, 0.9, 2.7};
 static constexpr double Pipelining[NumLevels] = {0, 0, 0, 0, 2.0, 2.4, 22.3};
 
-double cost::host(const CodeSize &AtO0, const CodeSize &AtO2,
-                  bool IsPresimplified) {
+CostModel::CostModel(const Module &M, bool IsPresimplified)
+    : IsPresimplified(IsPresimplified) {
+  auto Defined = find_if_not(M, std::mem_fn(&Function::isDeclaration));
+  if (Defined == M.end())
+    return;
+  ForMachine = Defined->hasFnAttribute(MachineAttribute);
+  Predicates = Defined->hasFnAttribute(PredicatedAttribute);
+  Pipelines = Defined->hasFnAttribute(PipelinedAttribute);
+}
+
+double CostModel::autoPrice(bool HasCounts) const {
+  CodeSize Typical = {1000, 20000, 100000, 0, 12000};
+  return (HasCounts ? tuning::CountedExchange : tuning::EstimatedExchange) *
+         Typical.Instructions /
+         (tuning::HostOverLoopLevel * Reshaping[LoopOpt - GlobalOpt](Typical));
+}
+
+double CostModel::host(const CodeSize &AtO0, const CodeSize &AtO2) const {
   return HostAtO0[IsPresimplified](AtO0) + HostAtO2[IsPresimplified](AtO2);
 }
-double cost::floor(const CodeSize &AtO0, bool IsPresimplified) {
-  return Floor[IsPresimplified](AtO0);
+
+double CostModel::earlier(const CodeSize &AtO0) const {
+  return IsPresimplified ? Earlier(AtO0) : 0;
 }
-double cost::bulk(unsigned Instructions) {
-  double Ratio = Instructions / 16000.0;
+
+double CostModel::overhead(const CodeSize &AtO0) const {
+  return Overhead(AtO0);
+}
+
+/// Many of LLVM's passes take longer for each instruction in a larger function.
+static double superlinearFactor(unsigned Instructions) {
+  double Ratio = Instructions / tuning::SuperlinearSize;
   return 1 + Ratio + Ratio * Ratio * Ratio;
 }
-double cost::cleanup(const CodeSize &Size) { return Cleanup(Size); }
-static double linearBackEnd(Level L, const CodeSize &Size) {
-  if (Size.ForMachine)
-    return 1e-6 * (Size.Instructions + Size.Locals) *
-           (Scheduling[L] + Size.Predicated * Predicating[L] +
-            Size.Pipelined * Pipelining[L]);
-  return BackEnds[unsigned(levelInfo(L).BackEnd)](Size);
+
+double CostModel::simplification(Simplification S, const CodeSize &Size) const {
+  if (S == Simplification::SSA)
+    return Cleanup(Size);
+  return S == Simplification::Combined ? passes(GlobalOpt, Size, Size)
+                                       : passes(LoopOpt, Size, Size) / 2;
 }
-double cost::backEnd(Level L, const CodeSize &Size) {
+
+double CostModel::backEnd(Level L, const CodeSize &Size) const {
+  double Linear = BackEnds[unsigned(levelInfo(L).BackEnd)](Size);
+  if (ForMachine)
+    Linear = 1e-6 * (Size.Instructions + Size.Locals) *
+             (Scheduling[L] + Predicates * Predicating[L] +
+              Pipelines * Pipelining[L]);
   // The back end is nearer to linear than the passes are.
-  return linearBackEnd(L, Size) *
-         (L == NoOpt ? 1 : std::sqrt(bulk(Size.Instructions)));
+  return Linear *
+         (L == NoOpt ? 1 : std::sqrt(superlinearFactor(Size.Instructions)));
 }
 
 /// Levels 5 and 6 each add a clean-up to level 4.
 static double beyondLoopLevel(Level L, const CodeSize &Size) {
-  return L > LoopOpt ? (L - LoopOpt) * cost::cleanup(Size) : 0;
+  return L > LoopOpt ? (L - LoopOpt) * Cleanup(Size) : 0;
 }
-double cost::passes(Level L, const CodeSize &Before, const CodeSize &After) {
+
+double CostModel::passes(Level L, const CodeSize &Before,
+                         const CodeSize &After) const {
   unsigned Row = std::min(L, LoopOpt);
-  return PassesBefore[Row](Before) + PassesAfter[Row](After) +
-         beyondLoopLevel(L, Before);
+  return superlinearFactor(Before.Instructions) *
+         (PassesBefore[Row](Before) + PassesAfter[Row](After) +
+          beyondLoopLevel(L, Before));
 }
-double cost::level(Level L, const CodeSize &Size) {
-  if (L < JumpOpt || Size.ForMachine)
-    return passes(L, Size, Size) + linearBackEnd(L, Size);
-  return Reshaping[L >= LoopOpt](Size) + beyondLoopLevel(L, Size);
+
+double CostModel::level(Level L, const CodeSize &Size,
+                        unsigned Together) const {
+  double Own = superlinearFactor(Size.Instructions),
+         Whole = std::max(Own, superlinearFactor(Together));
+  if (L < GlobalOpt || ForMachine)
+    return (passes(L, Size, Size) + backEnd(L, Size)) *
+           (L == NoOpt ? 1 : std::sqrt(Whole / Own));
+  return Whole * (Reshaping[std::min(L, LoopOpt) - GlobalOpt](Size) +
+                  beyondLoopLevel(L, Size));
+}
+
+LevelTable CostModel::table(const WeightedCode &Code, Level Least, Level Most,
+                            unsigned Together) const {
+  LevelTable Table;
+  for (unsigned L : seq(NumLevels)) {
+    const LevelInfo &Info = levelInfo(Level(L));
+    Table.Costs[L] =
+        L < Least || L > Most ? HUGE_VAL : level(Level(L), Code.Size, Together);
+    Table.RunTimes[L] =
+        ForMachine
+            ? Code.ExpectedWeight * Info.MachineSlowdown
+            : (Code.ExpectedWeight - Code.TightLoopWeight) * Info.Slowdown +
+                  Code.TightLoopWeight * Info.TightLoopSlowdown;
+  }
+  return Table;
 }

@@ -7,10 +7,8 @@ static constexpr Rates HostAtO2[] = {
     {0, 0, 0, 11.7, 0, 0, 0, 912},
     {0, 23.4, 0, 20.9, 0, 0, 24.7, 1.61e+03},
 };
-static constexpr Rates Floor[] = {
-    {777, 0, 0, 0, 0, 0, 0.438, 210},
-    {2.59e+03, 0, 52.1, 2.49, 9.22, 17, 0, 105},
-};
+static constexpr Rates Earlier = {1.8e+03, 0, 52.1, 2.49, 9.22, 17, 0, 0};
+static constexpr Rates Overhead = {777, 10, 1, 0.5, 0, 0, 0.438, 100};
 static constexpr Rates Cleanup = {0, 50.3, 3.2, 0.273, 1.75, 1.39, 10.9, 37.4};
 static constexpr Rates PassesBefore[] = {
     {0, 0.554, 0.255, 0.006, 0, 0, 0.359, 0},
@@ -27,6 +25,7 @@ static constexpr Rates PassesAfter[] = {
     {0, 28.3, 13.2, 24.1, 0.452, 0, 16, 416},
 };
 static constexpr Rates Reshaping[] = {
+    {0, 290, 40, 14.5, 10, 37, 13.6, 30},
     {0, 322, 40.4, 15.7, 11.2, 35.8, 13.9, 107},
     {0, 644, 0, 58.1, 26.2, 0, 1.58, 504},
 };

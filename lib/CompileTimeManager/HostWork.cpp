@@ -17,17 +17,26 @@ static constexpr unsigned MaxCallerSize = 1 << 22;
 
 namespace {
 
+/// A function's own size, and its calls of functions that have a body.
+struct Summary {
+  CodeSize Size;
+  SmallVector<const CallBase *, 4> Calls;
+};
+using Summaries = DenseMap<const Function *, Summary>;
+
 /// Adds up a module as if the calls that a rule accepts were inlined.
 class Expansion {
 public:
   using Rule = function_ref<bool(const CallBase &, const CodeSize &Callee)>;
-  explicit Expansion(Rule Inlines) : Inlines(Inlines) {}
+  Expansion(const Summaries &Code, Rule Inlines)
+      : Code(Code), Inlines(Inlines) {}
 
   CodeSize of(const Module &M);
 
 private:
   CodeSize of(const Function &F, unsigned Depth);
 
+  const Summaries &Code;
   Rule Inlines;
   /// Has no value while the function is being expanded.
   DenseMap<const Function *, std::optional<CodeSize>> Known;
@@ -39,12 +48,9 @@ private:
 CodeSize Expansion::of(const Function &F, unsigned Depth) {
   if (auto [It, IsNew] = Known.try_emplace(&F); !IsNew)
     return *It->second;
-  CodeSize Size = CodeSize::of(F);
-  for (const Instruction &I : instructions(F)) {
-    auto *Call = dyn_cast<CallBase>(&I);
-    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    if (!Callee || Callee->isDeclaration())
-      continue;
+  CodeSize Size = Code.at(&F).Size;
+  for (const CallBase *Call : Code.at(&F).Calls) {
+    const Function *Callee = Call->getCalledFunction();
     auto Earlier = Known.find(Callee);
     if (Earlier == Known.end() ? Depth < MaxInlineDepth
                                : Earlier->second.has_value())
@@ -81,31 +87,46 @@ static bool mustInline(const CallBase &Call) {
   return Call.hasFnAttr(Attribute::AlwaysInline);
 }
 
-CodeSize rbc::sizeAtO0(const Module &M) {
-  return Expansion([](const CallBase &Call, const CodeSize &) {
-           return mustInline(Call);
-         })
+static CodeSize sizeAtO0(const Module &M, const Summaries &Code) {
+  return Expansion(Code, [](const CallBase &Call,
+                            const CodeSize &) { return mustInline(Call); })
       .of(M);
 }
 
-CodeSize rbc::sizeAtO2(const Module &M) {
-  ProfileSummaryInfo Summary(M);
+static CodeSize sizeAtO2(const Module &M, const Summaries &Code) {
+  ProfileSummaryInfo Profile(M);
   auto Limit = [&](const Function &Caller, const Function &Callee) {
     if (Callee.hasLocalLinkage() && Callee.hasOneUse())
       return OnlyCallLimit;
-    if (Summary.isFunctionEntryHot(&Callee))
+    if (Profile.isFunctionEntryHot(&Callee))
       return HotLimit;
-    if (Summary.isFunctionEntryCold(&Caller) ||
-        Summary.isFunctionEntryCold(&Callee))
+    if (Profile.isFunctionEntryCold(&Caller) ||
+        Profile.isFunctionEntryCold(&Callee))
       return ColdLimit;
     return Callee.hasFnAttribute(Attribute::InlineHint) ? HintLimit
                                                         : PlainLimit;
   };
-  return Expansion([&](const CallBase &Call, const CodeSize &Body) {
-           const Function &Callee = *Call.getCalledFunction();
-           return mustInline(Call) ||
-                  (!Call.isNoInline() && !Callee.isInterposable() &&
-                   Body.Instructions <= Limit(*Call.getCaller(), Callee));
-         })
+  return Expansion(Code,
+                   [&](const CallBase &Call, const CodeSize &Body) {
+                     const Function &Callee = *Call.getCalledFunction();
+                     return mustInline(Call) ||
+                            (!Call.isNoInline() && !Callee.isInterposable() &&
+                             Body.Instructions <=
+                                 Limit(*Call.getCaller(), Callee));
+                   })
       .of(M);
+}
+
+std::pair<CodeSize, CodeSize> rbc::sizesAtO0AndO2(const Module &M) {
+  Summaries Code;
+  for (const Function &F : M) {
+    Summary &Own = Code[&F];
+    Own.Size = CodeSize::of(F);
+    for (const Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        if (const Function *Callee = Call->getCalledFunction();
+            Callee && !Callee->isDeclaration())
+          Own.Calls.push_back(Call);
+  }
+  return {sizeAtO0(M, Code), sizeAtO2(M, Code)};
 }

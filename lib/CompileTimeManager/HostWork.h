@@ -4,6 +4,7 @@
 #define RBC_LIB_COMPILETIMEMANAGER_HOSTWORK_H
 
 #include "rbc/Options/CodeSize.h"
+#include <utility>
 
 namespace llvm {
 class Module;
@@ -12,11 +13,9 @@ class Module;
 namespace rbc {
 
 /// The code that the host would generate at -O0, with always_inline carried
-/// out.
-CodeSize sizeAtO0(const llvm::Module &M);
-
-/// A guess at the same for -O2, from the sizes of callees and their counts.
-CodeSize sizeAtO2(const llvm::Module &M);
+/// out; and a guess at the same for -O2, from the sizes of callees and their
+/// counts.
+std::pair<CodeSize, CodeSize> sizesAtO0AndO2(const llvm::Module &M);
 
 } // namespace rbc
 

@@ -1,268 +1,317 @@
-// The host's inliner simplifies every function, bottom up. This one starts from
-// a function that is worth optimising and visits only the callees that it might
-// inline there:
+// The host's inliner gives every function all of its simplification, and most
+// of those functions then vanish into their callers. This one starts cheaply:
 //
-//   prepare(F):
-//     sites = calls whose callee is small enough for their heat
-//     prepare(each callee)
-//     inline the sites that LLVM's cost analysis accepts
-//     clean up F, and start again if a call became direct or now takes a local
+//   simplify(F):
+//     for each call:
+//       if the callee nearly fits, or may unroll, simplify it further
+//       inline it if LLVM's cost analysis accepts it at the host's threshold
+//     run the passes that were asked for, and start again if much has changed
 
-#include "rbc/CompileTimeManager/Inliner.h"
-#include "CostModel.h"
-#include "rbc/CompileTimeManager/Policy.h"
-#include "rbc/Options/Levels.h"
+#include "Inliner.h"
+#include "rbc/Options/Tuning.h"
 #include "rbc/Steering/Steering.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/ProfDataUtils.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace rbc;
 
-static constexpr int Always = INT_MAX, Never = -1;
-/// For a callee that is about as small as its call.
-static constexpr int TinyThreshold = 25;
-/// The host's for any call, and for a function declared inline.
-static constexpr int HostThreshold = 225, HintThreshold = 325;
-/// What a call of average heat gets at the elbow, and what the hottest get. The
-/// host gives those 3000, but to a callee that it has simplified further.
-static constexpr int AverageThreshold = 400, HotThreshold = 8000;
-/// A callee is not even cleaned up unless its instructions are within this
-/// share of the threshold, plus a few. That is twice what would fit as it
-/// stands.
-static constexpr double SizePerThreshold = 0.4, SizeAllowance = 15;
-/// An object is worth freeing from memory if its uses are this much hotter than
-/// the function's entry, or this hot.
-static constexpr double HotObjectRatio = 8, HotObjectHeat = 5;
-/// A caller past this size takes only tiny callees, or it would become too dear
-/// to optimise. Its hottest calls go first.
-static constexpr unsigned MaxCallerSize = 10000;
-static constexpr unsigned MaxRounds = 4;
+/// Calls deeper than this are judged by the callee as it stands.
+static constexpr unsigned MaxDepth = 100;
+/// In instructions: only a smaller callee is tried before its call's heat is
+/// known.
+static constexpr unsigned SmallSize = 20;
 
-int Inliner::thresholdFor(const CallBase &Call, double SiteHeat,
-                          Level L) const {
-  const Function *Callee = Call.getCalledFunction();
-  if (!Callee || Callee->isDeclaration() || Open.contains(Callee))
-    return Never;
-  if (Call.hasFnAttr(Attribute::AlwaysInline))
-    return Call.getAttributes().hasFnAttr(Attribute::NoInline) ? Never : Always;
-  if (Call.isNoInline() || Call.getCaller()->hasOptNone() ||
-      Callee->isInterposable())
-    return Never;
+Inliner::Inliner(ModuleState &S, double Price)
+    : S(S), Summary(S.MAM.getResult<ProfileSummaryAnalysis>(S.M)),
+      HostParams(S.Passes.hostInlineParams()),
+      ThresholdPerHeat(tuning::ThresholdPerHeat * S.AutoPrice /
+                       std::max(Price, 1e-9)) {}
 
-  int Threshold = Never;
-  if (L != NoOpt) {
-    // Only counts can justify more than the host's threshold for any call.
-    int Cap = Heats.isCounted(*Call.getCaller()) && SiteHeat >= 0.1
-                  ? HotThreshold
-                  : HostThreshold;
-    double Earned =
-        AverageThreshold * SiteHeat * elbowPrice() / std::max(Price, 1e-9);
-    Threshold = std::clamp<double>(Earned, TinyThreshold, Cap);
+static Function &calleeOf(Value *Call) {
+  return *cast<CallBase>(Call)->getCalledFunction();
+}
+
+/// Whether to inline \p F shows in the object's symbols. Stock may drop a copy
+/// that another file builds for another processor, or that no file defines.
+static bool affectsSymbols(const Function &F) {
+  return F.hasLinkOnceLinkage() || F.hasAvailableExternallyLinkage();
+}
+
+static bool isExportedIfKept(const Function &F) {
+  const Module &M = *F.getParent();
+  return F.hasLinkOnceLinkage() && F.hasDefaultVisibility() &&
+         M.getPICLevel() != PICLevel::NotPIC &&
+         M.getPIELevel() == PIELevel::Default;
+}
+
+/// Whether \p F has a loop that counts up to a constant, or walks over a local.
+static bool mayUnroll(const Function &F) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  return any_of(make_second_range(BackEdges), [](const BasicBlock *Header) {
+    return any_of(Header->phis(), [](const PHINode &Phi) {
+      return any_of(Phi.incoming_values(),
+                    [](const Value *First) {
+                      return isa<Constant, AllocaInst>(
+                          First->stripInBoundsConstantOffsets());
+                    }) &&
+             any_of(Phi.users(), [](const User *Test) {
+               return isa<ICmpInst>(Test) &&
+                      isa<Constant, AllocaInst>(
+                          Test->getOperand(1)->stripInBoundsConstantOffsets());
+             });
+    });
+  });
+}
+
+void Inliner::measure(const Function &F) {
+  FunctionRecord &Record = S.record(F);
+  Record.Instructions = Record.IndirectCalls = 0;
+  for (const Instruction &I : instructions(F)) {
+    Record.Instructions += !isa<LifetimeIntrinsic>(I);
+    auto *Call = dyn_cast<CallBase>(&I);
+    Record.IndirectCalls += Call && Call->isIndirectCall();
   }
-  return Required.lookup(Callee).Inlining ? std::max(Threshold, HintThreshold)
-                                          : Threshold;
+  Record.MayUnroll =
+      Record.Instructions <= tuning::MaxUnrolledCalleeSize && mayUnroll(F);
 }
 
-unsigned Inliner::sizeOf(const Function &F) {
-  auto [It, IsNew] = Sizes.try_emplace(&F);
-  if (IsNew)
-    It->second = CodeSize::of(F).Instructions;
-  return It->second;
+bool Inliner::fits(const Site &At, Simplification Wanted, double Slack) {
+  auto &Call = *cast<CallBase>(At.Call);
+  Function &Callee = calleeOf(&Call);
+  int Cap = INT_MAX;
+  if (Wanted != Simplification::Host && !affectsSymbols(Callee))
+    Cap = S.record(*Call.getCaller()).Instructions > tuning::MaxCallerSize
+              ? tuning::TrivialThreshold
+              : std::clamp<double>(ThresholdPerHeat * At.Heat,
+                                   tuning::TrivialThreshold, INT_MAX / 2);
+  auto Adjust = [&](int Threshold) -> int {
+    return Slack * std::min(Threshold, Cap) +
+           (Slack - 1) * tuning::SlackAllowance;
+  };
+
+  // LLVM would class the call by block frequencies, which are dear.
+  InlineParams Params = HostParams;
+  if (At.Kind == Site::Cold)
+    Params.DefaultThreshold =
+        std::min(Params.DefaultThreshold, *Params.ColdCallSiteThreshold);
+  if (At.Kind == Site::Hot && !Call.getCaller()->hasOptSize())
+    Params.DefaultThreshold = *Params.HotCallSiteThreshold;
+  if (At.Kind != Site::Ordinary)
+    Params.HintThreshold = Params.ColdThreshold = std::nullopt;
+  Params.DefaultThreshold = Adjust(Params.DefaultThreshold);
+  for (std::optional<int> *Threshold :
+       {&Params.HintThreshold, &Params.ColdThreshold, &Params.OptSizeThreshold,
+        &Params.OptMinSizeThreshold})
+    if (*Threshold)
+      *Threshold = Adjust(**Threshold);
+
+  auto GetLibrary = [&](Function &F) -> const TargetLibraryInfo & {
+    return S.FAM.getResult<TargetLibraryAnalysis>(F);
+  };
+  auto GetAssumptions = [&](Function &F) -> AssumptionCache & {
+    return S.FAM.getResult<AssumptionAnalysis>(F);
+  };
+  InlineCost Cost = getInlineCost(
+      Call, Params, S.FAM.getResult<TargetIRAnalysis>(Callee), GetAssumptions,
+      GetLibrary, nullptr, At.Kind == Site::Ordinary ? &Summary : nullptr);
+  // A cold call gets none of the bonuses.
+  if (At.Kind == Site::Cold && Cost.isVariable())
+    return Cost.getCost() + Cost.getStaticBonusApplied() <
+           std::min(Cost.getThreshold(), Params.DefaultThreshold);
+  return bool(Cost);
 }
 
-/// The object in its caller's frame that \p Passed points to, if any.
-static const AllocaInst *lentObject(const Value *Passed) {
-  auto *Local = dyn_cast<AllocaInst>(Passed->stripInBoundsConstantOffsets());
-  return Local && !Local->getAllocatedType()->isArrayTy() ? Local : nullptr;
-}
-
-std::vector<Inliner::Site> Inliner::findSites(Function &F, Level L) {
+std::vector<Inliner::Site> Inliner::findSites(Function &F,
+                                              Simplification Wanted) {
   std::vector<Site> Sites;
-  std::optional<FunctionHeat> Heated;
-  DenseMap<const AllocaInst *, double> LocalHeats;
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);
-    if (!Call || thresholdFor(*Call, 0, L) == Never)
+    Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (Callee && !Callee->isDeclaration() && !S.record(*Callee).IsOpen &&
+        (Call->hasFnAttr(Attribute::AlwaysInline) ||
+         !(Call->isNoInline() || F.hasOptNone() || Callee->isInterposable())))
+      Sites.push_back({Call});
+  }
+
+  std::optional<FunctionHeat> Heat;
+  const EntryHeat &Entry = S.record(F).Entry;
+  for (Site &At : Sites) {
+    auto &Call = *cast<CallBase>(At.Call);
+    simplify(calleeOf(&Call), Simplification::SSA);
+    if (Call.hasFnAttr(Attribute::AlwaysInline) ||
+        (S.record(calleeOf(&Call)).Instructions <= SmallSize &&
+         !S.record(calleeOf(&Call)).MayUnroll && fits(At, Wanted))) {
+      At.Count = -1;
       continue;
-    if (!Heated)
-      Heated = Heats.of(F);
-    int Threshold = thresholdFor(*Call, Heated->total(*I.getParent()), L);
-    // Even a cold call keeps an object in memory, however hot its other uses
-    // are.
-    for (const AllocaInst *Local :
-         make_filter_range(map_range(Call->args(), lentObject), identity())) {
-      auto [It, IsNew] = LocalHeats.try_emplace(Local, 0);
-      if (IsNew)
-        for (const User *U : Local->users())
-          It->second = std::max(
-              It->second, Heated->trained(*cast<Instruction>(U)->getParent()));
-      if (It->second > HotObjectRatio * Heated->trained(F.getEntryBlock()) ||
-          It->second > HotObjectHeat)
-        Threshold =
-            std::max(Threshold, std::min(thresholdFor(*Call, It->second, L),
-                                         HintThreshold));
     }
-    const Function &Callee = *Call->getCalledFunction();
-    if (Threshold == Always || Required.lookup(&Callee).Inlining ||
-        sizeOf(Callee) <= SizePerThreshold * Threshold + SizeAllowance)
-      Sites.push_back({Call, Heated->trained(*I.getParent()), Threshold});
-    else if (Steering::inlines(*Call, FAM, /*Proposed=*/false))
-      Sites.push_back({Call, Heated->trained(*I.getParent()), Threshold, true});
+    if (!Heat)
+      Heat.emplace(S.heat(F));
+    const BasicBlock &BB = *Call.getParent();
+    At.Count = Heat->count(BB);
+    At.Heat = Heat->expected(BB);
+    uint64_t Count = std::min(At.Count, 0x1p62);
+    bool HasRecord = F.hasProfileData() && Summary.hasProfileSummary();
+    if (HasRecord && Summary.isHotCount(Count))
+      At.Kind = Site::Hot;
+    else if (HasRecord
+                 ? !Summary.isColdCount(Count) ||
+                       (Heat->isInCycle(BB) && Heat->trained(BB) >= 1)
+                 : Summary.hasProfileSummary() || Heat->isInCycle(BB) ||
+                       At.Count >= tuning::RareEstimatedHeat * Entry.Calls)
+      At.Kind = Site::Ordinary;
   }
   return Sites;
 }
 
-bool Inliner::isWorthwhile(CallBase &Call, int Threshold) {
-  Function &Callee = *Call.getCalledFunction();
-  auto GetLibrary = [&](Function &F) -> const TargetLibraryInfo & {
-    return FAM.getResult<TargetLibraryAnalysis>(F);
-  };
-  auto GetAssumptions = [&](Function &F) -> AssumptionCache & {
-    return FAM.getResult<AssumptionAnalysis>(F);
-  };
-  InlineParams Params;
-  // An always_inline call is judged by its attributes alone.
-  Params.DefaultThreshold = Threshold == Always ? 0 : Threshold;
-  Params.ColdThreshold =
-      Required.lookup(&Callee).Inlining ? Threshold : TinyThreshold;
-  Params.OptSizeThreshold = InlineConstants::OptSizeThreshold;
-  Params.OptMinSizeThreshold = InlineConstants::OptMinSizeThreshold;
-  return bool(getInlineCost(Call, Params,
-                            FAM.getResult<TargetIRAnalysis>(Callee),
-                            GetAssumptions, GetLibrary));
-}
-
-/// Turns __builtin_expect into nothing where counts know better. Elsewhere
-/// lower-expect turns it into weights.
-static void dropExpectations(Function &F) {
-  for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (auto *Call = dyn_cast<IntrinsicInst>(&I))
-      if (is_contained({Intrinsic::expect, Intrinsic::expect_with_probability},
-                       Call->getIntrinsicID())) {
-        Call->replaceAllUsesWith(Call->getArgOperand(0));
-        Call->eraseFromParent();
-      }
-}
-
-/// Returns whether another round may find more to inline.
-bool Inliner::finish(Visit &V) {
-  Function &F = *V.F;
-  if (V.At == NoOpt && V.Sites.empty())
+bool Inliner::decide(const Site &At, Simplification Wanted) {
+  Function &Callee = calleeOf(At.Call);
+  FunctionRecord &Record = S.record(Callee);
+  if (At.Count < 0)
+    return !cast<CallBase>(At.Call)->hasFnAttr(Attribute::AlwaysInline) ||
+           fits(At, Wanted);
+  bool IsWarm = ThresholdPerHeat * At.Heat >=
+                tuning::ThresholdPerHeat * tuning::WarmCallHeat;
+  if (Wanted == Simplification::Host) {
+    if (Record.Instructions <= tuning::MarginalInlineSize ||
+        fits(At, Wanted, tuning::NearMissFactor))
+      simplify(Callee, Simplification::Host);
+    // Too much inlining is the safe side, where it may fold something.
+    bool MayFold =
+        Callee.hasLocalLinkage() &&
+        any_of(cast<CallBase>(At.Call)->args(), IsaPred<ConstantInt>);
+    return fits(At, Wanted, MayFold ? tuning::NearMissFactor : 1);
+  }
+  // A short loop may unroll, and set free the objects that it indexes.
+  if (Record.MayUnroll &&
+      (IsWarm || (At.Kind != Site::Cold && affectsSymbols(Callee))))
+    simplify(Callee, Simplification::Host);
+  if (fits(At, Wanted))
+    return true;
+  // At the margin, a shared library had better lack a copy than export one.
+  if (isExportedIfKept(Callee) &&
+      Record.Instructions <= tuning::NeverInlinedSize) {
+    simplify(Callee, Simplification::Host);
+    return fits(At, Wanted, tuning::ExportSlack);
+  }
+  if (Record.Simplified >= Simplification::Combined ||
+      !(IsWarm || affectsSymbols(Callee)) ||
+      !fits(At, Wanted, tuning::NearMissFactor))
     return false;
-  Heats.willChange(F);
-  if (V.At != NoOpt && V.Round == 0 && !Presimplified) {
-    if (Heats.hasBranchCounts(F))
-      dropExpectations(F);
-    else
-      Passes.run("lower-expect", F, FAM);
+  simplify(Callee, Simplification::Combined);
+  return fits(At, Wanted);
+}
+
+bool Inliner::inlineCall(const Site &At) {
+  auto &Call = *cast<CallBase>(At.Call);
+  Function &Caller = *Call.getCaller(), &Callee = calleeOf(&Call);
+  auto GetAssumptions = [&](Function &F) -> AssumptionCache & {
+    return S.FAM.getResult<AssumptionAnalysis>(F);
+  };
+  InlineFunctionInfo Info(GetAssumptions);
+  Info.UpdateProfile = false;
+  bool HasNoAlias =
+      any_of(Callee.args(), std::mem_fn(&Argument::hasNoAliasAttr));
+  if (!InlineFunction(Call, Info, /*MergeAttributes=*/true,
+                      HasNoAlias ? &S.FAM.getResult<AAManager>(Callee)
+                                 : nullptr)
+           .isSuccess())
+    return false;
+
+  FunctionRecord &Record = S.record(Callee);
+  S.record(Caller).Instructions += Record.Instructions;
+  if (At.Count > 0 && Record.Entry.isCounted() &&
+      S.record(Caller).Entry.isCounted()) {
+    Record.Entry.Calls = std::max(Record.Entry.Calls - At.Count, 0.0);
+    if (std::optional<Function::ProfileCount> Old = Callee.getEntryCount())
+      Callee.setEntryCount(At.Count < Old->getCount()
+                               ? Old->getCount() - uint64_t(At.Count)
+                               : 0);
+  }
+  // Its own callees may now be down to their last call.
+  if (Callee.use_empty() && Callee.isDiscardableIfUnused() &&
+      (!Callee.hasComdat() || Callee.getComdat()->getUsers().size() == 1)) {
+    S.FAM.clear(Callee, Callee.getName());
+    Callee.eraseFromParent();
+  }
+  return true;
+}
+
+bool Inliner::inlineCalls(Function &F, Simplification Wanted) {
+  std::vector<Site> Sites = findSites(F, Wanted);
+  // Inlining moves the rest of the block, so a block's calls go from the last.
+  std::reverse(Sites.begin(), Sites.end());
+  stable_sort(Sites,
+              [](const Site &A, const Site &B) { return A.Heat > B.Heat; });
+  bool Changed = false;
+  for (const Site &At : Sites) {
+    if (!At.Call)
+      continue;
+    bool Proposed = decide(At, Wanted);
+    if (Steering::inlines(*cast<CallBase>(At.Call), S.FAM, Proposed,
+                          At.Count < 0 ? std::nullopt : std::optional(At.Heat)))
+      Changed |= inlineCall(At);
+  }
+  if (Changed) {
+    PreservedAnalyses Kept;
+    Kept.preserve<AssumptionAnalysis>();
+    S.FAM.invalidate(F, Kept);
+  }
+  return Changed;
+}
+
+void Inliner::runPasses(Function &F, Simplification Wanted) {
+  if (F.hasOptNone())
+    return;
+  if (S.Account.isLimited() || !S.Advice.empty()) {
+    CodeSize Size = CodeSize::of(F);
+    if (Wanted == Simplification::SSA)
+      S.Result.Cleaned += Size;
+    S.Account.charge(S.Costs.simplification(Wanted, Size));
+  }
+  S.Passes.simplify(Wanted, F, S.FAM);
+}
+
+void Inliner::simplify(Function &F, Simplification Wanted) {
+  FunctionRecord &Record = S.record(F);
+  if (Record.Simplified >= Wanted || Record.IsOpen || Depth >= MaxDepth)
+    return;
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  SaveAndRestore Open(Record.IsOpen, true);
+  if (Record.Simplified == Simplification::None) {
+    pinAssemblyLabels(F);
+    S.Passes.promoteLocals(F, S.FAM);
+    Record.Instructions = F.getInstructionCount();
   }
 
-  auto GetAssumptions = [&](Function &Of) -> AssumptionCache & {
-    return FAM.getResult<AssumptionAnalysis>(Of);
-  };
-  bool Inlined = false, Revealed = false;
-  unsigned CallerSize = sizeOf(F);
-  // Inlining moves the rest of the block, so a block's calls go from the last.
-  std::reverse(V.Sites.begin(), V.Sites.end());
-  stable_sort(V.Sites,
-              [](const Site &A, const Site &B) { return A.Heat > B.Heat; });
-  for (Site &S : V.Sites) {
-    auto *Call = cast_or_null<CallBase>(S.Call);
-    if (!Call)
-      continue;
-    Function &Callee = *Call->getCalledFunction();
-    bool IsOptional =
-        S.Threshold != Always && !Required.lookup(&Callee).Inlining;
-    int Threshold =
-        IsOptional && CallerSize > MaxCallerSize ? TinyThreshold : S.Threshold;
-    if (!Steering::inlines(*Call, FAM, isWorthwhile(*Call, Threshold),
-                           S.IsChosen))
-      continue;
-    bool PassesFunction = any_of(Call->args(), IsaPred<Function>);
-    InlineFunctionInfo Info(GetAssumptions);
-    Info.UpdateProfile = false;
-    bool HasNoAlias =
-        any_of(Callee.args(), std::mem_fn(&Argument::hasNoAliasAttr));
-    if (!InlineFunction(*Call, Info, /*MergeAttributes=*/true,
-                        HasNoAlias ? &FAM.getResult<AAManager>(Callee)
-                                   : nullptr)
-             .isSuccess())
-      continue;
-    Heats.inlined(Callee, S.Heat);
-    Needs Inherited = Required.lookup(&Callee);
-    Required[&F].absorb(Inherited);
-    Inlined = true;
-    CallerSize += sizeOf(Callee);
-    Revealed |= PassesFunction ||
-                (V.At != NoOpt &&
-                 any_of(Info.InlinedCallSites, [](const CallBase *Inner) {
-                   const Function *Target = Inner->getCalledFunction();
-                   return Target && !Target->isDeclaration() &&
-                          any_of(Inner->args(), lentObject);
-                 }));
+  bool IsDone = Wanted == Simplification::SSA && S.Passes.isPresimplified();
+  for (unsigned Round = 0; Round < tuning::MaxInlineRounds; ++Round) {
+    if (!inlineCalls(F, Wanted) && IsDone)
+      break;
+    runPasses(F, Wanted);
+    IsDone = true;
   }
+  Record.Simplified = Wanted;
+  measure(F);
   PreservedAnalyses Kept;
   Kept.preserve<AssumptionAnalysis>();
-  FAM.invalidate(F, Kept);
-  Sizes.erase(&F);
-  if (V.At == NoOpt || (!Inlined && (V.Round > 0 || Presimplified))) {
-    if (V.At != NoOpt)
-      Clean.insert(&F);
-    return Revealed;
-  }
-
-  SmallVector<WeakVH> Indirect;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isIndirectCall())
-      Indirect.push_back(Call);
-  CodeSize Size = CodeSize::of(F);
-  Cleaned += Size;
-  Cost += cost::cleanup(Size);
-  Passes.run(CleanupPasses, F, FAM);
-  FAM.invalidate(F, Kept);
-  Clean.insert(&F);
-  return Revealed || any_of(Indirect, [](Value *Call) {
-           return Call && cast<CallBase>(Call)->getCalledFunction();
-         });
+  S.FAM.invalidate(F, Kept);
 }
 
-void Inliner::adopt(const Function &Body, const Function &Parent) {
-  if (isClean(Parent))
-    Clean.insert(&Body);
-  else
-    Clean.erase(&Body);
-  Sizes.erase(&Parent);
-}
-
-void Inliner::prepare(Function &Root, Level L) {
-  std::vector<Visit> Stack;
-  auto Enter = [&](Function &F, Level At) {
-    if (isClean(F) || !Open.insert(&F).second)
-      return;
-    At = F.hasOptNone() ? NoOpt : At;
-    Stack.push_back({&F, At, findSites(F, At)});
-  };
-  Enter(Root, L);
-  while (!Stack.empty()) {
-    Visit &V = Stack.back();
-    if (V.NextSite < V.Sites.size()) {
-      Enter(*cast<CallBase>(V.Sites[V.NextSite++].Call)->getCalledFunction(),
-            LocalOpt);
-      continue;
-    }
-    if (finish(V) && ++V.Round < MaxRounds) {
-      V.Sites = findSites(*V.F, V.At);
-      V.NextSite = 0;
-      if (!V.Sites.empty())
-        continue;
-    }
-    Open.erase(V.F);
-    Stack.pop_back();
-  }
+void Inliner::revisit(Function &F) {
+  FunctionRecord &Record = S.record(F);
+  unsigned Before = Record.IndirectCalls;
+  if (Before)
+    measure(F);
+  if (Record.IndirectCalls < Before ||
+      Record.Simplified == Simplification::None)
+    simplify(F, std::max(std::exchange(Record.Simplified, Simplification::None),
+                         Simplification::SSA));
 }

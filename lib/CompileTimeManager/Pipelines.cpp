@@ -1,7 +1,10 @@
 #include "rbc/CompileTimeManager/Pipelines.h"
 #include "rbc/Options/Levels.h"
 #include "rbc/Steering/Steering.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -25,15 +28,41 @@ PreservedAnalyses Pipelines::run(StringRef Passes, Function &F,
 }
 
 void Pipelines::run(StringRef Passes, Module &M, ModuleAnalysisManager &MAM) {
+  // Functions have changed behind the back of the module's analyses.
+  PreservedAnalyses Kept =
+      PreservedAnalyses::allInSet<AllAnalysesOn<Function>>();
+  Kept.preserve<FunctionAnalysisManagerModuleProxy>();
+  MAM.invalidate(M, Kept);
   ModulePassManager MPM;
   cantFail(PB.parsePassPipeline(MPM, Passes));
   MPM.run(M, MAM);
 }
 
-void Pipelines::runSimplification(Function &F, FunctionAnalysisManager &FAM) {
-  if (!Simplification)
-    Simplification = PB.buildFunctionSimplificationPipeline(HostLevel, Phase);
-  Simplification->run(F, FAM);
+void Pipelines::promoteLocals(Function &F, FunctionAnalysisManager &FAM) {
+  if (Presimplified || F.hasOptNone())
+    return;
+  SmallVector<AllocaInst *, 16> Locals;
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Local = dyn_cast<AllocaInst>(&I);
+        Local && isAllocaPromotable(Local))
+      Locals.push_back(Local);
+  if (!Locals.empty())
+    PromoteMemToReg(Locals, FAM.getResult<DominatorTreeAnalysis>(F),
+                    &FAM.getResult<AssumptionAnalysis>(F));
+}
+
+void Pipelines::simplify(Simplification Depth, Function &F,
+                         FunctionAnalysisManager &FAM) {
+  if (Depth != Simplification::Host) {
+    run(Depth == Simplification::SSA ? CleanupPasses : CombiningPasses, F, FAM);
+    return;
+  }
+  if (!HostSimplification)
+    HostSimplification =
+        PB.buildFunctionSimplificationPipeline(HostLevel, Phase);
+  // The host has run this on every function before its inliner.
+  run("instcombine<no-verify-fixpoint>", F, FAM);
+  HostSimplification->run(F, FAM);
 }
 
 void Pipelines::runVectorPasses(Function &F, FunctionAnalysisManager &FAM) {
@@ -67,20 +96,15 @@ void Pipelines::runVectorExtensions(Function &F, FunctionAnalysisManager &FAM) {
   VectorExtensions->run(F, FAM);
 }
 
-void Pipelines::runLevel(Level L, Function &F, FunctionAnalysisManager &FAM) {
+void Pipelines::runLevel(Level L, Simplification Had, Function &F,
+                         FunctionAnalysisManager &FAM) {
   if (L >= LoopOpt) {
     run(LoopNestPasses, F, FAM);
     // A ThinLTO link will run the host's passes.
     if (!VectorPasses)
-      return runLevel(JumpOpt, F, FAM);
-    if (HostLevel == OptimizationLevel::O2) {
-      if (Presimplified)
-        run("pgo-memop-opt", F, FAM);
-      run(SimplificationPasses, F, FAM);
-      runScalarExtensions(F, FAM);
-    } else {
-      runSimplification(F, FAM);
-    }
+      return runLevel(JumpOpt, Had, F, FAM);
+    if (Had < Simplification::Host)
+      simplify(Simplification::Host, F, FAM);
     runVectorPasses(F, FAM);
     run(HostClosingPasses, F, FAM);
   }
@@ -91,13 +115,6 @@ void Pipelines::runLevel(Level L, Function &F, FunctionAnalysisManager &FAM) {
     runScalarExtensions(F, FAM);
     runVectorExtensions(F, FAM);
   }
-}
-
-void Pipelines::fold(Folding Depth, Function &F, FunctionAnalysisManager &FAM) {
-  if (Depth == Folding::Host)
-    runSimplification(F, FAM);
-  if (Depth != Folding::None)
-    run(FoldingPasses, F, FAM);
 }
 
 void Pipelines::runHostInliner(Module &M, ModuleAnalysisManager &MAM) {

@@ -7,10 +7,12 @@
 //   give each module its own cost at that price
 //
 // That is the greedy choice over all regions of the program, but each module
-// can then be compiled alone, and corrects the prediction with its own ledger.
+// can then be compiled alone, and corrects the prediction with its own account.
 
 #include "rbc/CompileTimeManager/ProgramBudget.h"
+#include "rbc/CompileTimeManager/Solver.h"
 #include "rbc/Options/Notes.h"
+#include "rbc/Options/Tuning.h"
 #include "rbc/Plan/PlanFile.h"
 #include "rbc/StaticProfile/ProfileFile.h"
 #include "llvm/ADT/StringMap.h"
@@ -20,29 +22,12 @@
 using namespace llvm;
 using namespace rbc;
 
-static constexpr double LowestPrice = 1e-9;
-/// The bisection ends when its prices are within this factor.
-static constexpr double Precision = 1.001;
 /// A step is large if leaving it out, and taking it, both miss the budget by
 /// this share.
 static constexpr double Tolerance = 0.01;
 static constexpr unsigned MaxPinnings = 8;
-/// The heat that code keeps although the profile never saw it run.
-static constexpr double LeastHeat = 0.002;
 /// Every job parses the whole of a plan that is one file.
 static constexpr size_t MaxCountedFunctionsInOneFile = 2000;
-
-Level rbc::levelAtPrice(const PlannedRegion &R, double Price) {
-  Level Best = R.At;
-  double Least = HUGE_VAL;
-  for (unsigned L : seq(NumLevels))
-    // Below the floor the sum is infinite or not a number, and never least.
-    if (double Sum = R.RunTimes[L] + Price * R.Costs[L]; Sum < Least) {
-      Least = Sum;
-      Best = Level(L);
-    }
-  return Best;
-}
 
 using Pins = DenseMap<const RecordedRegion *, Level>;
 
@@ -60,7 +45,7 @@ static double costAtPrice(const ModulePlan &M, double Price,
 namespace {
 
 /// Each module's part of a budget at one price, in seconds.
-struct Bill {
+struct Shares {
   double Price = 0;
   std::vector<double> Parts;
   double Total = 0;
@@ -79,8 +64,8 @@ ProgramBudget rbc::shareBudget(ArrayRef<ModulePlan> Summaries, Budget Limit) {
   double Pace = Modelled > 0 ? Real / Modelled : 1;
   double Available = IsClocked ? Limit.Amount : Limit.Amount * Host;
   Pins Pinned;
-  auto BillAt = [&](double Price) {
-    Bill Result{Price, {}};
+  auto SharesAt = [&](double Price) {
+    Shares Result{Price, {}};
     for (const ModulePlan &M : Summaries) {
       double Cost = costAtPrice(M, Price, Pinned);
       Result.Total += Result.Parts.emplace_back(
@@ -90,14 +75,13 @@ ProgramBudget rbc::shareBudget(ArrayRef<ModulePlan> Summaries, Budget Limit) {
     return Result;
   };
 
-  Bill Under = BillAt(HighestPrice), Over;
-  double Floor = Under.Total;
+  Shares Under = SharesAt(HighestPrice), Over;
+  double Least = Under.Total;
   for (unsigned Round = 0;; ++Round) {
-    Over = BillAt(LowestPrice);
-    while (Under.Price > Over.Price * Precision) {
-      Bill Middle = BillAt(std::sqrt(Under.Price * Over.Price));
-      (Middle.Total <= Available ? Under : Over) = std::move(Middle);
-    }
+    auto [Low, High] = bisectPrice(
+        [&](double Price) { return SharesAt(Price).Total <= Available; });
+    Over = SharesAt(Low);
+    Under = SharesAt(High);
     if (Round == MaxPinnings ||
         std::min(Available - Under.Total, Over.Total - Available) <=
             Tolerance * Available)
@@ -115,7 +99,7 @@ ProgramBudget rbc::shareBudget(ArrayRef<ModulePlan> Summaries, Budget Limit) {
   auto InUnit = [&](double Seconds, double OfHost) {
     return IsClocked ? Seconds : OfHost > 0 ? Seconds / OfHost : 0;
   };
-  ProgramBudget Result{{}, Under.Price, InUnit(Floor, Host)};
+  ProgramBudget Result{{}, Under.Price, InUnit(Least, Host)};
   for (auto [M, Low, High] : zip(Summaries, Under.Parts, Over.Parts)) {
     double Part = Low;
     if (HasSteps)
@@ -141,13 +125,14 @@ static bool hasRoomForCounts(ArrayRef<ModulePlan> Summaries, StringRef Path) {
 }
 
 ProgramPlan rbc::planProgram(ArrayRef<ModulePlan> Summaries,
-                             const ProgramBudget &Shares, const Options &Opts) {
+                             const ProgramBudget &Budgets,
+                             const Options &Opts) {
   StringMap<unsigned> Namesakes;
   for (const ModulePlan &M : Summaries)
     ++Namesakes[sys::path::filename(M.Source)];
   bool KeepsCounts = hasRoomForCounts(Summaries, Opts.WritePlan);
-  ProgramPlan P{Opts.Given, Shares.Price, {}};
-  for (auto [Summary, Share] : zip_equal(Summaries, Shares.Amounts)) {
+  ProgramPlan P{Opts.Given, Budgets.Price, {}};
+  for (auto [Summary, Share] : zip_equal(Summaries, Budgets.Amounts)) {
     ModulePlan &M = P.Modules.emplace_back();
     M.Source = Summary.Source;
     M.Allotted = std::round(Share * 1e6) / 1e6;
@@ -204,7 +189,7 @@ Error rbc::reweigh(MutableArrayRef<ModulePlan> Summaries,
       if (auto Heat = Heats->find(R.Function);
           Heat != Heats->end() && Size > 0 && Weight > 0)
         for (double &RunTime : R.RunTimes)
-          RunTime *= (Heat->second + LeastHeat) * Size / Weight;
+          RunTime *= (Heat->second + tuning::UntrainedHeat) * Size / Weight;
     }
   }
   return Error::success();

@@ -137,8 +137,8 @@ ModuleProfile &CompilerState::profile() {
   return cache().Profile ? *Cache->Profile : Cache->Profile.emplace(*M);
 }
 
-const Reliance &CompilerState::reliance() {
-  return cache().Relies ? *Cache->Relies : Cache->Relies.emplace(*M);
+const DriverLimits &CompilerState::driverLimits() {
+  return cache().Limits ? *Cache->Limits : Cache->Limits.emplace(*M);
 }
 
 ArrayRef<Region> CompilerState::regions(Function &F) {

@@ -4,7 +4,7 @@
 #define RBC_LIB_DATALAYER_COMPILERSTATE_H
 
 #include "Node.h"
-#include "rbc/Legality/Reliance.h"
+#include "rbc/Legality/DriverLimits.h"
 #include "rbc/Machine/Description.h"
 #include "rbc/Plan/ProgramPlan.h"
 #include "rbc/RegionSelect/Regions.h"
@@ -126,7 +126,7 @@ public:
 
   FunctionView &view(const llvm::Function &F);
   ModuleProfile &profile();
-  const Reliance &reliance();
+  const DriverLimits &driverLimits();
   llvm::ArrayRef<Region> regions(llvm::Function &F);
   const llvm::json::Value &plan();
 
@@ -146,7 +146,7 @@ private:
   struct Computed {
     llvm::DenseMap<const llvm::Function *, std::unique_ptr<FunctionView>> Views;
     std::optional<ModuleProfile> Profile;
-    std::optional<Reliance> Relies;
+    std::optional<DriverLimits> Limits;
     std::optional<llvm::json::Value> Plan;
   };
   Computed &cache();

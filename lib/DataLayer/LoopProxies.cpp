@@ -90,7 +90,8 @@ static void addDependences(CompilerState &S, FunctionView &View, const Loop &L,
 }
 
 static LoopFactors factorsIn(CompilerState &S, const Loop &L) {
-  return factorsOf(L, [&S]() -> const Reliance & { return S.reliance(); });
+  return factorsOf(L,
+                   [&S]() -> const DriverLimits & { return S.driverLimits(); });
 }
 
 /// Only a write that a plan can record is allowed: before the compile has

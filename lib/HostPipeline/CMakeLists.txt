@@ -1,4 +1,6 @@
 add_rbc_library(RBCHostPipeline
   BudgetedPipeline.cpp
+  HostPasses.cpp
   LinkTime.cpp
-  PlannedProfile.cpp)
+  PlannedProfile.cpp
+  Takeover.cpp)

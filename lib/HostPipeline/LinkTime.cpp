@@ -1,4 +1,6 @@
 #include "LinkTime.h"
+#include "Takeover.h"
+#include "rbc/Legality/Requirements.h"
 #include "rbc/Options/Levels.h"
 #include "llvm/Analysis/LazyCallGraph.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -19,22 +21,30 @@ static bool shouldRun(StringRef, Any IR) {
     return gainsFromLinking(*(*L)->getHeader()->getParent());
   const auto *SCC = any_cast<const LazyCallGraph::SCC *>(&IR);
   return !SCC || any_of(**SCC, [](const LazyCallGraph::Node &N) {
-    // Coroutines are split inside the inliner's optional wrapper.
-    return gainsFromLinking(N.getFunction()) ||
-           N.getFunction().isPresplitCoroutine();
+    return gainsFromLinking(N.getFunction());
   });
 }
 
+/// Values from other modules may now fold, and remove references that the
+/// compile took to be sure.
+static bool releaseDoubtfulCode(Module &M, ModuleAnalysisManager &) {
+  RequirementMap Doubtful = findLinkTimeRequirements(M);
+  for (Function *F : make_first_range(Doubtful))
+    forgetLevel(*F);
+  return false;
+}
+
 void rbc::holdLevelsAtLinkTime(PassBuilder &PB) {
-  auto Hold = [&PB] {
+  auto Hold = [&PB](ModulePassManager &MPM) {
+    MPM.addPass(StepPass<Module>(releaseDoubtfulCode));
     PB.getPassInstrumentationCallbacks()->registerShouldRunOptionalPassCallback(
         shouldRun);
   };
   PB.registerPipelineEarlySimplificationEPCallback(
-      [=](ModulePassManager &, OptimizationLevel, ThinOrFullLTOPhase Phase) {
+      [=](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase Phase) {
         if (Phase == ThinOrFullLTOPhase::ThinLTOPostLink)
-          Hold();
+          Hold(MPM);
       });
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
-      [=](ModulePassManager &, OptimizationLevel) { Hold(); });
+      [=](ModulePassManager &MPM, OptimizationLevel) { Hold(MPM); });
 }

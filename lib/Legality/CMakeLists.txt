@@ -1,5 +1,12 @@
 add_rbc_library(RBCLegality
-  Foldability.cpp
-  FoldingNeeds.cpp
-  Reliance.cpp
-  StackNeeds.cpp)
+  DriverLimits.cpp
+  ExploreBlocks.cpp
+  ExploreCalls.cpp
+  ExploreValues.cpp
+  InlineAssembly.cpp
+  KnownSymbols.cpp
+  Reachability.cpp
+  Rules.cpp
+  SymbolicPath.cpp
+  Symbols.cpp
+  TailCalls.cpp)

@@ -14,11 +14,6 @@ CodeSize CodeSize::of(const BasicBlock &BB) {
   CodeSize Size;
   Size.Functions = BB.isEntryBlock();
   Size.Blocks = 1;
-  Size.ForMachine = BB.getParent()->hasFnAttribute(MachineAttribute);
-  if (Size.ForMachine) {
-    Size.Predicated = BB.getParent()->hasFnAttribute(PredicatedAttribute);
-    Size.Pipelined = BB.getParent()->hasFnAttribute(PipelinedAttribute);
-  }
   Size.Loops = BB.getTerminator()->hasMetadata(LLVMContext::MD_loop);
   for (const Instruction &I : BB) {
     if (onlyMovesALocal(I)) {
@@ -47,8 +42,5 @@ CodeSize &CodeSize::operator+=(const CodeSize &Other) {
   Calls += Other.Calls;
   Merges += Other.Merges;
   Loops += Other.Loops;
-  ForMachine |= Other.ForMachine;
-  Predicated |= Other.Predicated;
-  Pipelined |= Other.Pipelined;
   return *this;
 }

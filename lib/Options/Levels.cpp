@@ -1,5 +1,4 @@
 #include "rbc/Options/Levels.h"
-#include "rbc/CodeGen/StackSlotSharing.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Function.h"
 
@@ -9,38 +8,34 @@ using namespace rbc;
 const char *const rbc::CleanupPasses = "sroa,early-cse,simplifycfg";
 const char *const rbc::LoopNestPasses =
     "scev-lite-interchange,scev-lite-fold,scev-lite-exit-values";
-const char *const rbc::SimplificationPasses =
-    "early-cse<memssa>,jump-threading,correlated-propagation,"
-    "simplifycfg<switch-range-to-icmp>,instcombine<no-verify-fixpoint>,"
-    "aggressive-instcombine,tailcallelim,reassociate,constraint-elimination,"
-    "loop-mssa(loop-rotate,licm,simple-loop-unswitch),"
-    "loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),sroa,"
-    "mldst-motion,gvn,instcombine<no-verify-fixpoint>,jump-threading,"
-    "correlated-propagation,adce,memcpyopt,dse,loop-mssa(licm),"
-    "simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>";
-const char *const rbc::FoldingPasses =
-    "sroa,early-cse,lower-constant-intrinsics,sccp,simplifycfg";
+const char *const rbc::CombiningPasses =
+    "sroa,early-cse,instcombine<no-verify-fixpoint>,memcpyopt,"
+    "simplifycfg<switch-range-to-icmp>";
+const char *const rbc::LateFoldingPasses =
+    "lower-constant-intrinsics,instcombine<no-verify-fixpoint>,simplifycfg";
 
 static constexpr LevelInfo Table[NumLevels] = {
-    {"none", "", Tier::Fast, 2.1, 3.5},
-    {"local", "", Tier::Middle, 1.3, 1.7},
-    {"global", "tailcallelim", Tier::Lean, 1.08, 1.35},
+    {"none", "", Tier::Fast, 2.5, 4, 2.5},
+    {"local", "", Tier::Middle, 1.35, 2, 1.5},
+    {"global",
+     "instcombine<no-verify-fixpoint>,simplifycfg<switch-to-lookup>,"
+     "tailcallelim",
+     Tier::Lean, 1.1, 1.6, 1.3},
     {"jump",
      "instcombine<no-verify-fixpoint>,aggressive-instcombine,jump-threading,"
-     "loop-mssa(loop-rotate,licm),fplicm-late,simplifycfg<switch-to-lookup>,"
-     "tailcallelim",
-     Tier::Lean, 1.04, 1.2},
-    {"loop", "fplicm-before-vectoriser,scev-lite-parallel", Tier::Host, 1, 1},
-    // These pay on an in-order machine, so the predictive policy passes them
-    // by.
+     "loop-mssa(loop-rotate,licm),gvn,fplicm-late,"
+     "simplifycfg<switch-to-lookup>,tailcallelim",
+     Tier::Lean, 1.05, 1.4, 1.1},
+    {"loop", "fplicm-before-vectoriser,scev-lite-parallel", Tier::Host, 1, 1,
+     1},
+    // These pay only on an in-order machine.
     {"tail duplication",
      "rbc-version-loops,rbc-tail-duplicate,early-cse,simplifycfg", Tier::Host,
-     1, 1},
+     1, 1, 0.95},
     {"superblock",
-     "rbc-version-loops,rbc-superblock,early-cse<memssa>,instcombine<no-verify-"
-     "fixpoint>,"
-     "simplifycfg",
-     Tier::Host, 1, 1},
+     "rbc-version-loops,rbc-superblock,early-cse<memssa>,"
+     "instcombine<no-verify-fixpoint>,simplifycfg",
+     Tier::Host, 1, 1, 0.75},
 };
 
 const LevelInfo &rbc::levelInfo(Level L) { return Table[L]; }
@@ -82,20 +77,4 @@ Tier rbc::tierOf(const Function &F) {
 void rbc::forgetLevel(Function &F) {
   F.removeFnAttr(LevelAttribute);
   F.removeFnAttr(TierAttribute);
-}
-
-void rbc::sealLevel(Function &F) {
-  Level L = recordedLevel(F).value_or(LoopOpt);
-  // A frame may be larger than the host's, and -Werror must not fail for that.
-  if (L < LoopOpt || tierOf(F) < Tier::Host)
-    F.removeFnAttr("warn-stack-size");
-  if (L != NoOpt || needsOverlay(F) ||
-      F.hasFnAttribute(Attribute::AlwaysInline) ||
-      F.hasFnAttribute(Attribute::OptimizeForDebugging))
-    return;
-  F.removeFnAttr(Attribute::MinSize);
-  F.removeFnAttr(Attribute::OptimizeForSize);
-  F.addFnAttrs(AttrBuilder(F.getContext())
-                   .addAttribute(Attribute::NoInline)
-                   .addAttribute(Attribute::OptimizeNone));
 }

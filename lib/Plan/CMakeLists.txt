@@ -2,6 +2,7 @@ add_rbc_library(RBCPlan
   Counts.cpp
   Decisions.cpp
   JSONFile.cpp
+  Names.cpp
   PlanFile.cpp
   PlanReader.cpp
   PlanWriter.cpp

@@ -1,5 +1,5 @@
 #include "rbc/Plan/Counts.h"
-#include "rbc/Steering/Recorder.h"
+#include "rbc/Plan/Names.h"
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -8,6 +8,7 @@
 #include "llvm/ProfileData/InstrProf.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include <map>
 
 using namespace llvm;
 using namespace rbc;

@@ -1,6 +1,6 @@
 #include "rbc/Plan/Decisions.h"
 #include "rbc/Options/Notes.h"
-#include "rbc/Steering/Recorder.h"
+#include "rbc/Plan/Names.h"
 #include "llvm/IR/Function.h"
 
 using namespace llvm;

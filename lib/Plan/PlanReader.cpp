@@ -316,6 +316,9 @@ Expected<ProgramPlan> rbc::toPlan(Expected<json::Value> Document) {
   const json::Object *Top = Document->getAsObject();
   std::optional<int64_t> Version =
       Top ? Top->getInteger("rbc-plan") : std::nullopt;
+  if (!Version && Top && Top->get("rbc-plan"))
+    return createStringError(
+        "the \"rbc-plan\" version must be a whole number, without quotes");
   if (!Version)
     return createStringError("not a plan: it has no \"rbc-plan\" version");
   if (*Version != PlanVersion)

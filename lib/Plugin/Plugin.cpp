@@ -145,6 +145,5 @@ void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
 
 bool rbc::generateCode(Module &M, TargetMachine &TM, CodeGenFileType FileType,
                        raw_pwrite_stream &OS) {
-  return Options::fromFlags().CodeGenerator == BackEnd::Tiered &&
-         emitTiered(M, TM, FileType, OS);
+  return emitTiered(M, TM, FileType, OS);
 }

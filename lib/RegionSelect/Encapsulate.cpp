@@ -12,6 +12,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/IRBuilder.h"
@@ -22,7 +23,6 @@
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 #include "llvm/Transforms/Utils/SSAUpdaterBulk.h"
 #include <cmath>
 
@@ -44,7 +44,12 @@ bool rbc::canCutFrom(const Function &F) {
       F.isPresplitCoroutine() || F.hasAvailableExternallyLinkage() ||
       F.hasFnAttribute(Attribute::AlwaysInline))
     return false;
-  // These read a local's scope from lifetime markers, which cannot cross a call.
+  // A debugger would step over the region, and not see all the variables in it.
+  if (const DISubprogram *Source = F.getSubprogram();
+      Source && Source->getUnit()->getEmissionKind() != DICompileUnit::NoDebug)
+    return false;
+  // These read a local's scope from lifetime markers, which cannot cross a
+  // call.
   for (Attribute::AttrKind Sanitizer :
        {Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
         Attribute::SanitizeMemory, Attribute::SanitizeMemTag,
@@ -166,28 +171,17 @@ void rbc::dropTiedBlocks(SmallVectorImpl<BasicBlock *> &Blocks) {
   erase_if(Blocks, std::not_fn(Moves));
 }
 
-/// Puts the scalars that \p Blocks use in registers, where they pass as values
-/// and not by address. Strips the lifetime markers that would be cut apart.
-static void prepareLocals(ArrayRef<BasicBlock *> Blocks) {
-  SmallSetVector<AllocaInst *, 16> Used, Marked;
+/// Strips the lifetime markers that would be cut apart.
+static void stripLifetimes(ArrayRef<BasicBlock *> Blocks) {
+  SmallSetVector<Value *, 16> Marked;
   for (BasicBlock *BB : Blocks)
     for (Instruction &I : *BB)
-      for (Value *Operand : I.operand_values())
-        if (auto *Local = dyn_cast<AllocaInst>(Operand))
-          (isa<LifetimeIntrinsic>(I) ? Marked : Used).insert(Local);
-
-  for (AllocaInst *Local : Marked)
+      if (isa<LifetimeIntrinsic>(I) && isa<AllocaInst>(I.getOperand(0)))
+        Marked.insert(I.getOperand(0));
+  for (Value *Local : Marked)
     for (User *U : make_early_inc_range(Local->users()))
       if (auto *Marker = dyn_cast<LifetimeIntrinsic>(U))
         Marker->eraseFromParent();
-
-  Used.remove_if([](const AllocaInst *Local) {
-    return !Local->isStaticAlloca() || !isAllocaPromotable(Local);
-  });
-  if (!Used.empty()) {
-    DominatorTree DT(*Blocks.front()->getParent());
-    PromoteMemToReg(Used.getArrayRef(), DT);
-  }
 }
 
 /// Gives \p Blocks their own copies of the addresses of fields. As an argument,
@@ -352,7 +346,8 @@ static Function *extract(ArrayRef<BasicBlock *> Blocks) {
   return Body;
 }
 
-Capsule rbc::encapsulate(ArrayRef<BasicBlock *> Blocks, BlockCounts &Counts) {
+OutlinedFunction rbc::encapsulate(ArrayRef<BasicBlock *> Blocks,
+                                  BlockCounts &Counts) {
   Function &Parent = *Blocks.front()->getParent();
   BlockSet Inside(from_range, Blocks);
   auto [Entries, Exits] = countCrossings(Blocks, Inside, Counts);
@@ -361,7 +356,7 @@ Capsule rbc::encapsulate(ArrayRef<BasicBlock *> Blocks, BlockCounts &Counts) {
       (Entries.size() > 1 && !canJoinEntries(Parent)))
     return {};
 
-  prepareLocals(Blocks);
+  stripLifetimes(Blocks);
   recomputeFieldAddresses(Blocks, Inside);
   SmallVector<BasicBlock *> Moved = {Entries.size() == 1
                                          ? Entries.front().first
@@ -372,17 +367,18 @@ Capsule rbc::encapsulate(ArrayRef<BasicBlock *> Blocks, BlockCounts &Counts) {
   if (!Body)
     return {};
 
-  // The body is no function of the user's, so no tracer should report it.
+  // The body is no function of the user's, so no tracer or warning should
+  // report it.
   for (StringRef Name :
        {"instrument-function-entry-inlined", "instrument-function-exit-inlined",
         "fentry-call", "patchable-function-entry", "patchable-function-prefix",
-        "function-instrument", "xray-instruction-threshold"})
+        "function-instrument", "xray-instruction-threshold", "dontcall-error",
+        "dontcall-warn"})
     Body->removeFnAttr(Name);
   if (Parent.hasSection())
     Body->setSection(Parent.getSection());
 
-  // A debugger finds the rest of the function's variables in the parent's
-  // frame.
+  // The region may use its parent's locals.
   auto *Call = cast<CallInst>(Body->user_back());
   Call->setTailCallKind(CallInst::TCK_NoTail);
   Instruction *Leave = Call->getParent()->getTerminator();
@@ -394,9 +390,11 @@ Capsule rbc::encapsulate(ArrayRef<BasicBlock *> Blocks, BlockCounts &Counts) {
   return {Body, sum_of(make_second_range(Entries))};
 }
 
-void rbc::reintegrate(Function &Body) {
+bool rbc::reintegrate(Function &Body) {
   InlineFunctionInfo Info;
   Info.UpdateProfile = false;
-  if (InlineFunction(*cast<CallInst>(Body.user_back()), Info).isSuccess())
-    Body.eraseFromParent();
+  if (!InlineFunction(*cast<CallInst>(Body.user_back()), Info).isSuccess())
+    return false;
+  Body.eraseFromParent();
+  return true;
 }

@@ -15,7 +15,7 @@
 
 #include "rbc/RegionSelect/LoopVersioning.h"
 #include "Duplicator.h"
-#include "rbc/Options/CodeSize.h"
+#include "rbc/Options/MachineTarget.h"
 #include "rbc/RegionSelect/Regions.h"
 #include "rbc/RegionSelect/Superblock.h"
 #include "llvm/Analysis/AliasAnalysis.h"

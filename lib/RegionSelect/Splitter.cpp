@@ -9,32 +9,23 @@
 // Either way the new calls lie on cold edges.
 
 #include "rbc/RegionSelect/Splitter.h"
+#include "rbc/Options/CodeSize.h"
 #include "rbc/Options/Levels.h"
+#include "rbc/Options/Tuning.h"
 #include "rbc/RegionSelect/Encapsulate.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace rbc;
-
-/// A cut can take time in proportion to the whole function, so their number is
-/// capped. The largest parts go.
-static constexpr size_t MaxHotParts = 32, MaxColdParts = 256;
-/// A loop runs a little slower outside its function, so hot parts go only if
-/// they leave this many times their size behind.
-static constexpr unsigned ColdRatio = 8;
-/// Passing a value in or out costs about as much as compiling this many
-/// instructions saves.
-static constexpr double CrossingCost = 1.5;
+using namespace rbc::tuning;
 
 Splitter::Splitter(Function &F, function_ref<Level(const BasicBlock &)> Wanted,
-                   const Needs &Required, const Options &Opts)
+                   Predicate MustStay, const Options &Opts)
     : F(F), Levels(F.getMaxBlockNumber()), Sizes(F.getMaxBlockNumber()),
-      Required(Required), Opts(Opts) {
+      MustStay(MustStay), Opts(Opts) {
   for (const BasicBlock &BB : F) {
     Levels[BB.getNumber()] = Wanted(BB);
     Sizes[BB.getNumber()] = CodeSize::of(BB).Instructions;
@@ -42,28 +33,24 @@ Splitter::Splitter(Function &F, function_ref<Level(const BasicBlock &)> Wanted,
 }
 
 bool Splitter::mayMove(const BasicBlock &BB) const {
-  return canMove(BB) &&
-         (!Required.TailCalls || none_of(BB, [](const Instruction &I) {
-           auto *Call = dyn_cast<CallInst>(&I);
-           return Call && !isa<IntrinsicInst>(Call) && isInTailPosition(*Call);
-         }));
+  return canMove(BB) && !MustStay(BB);
 }
 
-unsigned Splitter::sizeOf(const Part &Blocks) const {
+unsigned Splitter::sizeOf(const BlockGroup &Blocks) const {
   return sum_of(map_range(
       Blocks, [&](BasicBlock *BB) { return Sizes[BB->getNumber()]; }));
 }
 
-std::vector<Part> Splitter::findComponents(Predicate IsMember,
-                                           unsigned MaxSize) const {
+std::vector<BlockGroup> Splitter::findComponents(Predicate IsMember,
+                                                 unsigned MaxSize) const {
   BitVector Free(F.getMaxBlockNumber());
   for (BasicBlock *BB : depth_first(&F))
     Free[BB->getNumber()] = IsMember(*BB);
-  std::vector<Part> Components;
+  std::vector<BlockGroup> Components;
   for (BasicBlock &First : F) {
     if (!Free[First.getNumber()])
       continue;
-    Part &Blocks = Components.emplace_back();
+    BlockGroup &Blocks = Components.emplace_back();
     unsigned Size = 0;
     auto Take = [&](BasicBlock *BB) {
       if (!Free[BB->getNumber()] || Size >= MaxSize)
@@ -81,22 +68,7 @@ std::vector<Part> Splitter::findComponents(Predicate IsMember,
   return Components;
 }
 
-/// Whether \p Blocks use a local that inlining and SROA might have dissolved.
-/// Passed by address, it would stay in memory.
-static bool usesAnObject(const Part &Blocks) {
-  SmallPtrSet<const AllocaInst *, 16> Locals;
-  for (const BasicBlock *BB : Blocks)
-    for (const Instruction &I : *BB)
-      for (const Value *Operand : I.operand_values())
-        if (auto *Local = dyn_cast<AllocaInst>(getUnderlyingObject(Operand)))
-          Locals.insert(Local);
-  return any_of(Locals, [](const AllocaInst *Local) {
-    return !Local->getAllocatedType()->isArrayTy() &&
-           !isAllocaPromotable(Local);
-  });
-}
-
-static unsigned countCrossingValues(const Part &Blocks) {
+static unsigned countCrossingValues(const BlockGroup &Blocks) {
   SmallPtrSet<const BasicBlock *, 16> Inside(from_range, Blocks);
   auto IsOutside = [&](const Value *V) {
     auto *I = dyn_cast<Instruction>(V);
@@ -115,7 +87,7 @@ static unsigned countCrossingValues(const Part &Blocks) {
   return Crossing.size();
 }
 
-std::vector<Part> Splitter::findHotParts(bool Early) {
+std::vector<BlockGroup> Splitter::findHotGroups() {
   Level Entry = levelOf(F.getEntryBlock());
   auto IsCold = [&](const BasicBlock &BB) { return levelOf(BB) <= Entry; };
   if (all_of(F, IsCold))
@@ -126,26 +98,26 @@ std::vector<Part> Splitter::findHotParts(bool Early) {
   BitVector Leaves(F.getMaxBlockNumber());
   for (const BasicBlock &BB : F)
     Leaves[BB.getNumber()] = !IsCold(BB);
-  for (const Part &Pocket : findComponents(IsCold, UINT_MAX))
+  for (const BlockGroup &Pocket : findComponents(IsCold, UINT_MAX))
     if (sizeOf(Pocket) < Opts.MinRegionSize &&
         all_of(Pocket, [&](BasicBlock *BB) { return mayMove(*BB); }))
       for (BasicBlock *BB : Pocket)
         Leaves.set(BB->getNumber());
 
-  std::vector<Part> Parts = findComponents(
+  std::vector<BlockGroup> Groups = findComponents(
       [&](const BasicBlock &BB) {
         return Leaves[BB.getNumber()] && mayMove(BB);
       },
       Opts.MaxRegionSize);
   BitVector Moves(F.getMaxBlockNumber());
-  for (Part &Blocks : Parts) {
+  for (BlockGroup &Blocks : Groups) {
     dropTiedBlocks(Blocks);
     if (all_of(make_pointee_range(Blocks), IsCold))
       Blocks.clear();
     for (BasicBlock *BB : Blocks)
       Moves.set(BB->getNumber());
   }
-  erase_if(Parts, std::mem_fn(&Part::empty));
+  erase_if(Groups, std::mem_fn(&BlockGroup::empty));
 
   uint64_t Moved = 0, Left = 0;
   for (const BasicBlock &BB : F) {
@@ -155,14 +127,13 @@ std::vector<Part> Splitter::findHotParts(bool Early) {
       return {};
     (Moves[BB.getNumber()] ? Moved : Left) += Sizes[BB.getNumber()];
   }
-  if (Parts.size() > MaxHotParts ||
-      Left < ColdRatio * (Moved + Opts.MinRegionSize * Parts.size()) ||
-      (Early && any_of(Parts, usesAnObject)))
+  if (Groups.size() > MaxHotRegions ||
+      Left < ColdRatio * (Moved + Opts.MinRegionSize * Groups.size()))
     return {};
-  return Parts;
+  return Groups;
 }
 
-std::vector<Part> Splitter::findColdParts() {
+std::vector<BlockGroup> Splitter::findColdGroups() {
   Tier Home = Tier::Fast;
   for (const BasicBlock &BB : F)
     Home = std::max(Home, levelInfo(levelOf(BB)).BackEnd);
@@ -175,44 +146,44 @@ std::vector<Part> Splitter::findColdParts() {
   if (ColdSize < Opts.MinRegionSize)
     return {};
 
-  // A block joins a part if all its forward edges come from that part. A part
-  // then has one entry, unless a loop leads back into it from outside.
+  // A block joins a group if all its forward edges come from that group. A
+  // group then has one entry, unless a loop leads back into it from outside.
   DominatorTree DT(F);
-  std::vector<Part> Parts;
-  std::vector<unsigned> PartSizes;
-  DenseMap<const BasicBlock *, unsigned> PartOf;
+  std::vector<BlockGroup> Groups;
+  std::vector<unsigned> GroupSizes;
+  DenseMap<const BasicBlock *, unsigned> GroupOf;
   for (BasicBlock *BB : ReversePostOrderTraversal(&F)) {
     if (!IsCold(*BB) || !mayMove(*BB))
       continue;
-    auto Dominator = PartOf.find(DT[BB]->getIDom()->getBlock());
+    auto Dominator = GroupOf.find(DT[BB]->getIDom()->getBlock());
     unsigned Number =
-        Dominator == PartOf.end() ? Parts.size() : Dominator->second;
-    if (Number == Parts.size() || PartSizes[Number] >= Opts.MaxRegionSize ||
+        Dominator == GroupOf.end() ? Groups.size() : Dominator->second;
+    if (Number == Groups.size() || GroupSizes[Number] >= Opts.MaxRegionSize ||
         any_of(predecessors(BB), [&](const BasicBlock *From) {
-          return PartOf.lookup_or(From, UINT_MAX) != Number &&
+          return GroupOf.lookup_or(From, UINT_MAX) != Number &&
                  !DT.dominates(BB, From);
         })) {
-      Number = Parts.size();
-      Parts.emplace_back();
-      PartSizes.push_back(0);
+      Number = Groups.size();
+      Groups.emplace_back();
+      GroupSizes.push_back(0);
     }
-    PartOf[BB] = Number;
-    Parts[Number].push_back(BB);
-    PartSizes[Number] += Sizes[BB->getNumber()];
+    GroupOf[BB] = Number;
+    Groups[Number].push_back(BB);
+    GroupSizes[Number] += Sizes[BB->getNumber()];
   }
 
   // The smallest setting cuts whatever can be cut, for tests.
   double PerValue = Opts.MinRegionSize > 1 ? CrossingCost : 0;
-  for (Part &Blocks : Parts)
+  for (BlockGroup &Blocks : Groups)
     dropTiedBlocks(Blocks);
-  erase_if(Parts, [&](const Part &Blocks) {
+  erase_if(Groups, [&](const BlockGroup &Blocks) {
     unsigned Size = sizeOf(Blocks);
     return Size < Opts.MinRegionSize ||
            Size < Opts.MinRegionSize + PerValue * countCrossingValues(Blocks);
   });
-  stable_sort(Parts, [&](const Part &A, const Part &B) {
+  stable_sort(Groups, [&](const BlockGroup &A, const BlockGroup &B) {
     return sizeOf(A) > sizeOf(B);
   });
-  Parts.resize(std::min(Parts.size(), MaxColdParts));
-  return Parts;
+  Groups.resize(std::min<size_t>(Groups.size(), MaxColdRegions));
+  return Groups;
 }

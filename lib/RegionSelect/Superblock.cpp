@@ -9,6 +9,7 @@
 #include "rbc/RegionSelect/Superblock.h"
 #include "Duplicator.h"
 #include "Traces.h"
+#include "rbc/Options/MachineTarget.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"

@@ -1,4 +1,5 @@
 add_rbc_library(RBCStaticProfile
+  BlockCounts.cpp
   BlockGraph.cpp
   BlockTraits.cpp
   BranchEstimator.cpp

@@ -6,7 +6,6 @@
 //   nothing:    the program's price decides, or failing that the options
 
 #include "rbc/Steering/Follower.h"
-#include "rbc/CompileTimeManager/ProgramBudget.h"
 #include "rbc/Options/Notes.h"
 #include "rbc/Plan/PlanFile.h"
 #include "rbc/Steering/Recorder.h"
@@ -18,53 +17,21 @@ using namespace rbc;
 
 namespace {
 
-class PriceFollower : public Advisor {
-public:
-  explicit PriceFollower(double Price) { Prices.fill(Price); }
-  explicit PriceFollower(std::array<double, NumPricedStages> Prices)
-      : Prices(Prices) {}
-
-  bool begin(Module &, bool) override { return false; }
-  double price(PricedStage Stage, double) override { return Prices[Stage]; }
-  Level level(Function &, const PlannedRegion &Proposed) override {
-    return levelAtPrice(Proposed, Prices[SplittingStage]);
+struct PriceFollower : Advisor {
+  explicit PriceFollower(double Price) : Price(Price) {}
+  void direct(Module &, Directions &Given) override {
+    Given.Replay.emplace().Prices.fill(Price);
   }
-
-private:
-  std::array<double, NumPricedStages> Prices;
+  double Price;
 };
 
-class Replayer : public PriceFollower {
-public:
-  Replayer(const ModulePlan &Recorded, const Fingerprints &Now, bool IsUniform);
-
-  bool begin(Module &, bool) override { return UsesHost; }
-  Level level(Function &F, const PlannedRegion &Proposed) override;
-
-private:
-  bool UsesHost, IsUniform;
-  /// By function and part. Functions without a name share a key.
-  std::multimap<std::pair<std::string, unsigned>, Level> Levels;
-};
-
-/// Hands each module to the advisor that suits it.
 class PlanFollower : public Advisor {
 public:
   PlanFollower(ProgramPlan Whole, const Options &Opts)
-      : Whole(std::move(Whole)), Path(Opts.FollowPlan),
-        IsUniform(Opts.UniformLevel) {}
+      : Whole(std::move(Whole)), Path(Opts.FollowPlan) {}
 
   const ModuleCounts *counts(const Module &M) override;
-  double budget(Module &M, double Proposed) override;
-  bool begin(Module &M, bool UsesHost) override {
-    return Chosen->begin(M, UsesHost);
-  }
-  double price(PricedStage Stage, double Proposed) override {
-    return Chosen->price(Stage, Proposed);
-  }
-  Level level(Function &F, const PlannedRegion &Proposed) override {
-    return Chosen->level(F, Proposed);
-  }
+  void direct(Module &M, Directions &Given) override;
   bool steers() const override { return !Decisions.empty(); }
   void decide(Module &, const Question &Q) override { Decisions.answer(Q); }
   void end(Module &) override { Decisions.noteUnused(); }
@@ -77,8 +44,6 @@ private:
   std::string Path;
   /// The source whose plans have been read from the folder.
   std::optional<std::string> Loaded;
-  bool IsUniform;
-  std::shared_ptr<Advisor> Chosen;
   DecisionReplayer Decisions;
 };
 
@@ -88,22 +53,6 @@ static bool isUnchanged(const std::string &Function, const ModulePlan &Recorded,
                         const Fingerprints &Now) {
   auto Old = Recorded.Functions.find(Function), New = Now.find(Function);
   return Old == Recorded.Functions.end() || New == Now.end() || *Old == *New;
-}
-
-Replayer::Replayer(const ModulePlan &Recorded, const Fingerprints &Now,
-                   bool IsUniform)
-    : PriceFollower(Recorded.Prices), UsesHost(Recorded.UsesHost),
-      IsUniform(IsUniform) {
-  for (const RecordedRegion &R : Recorded.Regions)
-    if (isUnchanged(R.Function, Recorded, Now))
-      Levels.insert({{R.Function, R.Part}, R.At});
-}
-
-Level Replayer::level(Function &F, const PlannedRegion &Proposed) {
-  std::pair Key(portableName(Proposed.Function), Proposed.Part);
-  if (auto It = Levels.lower_bound(Key); It != Levels.end() && It->first == Key)
-    return Levels.extract(It).mapped();
-  return IsUniform ? Proposed.At : PriceFollower::level(F, Proposed);
 }
 
 /// A job knows its source only from its own folder, so the file name must match
@@ -158,25 +107,22 @@ const ModuleCounts *PlanFollower::counts(const Module &M) {
   return Own && Own->Counts ? &*Own->Counts : nullptr;
 }
 
-double PlanFollower::budget(Module &M, double Proposed) {
+void PlanFollower::direct(Module &M, Directions &Given) {
   Fingerprints Functions = fingerprint(M);
   const ModulePlan *Own = find(M, Functions);
-
-  Chosen = std::make_shared<Advisor>();
-  if (Own && Own->Allotted)
-    return *Own->Allotted;
-  if (Own)
-    for (const Decision &D : Own->Decisions)
-      if (isUnchanged(D.Function, *Own, Functions))
-        Decisions.add(D);
-  if (Own)
-    Chosen = std::make_shared<Replayer>(*Own, Functions, IsUniform);
-  else if (Whole.Price)
-    Chosen = followPrice(*Whole.Price);
-  else
-    printNote(portablePath(M.getSourceFileName()) + ": not in " + Path +
-              ", so it is decided afresh");
-  return Proposed;
+  if (!Own && Whole.Price)
+    return PriceFollower(*Whole.Price).direct(M, Given);
+  if (!Own)
+    return printNote(portablePath(M.getSourceFileName()) + ": not in " + Path +
+                     ", so it is decided afresh");
+  if ((Given.Budget = Own->Allotted))
+    return;
+  for (const Decision &D : Own->Decisions)
+    if (isUnchanged(D.Function, *Own, Functions))
+      Decisions.add(D);
+  erase_if(Given.Replay.emplace(*Own).Regions, [&](const RecordedRegion &R) {
+    return !isUnchanged(R.Function, *Own, Functions);
+  });
 }
 
 std::shared_ptr<Advisor> rbc::followPrice(double Price) {

@@ -77,7 +77,7 @@ static bool hasCallToFold(const Loop &L) {
 }
 
 static std::string whyNot(const Loop &L, Factor Kind, int64_t Value,
-                          function_ref<const Reliance &()> Relies) {
+                          function_ref<const DriverLimits &()> Limits) {
   if (Value < 0 || Value > Largest[Kind] ||
       (Kind != Unroll && !isPowerOf2_64(Value)))
     return formatv("expected 0, or {0} from 1 to {1}",
@@ -90,7 +90,7 @@ static std::string whyNot(const Loop &L, Factor Kind, int64_t Value,
     if (!markedFactor(L, Unroll) &&
         hasUnrollTransformation(&L) != TM_Unspecified)
       return "a pragma, a flag or an earlier pass has settled its unrolling";
-    if (hasCallToFold(L) && Relies().needsFolding(F))
+    if (hasCallToFold(L) && Limits().needsFolding(F))
       return "its calls may build only when LLVM unrolls it in full";
   } else {
     if (getBooleanLoopAttribute(&L, "llvm.loop.isvectorized") ||
@@ -113,11 +113,11 @@ static std::string whyNot(const Loop &L, Factor Kind, int64_t Value,
 }
 
 LoopFactors rbc::factorsOf(const Loop &L,
-                           std::function<const Reliance &()> Relies) {
+                           std::function<const DriverLimits &()> Limits) {
   auto Make = [&](Factor Kind) {
     Choice C(FactorNames[Kind], int64_t(0),
-             [&L, Kind, Relies](const Answer &A) {
-               return whyNot(L, Kind, std::get<int64_t>(A), Relies);
+             [&L, Kind, Limits](const Answer &A) {
+               return whyNot(L, Kind, std::get<int64_t>(A), Limits);
              });
     consumeError(C.set(markedFactor(L, Kind)));
     return C;

@@ -6,22 +6,9 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/StructuralHash.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
-#include <filesystem>
 
 using namespace llvm;
 using namespace rbc;
-
-std::string rbc::portableName(StringRef Name) {
-  return json::isUTF8(Name) ? Name.str() : json::fixUTF8(Name);
-}
-
-std::string rbc::portablePath(StringRef Path) {
-  std::filesystem::path Result = Path.str();
-  if (std::error_code Ignored; Result.is_absolute())
-    Result = Result.lexically_relative(std::filesystem::current_path(Ignored));
-  return portableName(Result.lexically_normal().string());
-}
 
 Fingerprints rbc::fingerprint(const Module &M) {
   Fingerprints Result;
@@ -77,8 +64,10 @@ public:
   void profiled(const Module &M, CountKind Kind) override {
     Counts = takeCounts(M, Kind);
   }
-  bool begin(Module &M, bool UsesHost) override;
-  Level level(Function &F, const PlannedRegion &Proposed) override;
+  void begin(Module &M, bool UsesHost) override;
+  void compiling(Function &F, const PlannedRegion &Proposed) override {
+    add(F, Proposed);
+  }
   void finish(Module &M, const Plan &Final) override;
   void decided(const Question &Q) override {
     recordDecisions(Q, Result.Decisions);
@@ -112,7 +101,7 @@ private:
 
 } // namespace
 
-bool Recorder::begin(Module &M, bool UsesHost) {
+void Recorder::begin(Module &M, bool UsesHost) {
   Result = {};
   Calls.clear();
   PartNumbers.clear();
@@ -121,7 +110,7 @@ bool Recorder::begin(Module &M, bool UsesHost) {
   Result.Counts = std::exchange(Counts, std::nullopt);
   if (WantsGraphs)
     Result.Fit = measureFit(M);
-  return Result.UsesHost = UsesHost;
+  Result.UsesHost = UsesHost;
 }
 
 void Recorder::add(const Function &F, const PlannedRegion &Entry) {
@@ -156,11 +145,6 @@ void Recorder::linkParts() {
   for (auto [Region, Block, Callee] : Calls)
     if (unsigned Part = PartNumbers.lookup(Callee))
       Result.Regions[Region].Blocks[Block].Parts.push_back(Part);
-}
-
-Level Recorder::level(Function &F, const PlannedRegion &Proposed) {
-  add(F, Proposed);
-  return Proposed.At;
 }
 
 void Recorder::finish(Module &M, const Plan &Final) {

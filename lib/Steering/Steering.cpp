@@ -1,4 +1,5 @@
 #include "rbc/Steering/Steering.h"
+#include "rbc/Legality/Requirements.h"
 #include "rbc/Options/Levels.h"
 #include "rbc/Steering/SafePasses.h"
 #include "llvm/Analysis/InlineAdvisor.h"
@@ -51,7 +52,7 @@ void Steering::start(Module &M, ModuleAnalysisManager &MAM) {
     return;
   Installed = &MAM.getResult<HookAnalysis>(M);
   Installed->Current = this;
-  Relies.emplace(M);
+  Limits.emplace(M);
   MAM.registerPass([] {
     return PluginInlineAdvisorAnalysis(
         [](Module &M, FunctionAnalysisManager &FAM, InlineParams Params,
@@ -89,7 +90,8 @@ void Steering::ask(Question Q) {
     A->decided(Q);
   if (any_of(Q.Choices, std::mem_fn(&Choice::isOverruled)) &&
       !std::exchange(HasOverruled, true))
-    Relies->pinLabels();
+    // Stock happens not to copy a label, but any other decision may lead to it.
+    for_each(*Started, pinAssemblyLabels);
 }
 
 void Steering::visitLoops(Function &F, std::optional<Point> AskAt) {
@@ -100,7 +102,7 @@ void Steering::visitLoops(Function &F, std::optional<Point> AskAt) {
   LoopInfo Loops(Dominators);
   for (auto [Index, L] : enumerate(loopsInOrder(F, Loops))) {
     LoopFactors Factors =
-        factorsOf(*L, [this]() -> const Reliance & { return *Relies; });
+        factorsOf(*L, [this]() -> const DriverLimits & { return *Limits; });
     // What was chosen earlier is in the plan already.
     if (AskAt == Point::Loop)
       for (Choice &C : Factors)
@@ -121,13 +123,13 @@ bool Steering::askAboutPass(StringRef PassClass, const Any &IR) {
     F = (Header = (*L)->getHeader())->getParent();
   if (F && F->hasOptNone())
     return true;
-  // A factor is a wish, and must not fail a build with -Werror.
+  // A factor is only a hint, and must not fail a build with -Werror.
   if (PassClass == "WarnMissedTransformationsPass")
     return !hasFactors(*F);
 
   StringRef Name = Callbacks.getPassNameForClassName(PassClass);
   Choice Skip("skip", false, [&](const Answer &) -> std::string {
-    return isSkippable(Name) ? Relies->whyAllPasses(F)
+    return isSkippable(Name) ? Limits->whyAllPasses(F)
                              : "the pass may do more than optimise";
   });
   ask({Point::Pass, F, (Name.empty() ? PassClass : Name).str(), Skip, Header});
@@ -137,8 +139,8 @@ bool Steering::askAboutPass(StringRef PassClass, const Any &IR) {
 }
 
 Level Steering::level(Function &F, FunctionAnalysisManager &FAM,
-                      const PlannedRegion &Proposed, Level Floor,
-                      StringRef WhyFloor) {
+                      const PlannedRegion &Proposed, Level MinLevel,
+                      StringRef WhyMinLevel) {
   Steering *S = steeringOf(F, FAM);
   if (!S)
     return Proposed.At;
@@ -146,8 +148,8 @@ Level Steering::level(Function &F, FunctionAnalysisManager &FAM,
     int64_t Wanted = std::get<int64_t>(A);
     if (Wanted < 0 || Wanted >= NumLevels)
       return "expected a level from 0 to 6";
-    if (Wanted < Floor)
-      return ("it needs level " + Twine(Floor) + ": " + WhyFloor).str();
+    if (Wanted < MinLevel)
+      return ("it needs level " + Twine(MinLevel) + ": " + WhyMinLevel).str();
     return "";
   });
   At.IsDecision = false;
@@ -159,12 +161,12 @@ Level Steering::level(Function &F, FunctionAnalysisManager &FAM,
           {{"part", Proposed.Part},
            {"weight", Proposed.Weight},
            {"instructions", Proposed.Size.Instructions},
-           {"lowest_level", Floor}}});
+           {"lowest_level", MinLevel}}});
   return Level(At.as<int64_t>());
 }
 
 static std::string whyNotInline(CallBase &Call, FunctionAnalysisManager &FAM,
-                                const Reliance &Relies) {
+                                const DriverLimits &Limits) {
   Function &Caller = *Call.getCaller(), &Callee = *Call.getCalledFunction();
   if (&Caller == &Callee)
     return "the call is recursive";
@@ -177,14 +179,15 @@ static std::string whyNotInline(CallBase &Call, FunctionAnalysisManager &FAM,
           ByAttributes ? *ByAttributes : isInlineViable(Callee);
       !Verdict.isSuccess())
     return std::string("LLVM cannot inline it: ") + Verdict.getFailureReason();
-  if (any_of(instructions(Callee), [&](const Instruction &I) {
+  if (definesAssemblyLabel(Callee) ||
+      any_of(instructions(Callee), [](const Instruction &I) {
         auto *Inner = dyn_cast<CallBase>(&I);
-        return Inner && (Inner->cannotDuplicate() || Relies.isLabel(*Inner));
+        return Inner && Inner->cannotDuplicate();
       }))
     return "the callee holds code that must not be copied";
-  if (Relies.needsSmallFrame(Caller))
+  if (Limits.needsSmallFrame(Caller))
     return "the caller may recurse, so its frame must not grow";
-  if (Relies.needsFolding(Callee) && !Relies.needsFolding(Caller))
+  if (Limits.needsFolding(Callee) && !Limits.needsFolding(Caller))
     return "the callee may build only with passes that the caller can lose";
   if (Caller.getInstructionCount() + Callee.getInstructionCount() >
       MaxCallerInstructions)
@@ -193,27 +196,34 @@ static std::string whyNotInline(CallBase &Call, FunctionAnalysisManager &FAM,
   return "";
 }
 
-static std::string whyNotKeep(const CallBase &Call, const Reliance &Relies) {
+static std::string whyNotKeep(const CallBase &Call,
+                              const DriverLimits &Limits) {
   if (Call.hasFnAttr(Attribute::AlwaysInline))
     return "the callee is always_inline";
-  if (Relies.needsInlining(*Call.getCalledFunction()))
+  if (Limits.needsInlining(*Call.getCalledFunction()))
     return "the program may build or run only when the callee is inlined";
   return "";
 }
 
 bool Steering::inlines(CallBase &Call, FunctionAnalysisManager &FAM,
-                       bool Proposed, bool WasChosen) {
+                       bool Proposed, std::optional<double> Heat) {
   Steering *S = steeringOf(*Call.getCaller(), FAM);
   if (!S)
     return Proposed;
   Choice Inline("inline", Proposed, [&](const Answer &) {
-    return Proposed ? whyNotKeep(Call, *S->Relies)
-                    : whyNotInline(Call, FAM, *S->Relies);
+    return Proposed ? whyNotKeep(Call, *S->Limits)
+                    : whyNotInline(Call, FAM, *S->Limits);
   });
-  if (WasChosen)
-    return !errorToBool(Inline.set(true));
-  S->ask({Point::Call, Call.getCaller(),
-          Call.getCalledFunction()->getName().str(), Inline, &Call});
+  Function &Callee = *Call.getCalledFunction();
+  SmallVector<std::pair<StringRef, double>> Facts = {
+      {"callee_instructions", Callee.getInstructionCount()},
+      {"caller_instructions", Call.getCaller()->getInstructionCount()},
+      {"callee_uses", Callee.getNumUses()},
+      {"constant_arguments", count_if(Call.args(), IsaPred<Constant>)}};
+  if (Heat)
+    Facts.emplace_back("heat", *Heat);
+  S->ask({Point::Call, Call.getCaller(), Callee.getName().str(), Inline, &Call,
+          Facts});
   return Inline.as<bool>();
 }
 
@@ -224,7 +234,7 @@ Steering::order(Function &F, FunctionAnalysisManager &FAM, Level L) {
     return std::nullopt;
   Choice Passes("passes", levelInfo(L).Passes.str(), [&](const Answer &A) {
     std::string Why = whyNotOrder(std::get<std::string>(A));
-    return Why.empty() ? S->Relies->whyAllPasses(&F) : Why;
+    return Why.empty() ? S->Limits->whyAllPasses(&F) : Why;
   });
   S->ask({Point::Order, &F, "level" + std::to_string(L), Passes});
   if (!Passes.isOverruled())

@@ -48,7 +48,8 @@ if expected[0][0] != 0 or args.crashes == (expected[1][0] == 0):
 variants = [variant.split() for variant in UNTRAINED]
 if not args.run_with:
     raw, merged = args.scratch / "train.profraw", args.scratch / "train.profdata"
-    build([*stock, "-fprofile-instr-generate"])
+    # Counters can keep a reference alive, though it never runs.
+    build([*stock, "-fprofile-instr-generate", "-Wl,--unresolved-symbols=ignore-all"])
     run(env={"LLVM_PROFILE_FILE": str(raw)})
     subprocess.run(["llvm-profdata", "merge", raw, "-o", merged], check=True)
     variants += [[f"-fprofile-instr-use={merged}", *v.split()] for v in TRAINED]

@@ -93,11 +93,11 @@ ProgramBudget rbc::shareOrWarn(ArrayRef<ModulePlan> Summaries, Budget Limit,
                                double Used) {
   Limit.Amount = std::max(Limit.Amount - Used, 0.0);
   ProgramBudget Shares = shareBudget(Summaries, Limit);
-  if (Shares.Floor > Limit.Amount)
+  if (Shares.MinAmount > Limit.Amount)
     printNote("the budget is below the least that the program needs, about " +
               (Limit.In == Budget::Seconds
-                   ? formatv("{0:f0}ms", 1000 * (Shares.Floor + Used))
-                   : formatv("{0:f1}%", 100 * Shares.Floor)));
+                   ? formatv("{0:f0}ms", 1000 * (Shares.MinAmount + Used))
+                   : formatv("{0:f1}%", 100 * Shares.MinAmount)));
   return Shares;
 }
 
@@ -105,22 +105,23 @@ namespace {
 
 struct FixedBudget : Advisor {
   explicit FixedBudget(double Amount) : Amount(Amount) {}
-  double budget(Module &, double) override { return Amount; }
+  void direct(Module &, Directions &Given) override { Given.Budget = Amount; }
   double Amount;
 };
 
 /// Hands out what is left of a budget in seconds.
-class Purse {
+class BudgetPool {
 public:
-  Purse(double Seconds, double Planned)
+  BudgetPool(double Seconds, double Planned)
       : Seconds(Seconds), Unstarted(Planned) {}
 
   /// The budget that makes a module take its part of what is left.
   double draw(double Planned) {
-    double Left =
-        std::max(Seconds - totalCPUSeconds() - Outstanding / Thrift, 0.0);
-    double Amount =
-        Unstarted > 0 ? Thrift * Left * std::min(Planned / Unstarted, 1.0) : 0;
+    double Left = std::max(
+        Seconds - totalCPUSeconds() - Outstanding / CorrectionFactor, 0.0);
+    double Amount = Unstarted > 0 ? CorrectionFactor * Left *
+                                        std::min(Planned / Unstarted, 1.0)
+                                  : 0;
     Unstarted -= Planned;
     Outstanding += Amount;
     return Amount;
@@ -130,16 +131,17 @@ public:
     Outstanding -= Amount;
     Granted += Amount;
     Spent += Taken;
-    Thrift = std::clamp(Granted / Spent, 1 / MaxThrift, MaxThrift);
+    CorrectionFactor =
+        std::clamp(Granted / Spent, 1 / MaxCorrection, MaxCorrection);
   }
 
 private:
-  static constexpr double MaxThrift = 1.25;
+  static constexpr double MaxCorrection = 1.25;
 
   double Seconds, Unstarted;
   double Outstanding = 0, Granted = 0, Spent = 0;
   /// How much budget it has taken to make modules spend a second.
-  double Thrift = 1;
+  double CorrectionFactor = 1;
 };
 
 } // namespace
@@ -188,7 +190,7 @@ Error rbc::compileProgram(std::vector<Compilation> Modules, const Options &Opts,
   bool Records = !Used.WritePlan.empty() || !Used.Report.empty();
   ProgramPlan Whole{Used.Given, std::nullopt,
                     std::vector<ModulePlan>(Modules.size())};
-  Purse Clock(Used.TimeBudget.Amount, sum_of(Amounts));
+  BudgetPool Pool(Used.TimeBudget.Amount, sum_of(Amounts));
   std::vector<Job> Jobs;
   for (size_t I : seq(Modules.size())) {
     auto Compile = [&, I] {
@@ -201,9 +203,9 @@ Error rbc::compileProgram(std::vector<Compilation> Modules, const Options &Opts,
     J.Bytes = memoryFor(Modules[I]);
     if (Amounts.empty() || Used.TimeBudget.In != Budget::Seconds)
       continue;
-    J.WillStart = [&, I] { Amounts[I] = Clock.draw(Amounts[I]); };
+    J.WillStart = [&, I] { Amounts[I] = Pool.draw(Amounts[I]); };
     J.DidFinish = [&, I, Keep = J.DidFinish](StringRef Result, double Seconds) {
-      Clock.settle(Amounts[I], Seconds);
+      Pool.settle(Amounts[I], Seconds);
       return Keep(Result, Seconds);
     };
   }

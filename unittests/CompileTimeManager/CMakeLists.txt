@@ -1,1 +1,1 @@
-target_sources(RBCUnitTests PRIVATE PolicyTest.cpp)
+target_sources(RBCUnitTests PRIVATE PolicyTest.cpp ProgramBudgetTest.cpp)

@@ -1,51 +1,76 @@
-#include "rbc/CompileTimeManager/Policy.h"
+#include "rbc/CompileTimeManager/LevelPolicy.h"
+#include "rbc/CompileTimeManager/Solver.h"
 #include "gtest/gtest.h"
 
 using namespace llvm;
 using namespace rbc;
 
-static Candidate region(unsigned Instructions, double Heat) {
-  Candidate C;
-  C.Size.Functions = 1;
-  C.Size.Blocks = Instructions / 5;
-  C.Size.Instructions = Instructions;
-  C.Weight = Heat * Instructions;
-  return C;
-}
+namespace {
 
-static double total(ArrayRef<Candidate> Regions, ArrayRef<Level> Levels) {
+class Levels : public testing::Test {
+protected:
+  LevelTable region(unsigned Instructions, double Heat, Level Least = NoOpt,
+                    Level Most = SuperblockOpt) {
+    WeightedCode Code;
+    Code.Size = {1, Instructions / 5, Instructions};
+    Code.ExpectedWeight = Heat * Instructions;
+    return Costs.table(Code, Least, Most, Instructions);
+  }
+
+  LLVMContext Context;
+  Module M{"", Context};
+  CostModel Costs{M, /*IsPresimplified=*/false};
+};
+
+} // namespace
+
+static double total(ArrayRef<LevelTable> Regions, ArrayRef<Level> Chosen) {
   double Sum = 0;
-  for (auto [C, L] : zip(Regions, Levels))
-    Sum += costOf(C, L);
+  for (auto [Table, L] : zip(Regions, Chosen))
+    Sum += Table.Costs[L];
   return Sum;
 }
 
-TEST(Predictive, SpendsNearlyAllAndNeverMore) {
-  std::vector<Candidate> Regions;
+TEST_F(Levels, SpendNearlyAllAndNeverMore) {
+  std::vector<LevelTable> Regions;
   for (unsigned I : seq(100U))
     Regions.push_back(region(50 + I * 37 % 400, 1000.0 / (1 + I * I)));
-  double Floor = total(Regions, std::vector(100, NoOpt));
-  double Ceiling = total(Regions, std::vector(100, LoopOpt));
+  double Least = total(Regions, std::vector(100, NoOpt));
+  double Most = total(Regions, std::vector(100, LoopOpt));
   for (double Share : {0.1, 0.3, 0.6, 0.9}) {
-    double Seconds = Floor + Share * (Ceiling - Floor);
+    double Seconds = Least + Share * (Most - Least);
     double Spent = total(Regions, allocateWithin(Regions, Seconds).Levels);
     EXPECT_LE(Spent, Seconds * (1 + 1e-9));
     EXPECT_GE(Spent, 0.98 * Seconds);
   }
 }
 
-TEST(Predictive, OneLargeRegionCannotOverrun) {
-  std::vector<Candidate> Regions = {region(100000, 100), region(100, 1)};
+TEST_F(Levels, OneLargeRegionCannotOverrun) {
+  std::vector<LevelTable> Regions = {region(100000, 100), region(100, 1)};
   double Seconds = total(Regions, {NoOpt, SuperblockOpt}) * 1.01;
-  std::vector<Level> Levels = allocateWithin(Regions, Seconds).Levels;
-  EXPECT_EQ(Levels[0], NoOpt);
-  EXPECT_GE(Levels[1], LoopOpt);
+  std::vector<Level> Chosen = allocateWithin(Regions, Seconds).Levels;
+  EXPECT_EQ(Chosen[0], NoOpt);
+  EXPECT_GE(Chosen[1], LoopOpt);
 }
 
-TEST(Predictive, KeepsFloorsWhateverTheBudget) {
-  Candidate C = region(100, 0);
-  C.Floor = GlobalOpt;
-  EXPECT_EQ(allocateWithin(C, 0).Levels[0], GlobalOpt);
+TEST_F(Levels, StayInTheirRangeUnderEveryPolicy) {
+  PlannedRegion Unit;
+  static_cast<LevelTable &>(Unit) = region(100, 1e6, LocalOpt, GlobalOpt);
+  Unit.Size.Blocks = 20;
+  for (double Seconds : {0.0, 1e6}) {
+    BudgetAccount Account({Budget::Seconds, Seconds}, Costs, Plan());
+    Options Predictive, Pivot;
+    Pivot.LevelPolicy = Policy::Pivot;
+    Directions None, Priced;
+    Priced.Replay.emplace().Prices.fill(Seconds ? 0 : HighestPrice);
+    for (auto [Opts, Given] : {std::pair(&Predictive, &None),
+                               {&Pivot, &None},
+                               {&Predictive, &Priced}}) {
+      auto Chooser = createPolicy(*Opts, *Given, Account, 1);
+      Chooser->start(Unit);
+      EXPECT_EQ(Chooser->choose(Unit, 0).At, Seconds ? GlobalOpt : LocalOpt);
+    }
+  }
 }
 
 TEST(Pivot, FirstLevelFollowsTheTarget) {

@@ -15,9 +15,9 @@ namespace rbc {
 void markFast(llvm::BasicBlock &BB);
 bool hasFastBlocks(const llvm::Function &F);
 
-/// Makes FastISel leave the unmarked blocks to SelectionDAG. It must come
-/// directly before instruction selection.
-llvm::FunctionPass *createSelectorSteeringPass();
+/// Prepares code for FastISel. Unless \p AllFast, makes it leave the unmarked
+/// blocks to SelectionDAG. It must come directly before instruction selection.
+llvm::FunctionPass *createSelectorSteeringPass(bool AllFast);
 
 } // namespace rbc
 

@@ -13,6 +13,9 @@ class raw_pwrite_stream;
 
 namespace rbc {
 
+/// Marks \p M, so that emitTiered leaves it alone.
+void askForHostBackEnd(llvm::Module &M);
+
 /// Returns false, having written nothing, if the host's back end must run: when
 /// no function has a level below 4, or the target or its options need it.
 bool emitTiered(llvm::Module &M, llvm::TargetMachine &TM,

@@ -5,7 +5,6 @@
 #define RBC_CODEGEN_UNWINDING_H
 
 namespace llvm {
-class Function;
 class Module;
 } // namespace llvm
 
@@ -15,9 +14,6 @@ namespace rbc {
 /// and like clang, it takes one copy of an inline function to speak for all,
 /// which holds only until they are optimised.
 void inferNoUnwind(llvm::Module &M);
-
-/// Deletes the landing pads that only such calls lead to.
-void pruneLandingPads(llvm::Function &F);
 
 } // namespace rbc
 

@@ -3,7 +3,7 @@
 #ifndef RBC_COMPILETIMEMANAGER_PIPELINES_H
 #define RBC_COMPILETIMEMANAGER_PIPELINES_H
 
-#include "rbc/Legality/Needs.h"
+#include "rbc/Options/Levels.h"
 #include "llvm/Passes/PassBuilder.h"
 
 namespace rbc {
@@ -15,6 +15,10 @@ public:
       : PB(PB), HostLevel(HostLevel) {}
 
   bool optimisesForSize() const { return HostLevel.isOptimizingForSize(); }
+  llvm::InlineParams hostInlineParams() const {
+    return llvm::getInlineParams(HostLevel.getSpeedupLevel(),
+                                 HostLevel.getSizeLevel());
+  }
   /// Whether the host has simplified every function, for a profile's sake.
   bool isPresimplified() const { return Presimplified; }
   void setPresimplified(bool Value) { Presimplified = Value; }
@@ -25,15 +29,20 @@ public:
   void adoptVectorPasses(llvm::FunctionPassManager Passes) {
     VectorPasses = std::move(Passes);
   }
+  bool hasVectorPasses() const { return VectorPasses.has_value(); }
 
   llvm::PreservedAnalyses run(llvm::StringRef Passes, llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);
   void run(llvm::StringRef Passes, llvm::Module &M,
            llvm::ModuleAnalysisManager &MAM);
 
-  void runLevel(Level L, llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
-  void fold(Folding Depth, llvm::Function &F,
-            llvm::FunctionAnalysisManager &FAM);
+  /// The cheap part of SROA, so that inlining sees the arguments' values.
+  void promoteLocals(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+  void simplify(Simplification Depth, llvm::Function &F,
+                llvm::FunctionAnalysisManager &FAM);
+  /// \p Had is how far \p F has been simplified already.
+  void runLevel(Level L, Simplification Had, llvm::Function &F,
+                llvm::FunctionAnalysisManager &FAM);
   void runVectorPasses(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
   /// The host's inliner, with its function simplification.
   void runHostInliner(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
@@ -42,7 +51,6 @@ public:
   bool isCollectingExtensions() const { return Collecting; }
 
 private:
-  void runSimplification(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
   void runScalarExtensions(llvm::Function &F,
                            llvm::FunctionAnalysisManager &FAM);
   void runVectorExtensions(llvm::Function &F,
@@ -52,7 +60,7 @@ private:
   llvm::OptimizationLevel HostLevel;
   llvm::ThinOrFullLTOPhase Phase = llvm::ThinOrFullLTOPhase::None;
   llvm::StringMap<llvm::FunctionPassManager> Parsed;
-  std::optional<llvm::FunctionPassManager> Simplification, VectorPasses,
+  std::optional<llvm::FunctionPassManager> HostSimplification, VectorPasses,
       ScalarExtensions, VectorExtensions;
   bool Collecting = false, Presimplified = false;
 };

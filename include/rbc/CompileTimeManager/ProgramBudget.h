@@ -7,28 +7,22 @@
 
 namespace rbc {
 
-/// No step up in level gains this much.
-constexpr double HighestPrice = 1e18;
-
-/// The level at which run time plus \p Price times cost is least.
-Level levelAtPrice(const PlannedRegion &R, double Price);
-
 struct ProgramBudget {
   /// Each module's budget, in the unit of the program's.
   std::vector<double> Amounts;
   /// The gain per second at which the budget runs out.
   double Price = 0;
   /// The least budget that the program can meet.
-  double Floor = 0;
+  double MinAmount = 0;
 };
 
 /// Gives \p Limit to the steps up in level that gain most, whichever module
 /// they are in. \p Summaries are plans from any earlier compile.
 ProgramBudget shareBudget(llvm::ArrayRef<ModulePlan> Summaries, Budget Limit);
 
-/// The plan that has each module keep to its part of \p Shares.
+/// The plan that has each module keep to its part of \p Budgets.
 ProgramPlan planProgram(llvm::ArrayRef<ModulePlan> Summaries,
-                        const ProgramBudget &Shares, const Options &Opts);
+                        const ProgramBudget &Budgets, const Options &Opts);
 
 /// Rescales each function's run times to its counts in an indexed profile.
 llvm::Error reweigh(llvm::MutableArrayRef<ModulePlan> Summaries,

@@ -12,7 +12,7 @@ class PassBuilder;
 
 namespace rbc {
 
-class Session;
+class Takeover;
 
 /// A handle on rbc's callbacks in one PassBuilder.
 class BudgetedPipeline {
@@ -28,8 +28,8 @@ public:
 
 private:
   llvm::PassBuilder &PB;
-  /// The session for the pipeline that is being built, if any.
-  std::shared_ptr<std::shared_ptr<Session>> Current;
+  /// The takeover for the pipeline that is being built, if any.
+  std::shared_ptr<std::shared_ptr<Takeover>> Current;
 };
 
 } // namespace rbc

@@ -10,12 +10,6 @@ class Function;
 
 namespace rbc {
 
-/// Marks a function that rbc-sim's back end will compile, and not the host's.
-constexpr char MachineAttribute[] = "rbc-machine";
-/// That back end will also turn branches into guards, or pipeline loops.
-constexpr char PredicatedAttribute[] = "rbc-predicated";
-constexpr char PipelinedAttribute[] = "rbc-pipelined";
-
 struct CodeSize {
   unsigned Functions = 0;
   unsigned Blocks = 0;
@@ -28,8 +22,6 @@ struct CodeSize {
   unsigned Merges = 0;
   /// Those that the front end has marked, which it does in C11 and C++11.
   unsigned Loops = 0;
-  /// Whether the code has MachineAttribute, and each of the other two.
-  bool ForMachine = false, Predicated = false, Pipelined = false;
 
   static CodeSize of(const llvm::BasicBlock &BB);
   static CodeSize of(const llvm::Function &F);

@@ -20,29 +20,34 @@ enum class Tier {
 };
 constexpr unsigned NumTiers = unsigned(Tier::Host) + 1;
 
+/// How far a function has been simplified before it gets its level's passes.
+enum class Simplification {
+  None,
+  SSA,      ///< CleanupPasses. Every function gets that much.
+  Combined, ///< CombiningPasses.
+  Host,     ///< The host's function simplification, and its inlining.
+};
+
 struct LevelInfo {
   llvm::StringRef Name;
-  /// As `opt -passes=` spells them. From level 1 they follow inlining and
-  /// CleanupPasses, and from level 4 the host's passes as well.
+  /// As `opt -passes=` spells them. They follow inlining and CleanupPasses, and
+  /// from level 4 the host's passes as well.
   llvm::StringRef Passes;
   Tier BackEnd;
-  /// Run time against level 4: of most code, and of counted loops without
-  /// calls, which the loop passes can vectorise or unroll.
-  double Slowdown, CountedLoopSlowdown;
+  /// Run time against level 4: of most code, of small loops without calls, and
+  /// of all code on a described machine.
+  double Slowdown, TightLoopSlowdown, MachineSlowdown;
 };
 
 const LevelInfo &levelInfo(Level L);
 
-/// Puts a function in SSA form, before it is inlined or after it has inlined.
 extern const char *const CleanupPasses;
+extern const char *const CombiningPasses;
 /// From level 4, these precede the host's function simplification. Level 4's
 /// own passes precede its vectoriser.
 extern const char *const LoopNestPasses;
-/// In place of the host's function simplification at -O2: its passes, without
-/// the repeats that gain nothing on code that is clean already.
-extern const char *const SimplificationPasses;
-/// For code that is right only when its constants are folded.
-extern const char *const FoldingPasses;
+/// What the host still folds after its inliner and its last module passes.
+extern const char *const LateFoldingPasses;
 
 /// The level is kept in the IR, as an attribute, for the back end.
 void recordLevel(llvm::Function &F, Level L);
@@ -51,8 +56,6 @@ std::optional<Level> recordedLevel(const llvm::Function &F);
 void recordTier(llvm::Function &F, Tier T);
 Tier tierOf(const llvm::Function &F);
 void forgetLevel(llvm::Function &F);
-/// Makes \p F's recorded level hold in tools that know nothing of rbc.
-void sealLevel(llvm::Function &F);
 
 } // namespace rbc
 

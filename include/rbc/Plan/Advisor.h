@@ -1,10 +1,9 @@
-// The hook through which rbc's decisions are watched or overruled.
+// Whoever watches a compile, or overrules its decisions.
 
 #ifndef RBC_PLAN_ADVISOR_H
 #define RBC_PLAN_ADVISOR_H
 
-#include "rbc/Plan/Counts.h"
-#include "rbc/Plan/Plan.h"
+#include "rbc/Plan/ProgramPlan.h"
 #include <functional>
 #include <memory>
 
@@ -14,12 +13,18 @@ class Module;
 
 namespace rbc {
 
-struct ProgramPlan;
-struct Question;
+/// What was settled before a module's compile began. It is all that a compile
+/// takes from the clock, so the same directions give the same code.
+struct Directions {
+  /// The module's share of a program's budget, in the unit of that option.
+  std::optional<double> Budget;
+  /// In place of a policy: the prices, and the levels of the regions it lists.
+  std::optional<ModulePlan> Replay;
+};
 
-/// Is called in the order of its methods, for one module at a time. The answers
-/// are all that a compile takes from the clock: the same answers give the same
-/// code. No answer can make the program wrong.
+/// Is called in the order of its methods, for one module at a time. Every
+/// decision reaches it in one way, as a Question, and no answer can make the
+/// program wrong.
 class Advisor {
 public:
   virtual ~Advisor() = default;
@@ -33,25 +38,10 @@ public:
   virtual const ModuleCounts *counts(const llvm::Module &) { return nullptr; }
   /// The module has just been given its counts.
   virtual void profiled(const llvm::Module &, CountKind) {}
+  virtual void direct(llvm::Module &, Directions &) {}
 
-  /// The module's budget, in the unit of the budget option.
-  virtual double budget(llvm::Module &, double Proposed) { return Proposed; }
-
-  /// Comes before rbc changes the module. Returns whether the host's pipeline
-  /// is to run whole, in which case no price and no level is asked for.
-  virtual bool begin(llvm::Module &, bool UsesHost) { return UsesHost; }
-
-  /// The gain per second of compile time that a step up in level must reach.
-  virtual double price(PricedStage, double Proposed) { return Proposed; }
-
-  /// The level for the region that is about to be compiled as this function.
-  /// It is raised if the program would not work with less.
-  virtual Level level(llvm::Function &, const PlannedRegion &Proposed) {
-    return Proposed.At;
-  }
-
-  /// The manager is done. The host's pipeline may be yet to run.
-  virtual void finish(llvm::Module &, const Plan &) {}
+  /// Comes before rbc changes the module.
+  virtual void begin(llvm::Module &, bool /*UsesHost*/) {}
 
   /// Whether any question is to be asked between begin() and end().
   virtual bool steers() const { return false; }
@@ -60,11 +50,14 @@ public:
   /// Every advisor has had its say.
   virtual void decided(const Question &) {}
 
+  /// This function is about to be compiled, as the region that is proposed.
+  virtual void compiling(llvm::Function &, const PlannedRegion &) {}
+  /// The manager is done. The host's pipeline may be yet to run.
+  virtual void finish(llvm::Module &, const Plan &) {}
   /// The last optimisation has run.
   virtual void end(llvm::Module &) {}
 };
 
-/// Each is asked in turn, with the answer of the one before.
 using Advisors = std::vector<std::shared_ptr<Advisor>>;
 
 } // namespace rbc

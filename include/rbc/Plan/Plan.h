@@ -10,19 +10,25 @@
 
 namespace rbc {
 
-/// A function, or a part that was cut out of one, that was compiled at one
+/// No step up in level gains this much for each second that it costs.
+constexpr double HighestPrice = 1e18;
+
+/// What each level would cost in some code, and the instructions that would
+/// then run. A level that the code may not have costs infinitely much.
+struct LevelTable {
+  std::array<double, NumLevels> Costs = {}, RunTimes = {};
+};
+
+/// A function, or a region that was outlined from one, that was compiled at one
 /// level. Times are in seconds.
-struct PlannedRegion {
+struct PlannedRegion : LevelTable {
   std::string Function;
   /// 0 for what stayed in the function.
   unsigned Part = 0;
-  /// As the level's passes were given it; from level 3, also as they left it.
+  /// As the level's passes were given it; from level 2, also as they left it.
   CodeSize Size, Optimised;
   /// Instructions times how often they run, where the average block runs once.
   double Weight = 0;
-  /// What each level would cost, and the instructions that would then run.
-  /// Infinite below the lowest level that the region may have.
-  std::array<double, NumLevels> Costs = {}, RunTimes = {};
   Level At = NoOpt;
   std::string Reason;
   bool Reintegrated = false;

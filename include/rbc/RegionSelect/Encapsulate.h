@@ -25,7 +25,7 @@ bool canMove(const llvm::BasicBlock &BB);
 /// block that stays.
 void dropTiedBlocks(llvm::SmallVectorImpl<llvm::BasicBlock *> &Blocks);
 
-struct Capsule {
+struct OutlinedFunction {
   llvm::Function *Body = nullptr;
   double EntryCount = 0;
 };
@@ -33,11 +33,12 @@ struct Capsule {
 /// Moves \p Blocks, which may have several entries and exits, into a new
 /// function that their parent calls. Branch weights stay true, and \p Counts
 /// stays valid for the blocks that remain. The body is null if LLVM refuses.
-Capsule encapsulate(llvm::ArrayRef<llvm::BasicBlock *> Blocks,
-                    BlockCounts &Counts);
+OutlinedFunction encapsulate(llvm::ArrayRef<llvm::BasicBlock *> Blocks,
+                             BlockCounts &Counts);
 
-/// Puts \p Body, which has one call, back in its caller and deletes it.
-void reintegrate(llvm::Function &Body);
+/// Puts \p Body, which has one call, back in its caller and deletes it. Returns
+/// false if LLVM refuses.
+bool reintegrate(llvm::Function &Body);
 
 } // namespace rbc
 

@@ -1,34 +1,36 @@
-// Cuts a function where its regions want different levels.
+// Finds where to cut a function whose regions want different levels.
 
 #ifndef RBC_REGIONSELECT_SPLITTER_H
 #define RBC_REGIONSELECT_SPLITTER_H
 
-#include "rbc/Legality/Needs.h"
-#include "rbc/StaticProfile/Heat.h"
+#include "rbc/Options/Options.h"
+#include "llvm/IR/Function.h"
 
 namespace rbc {
 
 /// Blocks of one function that are better compiled apart from it.
-using Part = llvm::SmallVector<llvm::BasicBlock *>;
+using BlockGroup = llvm::SmallVector<llvm::BasicBlock *>;
 
 class Splitter {
 public:
+  using Predicate = llvm::function_ref<bool(const llvm::BasicBlock &)>;
+
+  /// \p MustStay must outlive the splitter.
   Splitter(llvm::Function &F,
            llvm::function_ref<Level(const llvm::BasicBlock &)> Wanted,
-           const Needs &Required, const Options &Opts);
+           Predicate MustStay, const Options &Opts);
 
-  /// The parts that want a higher level than the entry, if they are a small
-  /// share of the function. With \p Early, which is before inlining, only if
-  /// they use no locals but scalars and arrays.
-  std::vector<Part> findHotParts(bool Early);
+  /// The groups that want a higher level than the entry, if they are a small
+  /// share of the function.
+  std::vector<BlockGroup> findHotGroups();
 
-  /// The parts that want a cheaper back end than the function's hottest block.
-  std::vector<Part> findColdParts();
+  /// The groups that want a cheaper back end than the function's hottest block.
+  std::vector<BlockGroup> findColdGroups();
 
 private:
-  using Predicate = llvm::function_ref<bool(const llvm::BasicBlock &)>;
-  std::vector<Part> findComponents(Predicate IsMember, unsigned MaxSize) const;
-  unsigned sizeOf(const Part &Blocks) const;
+  std::vector<BlockGroup> findComponents(Predicate IsMember,
+                                         unsigned MaxSize) const;
+  unsigned sizeOf(const BlockGroup &Blocks) const;
   Level levelOf(const llvm::BasicBlock &BB) const {
     return Levels[BB.getNumber()];
   }
@@ -37,7 +39,7 @@ private:
   llvm::Function &F;
   std::vector<Level> Levels;
   std::vector<unsigned> Sizes;
-  const Needs &Required;
+  Predicate MustStay;
   const Options &Opts;
 };
 

@@ -4,117 +4,97 @@
 #ifndef RBC_STATICPROFILE_HEAT_H
 #define RBC_STATICPROFILE_HEAT_H
 
-#include "rbc/RegionSelect/Regions.h"
+#include "rbc/Options/CodeSize.h"
+#include "rbc/StaticProfile/BlockCounts.h"
 #include "rbc/StaticProfile/ModuleProfile.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace rbc {
 
-/// Code that is to get one level, and what is at stake in it.
-struct Candidate {
+/// What is known of a function's calls. With its branch weights, this gives the
+/// heat of its blocks at any stage.
+struct EntryHeat {
+  double Calls = 1, HeatPerCount = 1;
+  /// How often it would be called on input that does call it.
+  double Exposure = 1;
+  Evidence Source = Evidence::Estimated;
+  bool NeverRan = false, IsOutlined = false;
+
+  double heat() const { return Calls * HeatPerCount; }
+  bool isCounted() const {
+    return Source == Evidence::Counted || Source == Evidence::Derived;
+  }
+};
+
+/// Some blocks, and how much of the run time they stand for.
+struct WeightedCode {
   CodeSize Size;
-  /// Instructions times their heat: by the profile or the estimate, and in case
-  /// other input runs what training did not.
-  double Weight = 0, UntrainedWeight = 0;
-  /// The part of Weight that is in counted loops without calls.
-  double CountedLoopWeight = 0;
-  /// Calls of inline functions times their heat. Level 0 really makes them.
-  double InlineCallWeight = 0;
+  /// Instructions times their heat, by the profile or the estimate.
+  double Weight = 0;
+  /// The same with an allowance for input that differs from the training's, and
+  /// the part of that in small loops without calls.
+  double ExpectedWeight = 0, TightLoopWeight = 0;
   /// Whether any of it ran in training, or has no counts.
   bool MayHaveRun = false;
-  /// Whether it is in SSA form already.
-  bool IsClean = false;
-  /// The instructions in the hotter regions of its function.
-  unsigned HotterSize = 0;
-  Level Floor = NoOpt, Ceiling = SuperblockOpt;
+  unsigned LoopDepth = 0, LargestBlock = 0;
 
   double heat() const {
-    return (Weight + UntrainedWeight) / std::max(Size.Instructions, 1U);
+    return ExpectedWeight / std::max(Size.Instructions, 1U);
   }
-  Candidate &operator+=(const Candidate &Other);
+  WeightedCode &operator+=(const WeightedCode &Other);
 };
 
 /// The heat of one function's blocks, as they are now.
 class FunctionHeat {
 public:
-  BlockCounts &counts() { return *Counts; }
-  /// Without the allowance for other input.
-  double trained(const llvm::BasicBlock &BB) const;
-  double total(const llvm::BasicBlock &BB) const {
-    return trained(BB) + untrained(BB);
-  }
-  /// How often \p BB would run on input that does run it.
-  double exposure(const llvm::BasicBlock &BB) const;
-  Candidate describe(const llvm::BasicBlock &BB) const;
+  FunctionHeat(llvm::Function &F, const EntryHeat &Entry, ProfileKind Kind);
+
   /// False if no block ran, and there are then no counts.
   bool ran() const { return Counts.has_value(); }
+  BlockCounts &counts() { return *Counts; }
+  double count(const llvm::BasicBlock &BB) const {
+    return Counts ? Counts->block(BB) : 0;
+  }
+  bool isInCycle(const llvm::BasicBlock &BB) const;
+  /// By the profile or the estimate alone.
+  double trained(const llvm::BasicBlock &BB) const;
+  /// With the allowance for other input.
+  double expected(const llvm::BasicBlock &BB) const;
+  /// How often \p BB would run on input that does run it.
+  double exposure(const llvm::BasicBlock &BB) const;
+  WeightedCode weigh(const llvm::BasicBlock &BB) const;
+  WeightedCode weigh(const llvm::Function &F) const;
 
 private:
-  friend class Heat;
-  double untrained(const llvm::BasicBlock &BB) const;
   void examineLoops(llvm::Function &F);
+  /// 0 outside small loops without calls.
+  unsigned tightLoopDepth(const llvm::BasicBlock &BB) const;
 
+  EntryHeat Entry;
   std::optional<BlockCounts> Counts;
-  double HeatPerCount = 0, Exposure = 0, LeastRun = 0;
-  bool IsCounted = false, IsEstimated = false, IsPart = false,
-       IsNestedTooDeep = false;
+  /// The least count of a block that really ran.
+  double LeastRun;
+  unsigned LoopDepth = 0;
   // By block number.
-  llvm::BitVector InCycle, InCountedLoop;
+  llvm::BitVector InCycle, InUncountedLoop;
+  std::vector<uint8_t> TightLoopDepths;
 };
 
-class Heat {
-public:
-  explicit Heat(llvm::Module &M);
-
-  FunctionHeat of(llvm::Function &F);
-  /// Whether counts, and not an estimate or samples, speak for \p F.
-  bool isCounted(const llvm::Function &F) const;
-  /// Whether \p F's branch weights are counts.
-  bool hasBranchCounts(const llvm::Function &F) const;
-  /// Whether \p F's counts are only those of its callers in this module.
-  bool isDerived(const llvm::Function &F) const {
-    return States.lookup(&F).Source == Evidence::Derived;
-  }
-  /// Why the profile is of little use, or an empty string.
-  std::string complaint() const;
-
-  double entryHeat(const llvm::Function &F) const;
-  bool hasChanged(const llvm::Function &F) const {
-    return States.lookup(&F).Changed;
-  }
-
-  /// Must be called before \p F's control flow first changes.
-  void willChange(llvm::Function &F);
-  /// A call that had the heat \p SiteHeat no longer runs \p Callee.
-  void inlined(llvm::Function &Callee, double SiteHeat);
-  /// \p Body was cut out of \p Parent.
-  void adopt(llvm::Function &Body, const llvm::Function &Parent,
-             double EntryCount, double Exposure);
-
-private:
-  struct State {
-    /// With the branch weights, this gives each block's count.
-    double EntryCount = 0;
-    double HeatPerCount = 0;
-    /// How often the function would be called on input that does call it.
-    double Exposure = 1;
-    Evidence Source = Evidence::Estimated;
-    bool NeverRan = false, Changed = false, IsPart = false;
-
-    bool isCounted() const {
-      return Source == Evidence::Counted || Source == Evidence::Derived;
-    }
-    bool hasRecord() const {
-      return Source == Evidence::Counted || Source == Evidence::Sampled;
-    }
-  };
-
-  void allowForLoops(const llvm::Module &M);
-
-  ModuleProfile Profile;
-  /// 0 if there is no profile, or it counted nothing.
+struct ModuleHeat {
+  ProfileKind Kind = ProfileKind::None;
+  /// The count of the program's average block. 0 if nothing was counted.
   double AverageCount = 0;
-  llvm::DenseMap<const llvm::Function *, State> States;
+  /// Why the profile is of little use, or an empty string.
+  std::string Complaint;
+
+  /// Gives \p Keep each function's entry heat. Completes the branch weights,
+  /// which are all that later changes to a function keep.
+  static ModuleHeat
+  measure(llvm::Module &M,
+          llvm::function_ref<void(llvm::Function &, const EntryHeat &)> Keep);
+
+  /// For a function that one of LLVM's passes has made since.
+  EntryHeat ofNewFunction(const llvm::Function &F) const;
 };
 
 } // namespace rbc

@@ -7,7 +7,7 @@
 #ifndef RBC_STEERING_LOOPFACTORS_H
 #define RBC_STEERING_LOOPFACTORS_H
 
-#include "rbc/Legality/Reliance.h"
+#include "rbc/Legality/DriverLimits.h"
 #include "rbc/Plan/Question.h"
 #include <array>
 
@@ -19,9 +19,9 @@ inline constexpr char FactorNames[][18] = {"unroll_factor", "vector_factor",
 using LoopFactors = std::array<Choice, std::size(FactorNames)>;
 
 /// The factors that \p L has, but for those that have become illegal.
-/// \p Relies is called only to check an unroll factor.
+/// \p Limits is called only to check an unroll factor.
 LoopFactors factorsOf(const llvm::Loop &L,
-                      std::function<const Reliance &()> Relies);
+                      std::function<const DriverLimits &()> Limits);
 
 enum class VectorHints { Without, With };
 void setFactors(llvm::Loop &L, const LoopFactors &Factors,

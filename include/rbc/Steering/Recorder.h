@@ -4,15 +4,11 @@
 #define RBC_STEERING_RECORDER_H
 
 #include "rbc/Plan/Advisor.h"
+#include "rbc/Plan/Names.h"
 #include "rbc/Plan/ProgramPlan.h"
 #include <functional>
 
 namespace rbc {
-
-/// \p Path as a plan holds it: from the current folder, and as valid UTF-8.
-std::string portablePath(llvm::StringRef Path);
-/// A symbol's name as a plan holds it: as valid UTF-8.
-std::string portableName(llvm::StringRef Name);
 
 Fingerprints fingerprint(const llvm::Module &M);
 

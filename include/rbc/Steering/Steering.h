@@ -38,11 +38,10 @@ public:
   // Each of these returns what was proposed, if nobody steers.
 
   static Level level(llvm::Function &F, llvm::FunctionAnalysisManager &FAM,
-                     const PlannedRegion &Proposed, Level Floor,
-                     llvm::StringRef WhyFloor);
-  /// A call that \p WasChosen is not asked about again, but only checked.
+                     const PlannedRegion &Proposed, Level MinLevel,
+                     llvm::StringRef WhyMinLevel);
   static bool inlines(llvm::CallBase &Call, llvm::FunctionAnalysisManager &FAM,
-                      bool Proposed, bool WasChosen = false);
+                      bool Proposed, std::optional<double> Heat = std::nullopt);
   /// What is to run in place of the passes that \p L adds.
   static std::optional<std::string>
   order(llvm::Function &F, llvm::FunctionAnalysisManager &FAM, Level L);
@@ -55,7 +54,7 @@ private:
   Advisors Advice;
   llvm::Module *Started = nullptr;
   HookAnalysis::Result *Installed = nullptr;
-  std::optional<Reliance> Relies;
+  std::optional<DriverLimits> Limits;
   bool HasOverruled = false;
   llvm::StringMap<unsigned> Occurrences;
 };

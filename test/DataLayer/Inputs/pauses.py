@@ -151,14 +151,21 @@ class Levels(unittest.TestCase):
     def test_level(self):
         def answer(pause):
             self.refuses(pause, "level", 7, "from 0 to 6")
-            if pause.function == "even":
-                self.refuses(pause, "level", 0, "it needs level")
             pause["level"] = {"add": 0, "sum": 6}.get(pause.function, pause["level"])
 
-        self.assertIn("optnone", self.steer(answer, "region"))
+        self.assertIn('"rbc-level"="0"', self.steer(answer, "region"))
         regions = json.loads(PLAN.read_text())["modules"][0]["regions"]
         levels = {region["function"]: region["level"] for region in regions}
         self.assertEqual((levels["add"], levels["sum"]), (0, 6))
+
+    def test_level_that_the_program_needs(self):
+        source = FOLDER / "assembly.c"
+        source.write_text('void wait(void) { __asm__ volatile("nop"); }')
+        command = [*CLANG, "-O2", "-c", source, "-o", FOLDER / "a.o"]
+        with rbc.Compile(command) as compiler:
+            for pause in compiler.pauses("region"):
+                self.refuses(pause, "level", 0, "it needs level 4: it has inline")
+                self.assertEqual(pause.facts["lowest_level"], 4)
 
 
 class Mistakes(unittest.TestCase):

@@ -1,0 +1,74 @@
+// Code written for -O2 may depend on the optimiser. What must each function get
+// in order to build and run as it does with stock clang?
+
+#ifndef RBC_LEGALITY_REQUIREMENTS_H
+#define RBC_LEGALITY_REQUIREMENTS_H
+
+#include "rbc/Options/Levels.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace llvm {
+class CallInst;
+class Module;
+} // namespace llvm
+
+namespace rbc {
+
+struct Requirements {
+  /// What it must get before any level is chosen.
+  Simplification MinSimplification = Simplification::None;
+  /// The passes that may delete one of its loops, if any.
+  const char *LoopPasses = nullptr;
+  Level MinLevel = NoOpt;
+  /// Why it needs MinLevel.
+  const char *Reason = "";
+  /// From the lean tier, none of its blocks may go to FastISel either.
+  Tier MinTier = Tier::Fast;
+  /// It has tail calls that may be on a cycle, and must therefore be jumps.
+  bool NeedsJumps = false;
+  /// It is on a cycle of calls, so the size of its frame multiplies.
+  bool IsRecursive = false;
+
+  void require(Simplification S) {
+    MinSimplification = std::max(MinSimplification, S);
+  }
+  void require(Tier T) { MinTier = std::max(MinTier, T); }
+  void require(Level L, const char *Why) {
+    if (L > MinLevel)
+      std::tie(MinLevel, Reason) = std::pair(L, Why);
+  }
+};
+
+using RequirementMap = llvm::MapVector<llvm::Function *, Requirements>;
+
+/// Finds the code that might behave otherwise than with stock clang unless it
+/// is simplified. It proves most about a module that is inlined and in SSA
+/// form.
+RequirementMap findSimplificationRequirements(llvm::Module &M);
+
+/// The part of that which a link must look at again, with what it has imported.
+RequirementMap findLinkTimeRequirements(llvm::Module &M);
+
+/// Finds the least level and tier of each function, once that has been done.
+RequirementMap findCodeGenRequirements(llvm::Module &M);
+
+/// Forbids copies of the assembly in \p F that defines a label.
+void pinAssemblyLabels(llvm::Function &F);
+bool definesAssemblyLabel(const llvm::Function &F);
+
+/// Whether \p F still has __builtin_constant_p or __builtin_object_size.
+bool hasConstantQuery(const llvm::Function &F);
+
+/// Whether the back end would reject \p F or warn about it as it stands.
+bool hasUnfoldedCall(const llvm::Function &F);
+
+/// Whether nothing happens between \p Call and the return of its result.
+bool isInTailPosition(const llvm::CallInst &Call);
+
+/// Gives each tail call that may be on a cycle its own return, for a back end
+/// that does not look for one.
+void exposeTailCalls(llvm::Function &F);
+
+} // namespace rbc
+
+#endif

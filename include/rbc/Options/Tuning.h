@@ -1,0 +1,141 @@
+// Every constant that steers the manager, with its unit and its origin:
+//
+//   corpus:   chosen by `bench/run compile` and `bench/run kernels`
+//   LLVM:     follows a default of LLVM 22
+//   guard:    bounds compile time on machine-made input; `bench/run huge`
+//   judged:   a round figure to which the results are not sensitive
+//
+// The levels' slowdowns are in Levels.cpp, and the fitted costs in
+// CostRates.inc. Heat is runs of a block, where the average block has 1.
+
+#ifndef RBC_OPTIONS_TUNING_H
+#define RBC_OPTIONS_TUNING_H
+
+namespace rbc::tuning {
+
+// Heat.
+
+/// Heat of a function's entry, and the most of any block, if nothing has been
+/// counted. Corpus.
+inline constexpr double EstimatedHeat = 1;
+inline constexpr double MaxEstimatedHeat = 4;
+/// Heat. An estimate claims at least the first, unless it is below the second.
+/// Corpus.
+inline constexpr double LeastEstimatedHeat = 0.4;
+inline constexpr double RareEstimatedHeat = 0.02;
+/// A power. Counted heat below 1 is raised to it, since a few heavy tests drown
+/// the rest of a profile. Corpus.
+inline constexpr double LukewarmExponent = 0.5;
+/// Heat that all code is granted in case other input runs it. Corpus.
+inline constexpr double UntrainedHeat = 0.002;
+/// Factors on that, inside a loop and for a function called from one. Judged.
+inline constexpr double LoopFactor = 10;
+inline constexpr double CallFactor = 3;
+/// A further factor in a small loop without calls, and how many of the loops
+/// around that count. Corpus.
+inline constexpr double TightLoopFactor = 3;
+inline constexpr unsigned MaxExposedDepth = 2;
+/// Counters. A smaller program is taken to be filled up with code that never
+/// ran, at so many instructions a counter. Judged.
+inline constexpr unsigned MinCounters = 200;
+inline constexpr unsigned InstructionsPerCounter = 25;
+/// Blocks. The loop passes do little for a larger loop. Judged.
+inline constexpr unsigned MaxTightLoopBlocks = 12;
+
+// Levels.
+
+/// Per cent of run time that 1% of stock's optimiser time must buy under
+/// `budget=auto`: with counts, and with an estimate. Corpus.
+inline constexpr double CountedExchange = 0.25;
+inline constexpr double EstimatedExchange = 0.3;
+/// A factor: stock's time over level 4's, for the same code. Corpus.
+inline constexpr double HostOverLoopLevel = 1.4;
+/// Instructions at which optimising each costs three times as much. Guard.
+inline constexpr double SuperlinearSize = 16000;
+/// Instructions. A larger function is not optimised on a mere estimate. Guard.
+inline constexpr unsigned MaxHandwrittenSize = 30000;
+/// Deeper nests stop at level 1, and blocks of more instructions at 0. Guard.
+inline constexpr unsigned MaxLoopDepth = 20;
+inline constexpr unsigned MaxBlockSize = 20000;
+
+// Inlining. Thresholds are in LLVM's inline cost, 5 to an instruction.
+
+/// The threshold for a callee that is about as small as its call. Judged.
+inline constexpr int TrivialThreshold = 25;
+/// The threshold that a call of heat 1 earns under `budget=auto`. Corpus.
+inline constexpr double ThresholdPerHeat = 10000;
+/// A callee within this factor of its threshold is simplified further, and
+/// judged again. Corpus.
+inline constexpr double NearMissFactor = 1.7;
+/// A factor on the threshold of a callee that would be exported. Judged.
+inline constexpr double ExportSlack = 1.1;
+/// Those factors apply to the threshold plus this much. Judged.
+inline constexpr int SlackAllowance = 40;
+/// Heat from which a call is worth further passes on its callee. Corpus.
+inline constexpr double WarmCallHeat = 0.05;
+/// Instructions. A smaller callee's loops may unroll and fold. Judged.
+inline constexpr unsigned MaxUnrolledCalleeSize = 120;
+/// Instructions. Stock inlines no larger function but for its last call, or
+/// where it is hot. LLVM.
+inline constexpr unsigned NeverInlinedSize = 300;
+/// Instructions. Stock may inline a smaller function where rbc did not. LLVM.
+inline constexpr unsigned MarginalInlineSize = 60;
+/// Instructions. A larger caller takes only trivial callees. Guard.
+inline constexpr unsigned MaxCallerSize = 25000;
+/// How often one function is searched for calls. LLVM.
+inline constexpr unsigned MaxInlineRounds = 5;
+
+// Outlining.
+
+/// A factor on `min-region-size`: the smallest function that is cut. Corpus.
+inline constexpr unsigned OutlinedFunctionFactor = 60;
+/// Regions of one function; the largest go. Guard.
+inline constexpr unsigned MaxHotRegions = 32;
+inline constexpr unsigned MaxColdRegions = 256;
+/// A factor: the cold code that hot regions must leave behind. Corpus.
+inline constexpr unsigned ColdRatio = 8;
+/// Instructions that must be saved for each value passed in or out. Corpus.
+inline constexpr double CrossingCost = 1.5;
+/// Instructions that the call of an outlined region runs. Judged.
+inline constexpr double CallOverhead = 30;
+
+// The back end.
+
+/// Seconds that SelectionDAG takes longer than FastISel, for a block and for an
+/// instruction. Corpus.
+inline constexpr double DAGBlockSeconds = 20e-6;
+inline constexpr double DAGInstructionSeconds = 7e-6;
+/// The share of a function that FastISel must get, as it slows the rest a
+/// little. Corpus.
+inline constexpr double LeastFastShare = 0.15;
+/// Instructions' time that an ordinary instruction loses to FastISel. Corpus.
+inline constexpr double FastISelLoss = 0.06;
+
+// Legality.
+
+/// Stack slots that the fast register allocator may add to a frame. Judged.
+inline constexpr unsigned MaxFastSpillSlots = 16;
+/// Bytes of locals that a function may keep without further passes. Judged.
+inline constexpr unsigned MaxUncheckedFrame = 256;
+/// Bytes that a frame may waste on locals that could share a slot. Judged.
+inline constexpr unsigned MaxFrameWaste = 64;
+/// Locals of one function that may share slots; the largest do. Guard.
+inline constexpr unsigned MaxSharedLocals = 2000;
+/// Bytes that are copied, and filled, without a call. LLVM.
+inline constexpr unsigned MaxInlineCopyBytes = 128;
+inline constexpr unsigned MaxInlineFillBytes = 256;
+/// Uses of a static variable, from which it is not taken for a flag. Guard.
+inline constexpr unsigned MaxFlagUses = 32;
+
+// Budgets in seconds.
+
+/// Seconds of measurement that the cost model's own pace is worth. Judged.
+inline constexpr double PriorSeconds = 0.05;
+/// A factor. The host's pipeline cannot be steered once it runs. Corpus.
+inline constexpr double HostMargin = 1.5;
+/// Seconds to set up the back end, write the object and exit. Corpus.
+inline constexpr double ClosingSeconds = 0.008;
+
+} // namespace rbc::tuning
+
+#endif

@@ -1,0 +1,110 @@
+#include "FastISelPreparation.h"
+#include "StackSlotSharing.h"
+#include "rbc/Options/Tuning.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace rbc;
+
+/// The offset and the type of each piece. The last may overlap the one before.
+static SmallVector<std::pair<uint64_t, Type *>> cutUp(uint64_t Bytes,
+                                                      Function &F) {
+  bool HasVectors = F.getFnAttribute("target-features")
+                        .getValueAsString()
+                        .contains("+sse2") &&
+                    !F.hasFnAttribute(Attribute::NoImplicitFloat) &&
+                    !F.getFnAttribute("use-soft-float").getValueAsBool();
+  uint64_t Width = std::min<uint64_t>(
+      bit_floor(Bytes), HasVectors ? 16 : F.getDataLayout().getPointerSize());
+  Type *Piece =
+      Type::getIntNTy(F.getContext(), 8 * std::min<uint64_t>(Width, 8));
+  if (Width == 16)
+    Piece = FixedVectorType::get(Piece, 2);
+  SmallVector<std::pair<uint64_t, Type *>> Pieces;
+  for (uint64_t Offset = 0; Offset < Bytes; Offset += Width)
+    Pieces.emplace_back(std::min(Offset, Bytes - Width), Piece);
+  return Pieces;
+}
+
+/// FastISel calls the library even for a few bytes, and there may be none.
+static void expandIfShort(MemIntrinsic &Call) {
+  auto *Length = dyn_cast<ConstantInt>(Call.getLength());
+  auto *Fill = dyn_cast<MemSetInst>(&Call);
+  if (!Length || Length->getValue().ugt(Fill ? tuning::MaxInlineFillBytes
+                                             : tuning::MaxInlineCopyBytes))
+    return;
+  IRBuilder<> Builder(&Call);
+  auto At = [&](Value *Base, uint64_t Offset) {
+    return Offset ? Builder.CreateConstInBoundsGEP1_64(Builder.getInt8Ty(),
+                                                       Base, Offset)
+                  : Base;
+  };
+  auto Pieces = Length->isZero()
+                    ? decltype(cutUp(0, *Call.getFunction()))()
+                    : cutUp(Length->getZExtValue(), *Call.getFunction());
+  SmallVector<Value *> Values;
+  auto Store = [&](size_t Index) {
+    uint64_t Offset = Pieces[Index].first;
+    Builder.CreateAlignedStore(
+        Values[Index], At(Call.getRawDest(), Offset),
+        commonAlignment(Call.getDestAlign().valueOrOne(), Offset),
+        Call.isVolatile());
+  };
+  for (auto [Offset, Piece] : Pieces) {
+    if (auto *Copy = dyn_cast<MemTransferInst>(&Call))
+      Values.push_back(Builder.CreateAlignedLoad(
+          Piece, At(Copy->getRawSource(), Offset),
+          commonAlignment(Copy->getSourceAlign().valueOrOne(), Offset),
+          Call.isVolatile()));
+    else
+      Values.push_back(
+          !Values.empty()
+              ? Values.front()
+              : Builder.CreateBitCast(
+                    Builder.CreateVectorSplat(
+                        Piece->getPrimitiveSizeInBits() / 8, Fill->getValue()),
+                    Piece));
+    if (!isa<MemMoveInst>(Call))
+      Store(Values.size() - 1);
+  }
+  // Its source and its destination may overlap.
+  if (isa<MemMoveInst>(Call))
+    for_each(seq(Values.size()), Store);
+  Call.eraseFromParent();
+}
+
+/// FastISel drops the record of a value that has no register yet, and a
+/// debugger would go on showing the variable's earlier value. So that one is
+/// ended first.
+static void endEarlierLocations(Instruction &I) {
+  for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange())) {
+    if (Record.isDbgDeclare() || Record.isKillLocation() ||
+        all_of(Record.location_ops(), IsaPred<ConstantData, Argument>))
+      continue;
+    auto *End = DbgVariableRecord::createDbgVariableRecord(
+        PoisonValue::get(Type::getInt1Ty(I.getContext())), Record.getVariable(),
+        const_cast<DIExpression *>(
+            DIExpression::convertToUndefExpression(Record.getExpression())),
+        Record.getDebugLoc());
+    End->insertBefore(&Record);
+  }
+}
+
+void rbc::prepareForFastISel(Function &F) {
+  SmallVector<WeakTrackingVH> Unused;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (auto *Call = dyn_cast<MemIntrinsic>(&I)) {
+      expandIfShort(*Call);
+    } else if (isa<AssumeInst>(I)) {
+      // What only an assumption uses must not be computed.
+      Unused.emplace_back(I.getOperand(0));
+      I.eraseFromParent();
+    }
+  }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
+  if (F.getSubprogram())
+    for_each(instructions(F), endEarlierLocations);
+}

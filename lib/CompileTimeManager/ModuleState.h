@@ -1,0 +1,98 @@
+// What the manager's stages share, and the stages themselves.
+
+#ifndef RBC_LIB_COMPILETIMEMANAGER_MODULESTATE_H
+#define RBC_LIB_COMPILETIMEMANAGER_MODULESTATE_H
+
+#include "rbc/CompileTimeManager/LevelPolicy.h"
+#include "rbc/CompileTimeManager/Pipelines.h"
+#include "rbc/Legality/Requirements.h"
+#include "llvm/IR/ValueMap.h"
+
+namespace rbc {
+
+/// All that the manager knows of one function. It goes when the function does.
+struct FunctionRecord {
+  EntryHeat Entry;
+  Simplification Simplified = Simplification::None;
+  /// Whether the inliner is working on it.
+  bool IsOpen = false;
+  /// As the inliner last saw it.
+  unsigned Instructions = 0, IndirectCalls = 0;
+  bool MayUnroll = false;
+  Requirements Needs;
+  /// For an outlined region: the function that it came from.
+  llvm::Function *Origin = nullptr;
+};
+
+/// A function or an outlined region, which gets one level. The plan has an
+/// entry for each, in the same order.
+struct Unit {
+  /// Null once it is reintegrated.
+  llvm::Function *Body;
+  WeightedCode Code;
+  /// The level whose back end it gets. A reintegrated region may raise it.
+  Level BackEndLevel = NoOpt;
+  /// What the account expects its back end to take.
+  double PendingCodeGenCost = 0;
+};
+
+class ModuleState {
+public:
+  ModuleState(llvm::Module &M, llvm::ModuleAnalysisManager &MAM,
+              Pipelines &Passes, const Options &Opts, const Advisors &Advice,
+              const Directions &Given);
+
+  FunctionRecord &record(const llvm::Function &F);
+  FunctionHeat heat(llvm::Function &F) {
+    return FunctionHeat(F, record(F).Entry, Heat.Kind);
+  }
+  auto emittedFunctions() {
+    return llvm::make_filter_range(
+        M, std::not_fn(&llvm::Function::isDeclarationForLinker));
+  }
+  /// What each level would cost and buy in \p Code, which is all or part of
+  /// \p F. The hotter parts have \p HotterSize instructions.
+  LevelTable table(const llvm::Function &F, const WeightedCode &Code,
+                   unsigned HotterSize = 0);
+  /// The lowest level that a policy may choose for \p Code, and why.
+  Requirements leastLevel(const llvm::Function &F, const WeightedCode &Code);
+  /// Asks the policy for a price, and notes it in the plan.
+  double settlePrice(PricedStage Stage,
+                     llvm::function_ref<double(double)> PriceWithin);
+  /// Whether the levels differ from region to region.
+  bool weighsRegions() const { return !Opts.UniformLevel; }
+
+  llvm::Module &M;
+  llvm::ModuleAnalysisManager &MAM;
+  llvm::FunctionAnalysisManager &FAM;
+  Pipelines &Passes;
+  const Options &Opts;
+  const Advisors &Advice;
+  CostModel Costs;
+  Plan Result;
+  BudgetAccount Account;
+  ModuleHeat Heat;
+  double AutoPrice = 0;
+  std::unique_ptr<LevelPolicy> Policy;
+
+private:
+  llvm::ValueMap<const llvm::Value *, std::unique_ptr<FunctionRecord>> Records;
+};
+
+/// Inlines, puts every function in SSA form, and runs the module passes. Gives
+/// more to the code that might not work without. (Simplify.cpp)
+void simplifyModule(ModuleState &S);
+/// Outlines where that pays. The units come hottest first. (FormUnits.cpp)
+std::vector<Unit> formUnits(ModuleState &S);
+/// Gives each unit in turn its level, and runs its passes. (Optimise.cpp)
+void optimiseUnits(ModuleState &S, llvm::MutableArrayRef<Unit> Units);
+/// Puts back the regions whose call costs more than it saves. (FormUnits.cpp)
+void reintegrateUnits(ModuleState &S, llvm::MutableArrayRef<Unit> Units);
+/// Spends what is left on tiers and instruction selectors. (BackEndChoice.cpp)
+void chooseBackEnds(ModuleState &S, llvm::MutableArrayRef<Unit> Units);
+/// What \p U's back end would take as things stand. (BackEndChoice.cpp)
+double predictBackEnd(ModuleState &S, const Unit &U);
+
+} // namespace rbc
+
+#endif

@@ -1,0 +1,63 @@
+// The vertical loop: each unit in turn gets its level and all of its passes, so
+// that a policy can see what they took before it chooses the next.
+
+#include "ModuleState.h"
+#include "rbc/Steering/Steering.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/TimeProfiler.h"
+
+using namespace llvm;
+using namespace rbc;
+
+static void assignLevel(ModuleState &S, const Unit &U, PlannedRegion &Entry,
+                        size_t Index) {
+  Function &F = *U.Body;
+  const Requirements &Needs = S.record(F).Needs;
+  auto [At, Reason] = S.Policy->choose(Entry, Index);
+  Requirements Least = S.leastLevel(F, U.Code);
+  Entry.At = std::max(At, Needs.MinLevel);
+  Entry.Reason =
+      Entry.At == Least.MinLevel && Entry.At != NoOpt ? Least.Reason : Reason;
+  for (auto &A : S.Advice)
+    A->compiling(F, Entry);
+  if (Level Asked =
+          Steering::level(F, S.FAM, Entry, Needs.MinLevel, Needs.Reason);
+      std::exchange(Entry.At, Asked) != Asked)
+    Entry.Reason = "it was asked for";
+}
+
+static void optimise(ModuleState &S, Unit &U, PlannedRegion &Entry) {
+  Function &F = *U.Body;
+  TimeTraceScope Trace("rbc region", [&] {
+    return formatv("{0} at level {1}", F.getName(), unsigned(Entry.At)).str();
+  });
+  double Start = cpuSeconds();
+  const FunctionRecord &Record = S.record(F);
+  if (Record.Needs.NeedsJumps && Entry.At < GlobalOpt)
+    S.Passes.run("tailcallelim", F, S.FAM);
+  S.Passes.runLevel(Entry.At, Record.Simplified, F, S.FAM);
+  if (Record.Needs.NeedsJumps)
+    exposeTailCalls(F);
+  S.FAM.clear(F, F.getName());
+  Entry.Spent = cpuSeconds() - Start;
+
+  if (Entry.At >= GlobalOpt)
+    U.Code.Size = Entry.Optimised = CodeSize::of(F);
+  U.BackEndLevel = Entry.At;
+  U.PendingCodeGenCost = predictBackEnd(S, U);
+  double Done = S.Costs.passes(Entry.At, Entry.Size, U.Code.Size);
+  S.Account.charge(Done, U.PendingCodeGenCost);
+  Entry.Predicted = Done + U.PendingCodeGenCost;
+}
+
+void rbc::optimiseUnits(ModuleState &S, MutableArrayRef<Unit> Units) {
+  S.Policy->start(S.Result.Regions);
+  bool HasAliasFacts = false;
+  for (auto [Index, U, Entry] : enumerate(Units, S.Result.Regions)) {
+    assignLevel(S, U, Entry, Index);
+    // Not before outlining, which lets the addresses of statics escape.
+    if (Entry.At >= JumpOpt && !std::exchange(HasAliasFacts, true))
+      S.Passes.run("require<globals-aa>,function(invalidate<aa>)", S.M, S.MAM);
+    optimise(S, U, Entry);
+  }
+}

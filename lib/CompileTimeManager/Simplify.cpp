@@ -1,0 +1,149 @@
+// The stage before levels are chosen. It leaves the module with nearly the
+// functions and the globals that stock's inliner and module passes would.
+
+#include "Inliner.h"
+#include "rbc/CodeGen/Unwinding.h"
+#include "rbc/CompileTimeManager/Solver.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/TimeProfiler.h"
+
+using namespace llvm;
+using namespace rbc;
+
+/// Turns __builtin_expect into nothing where counts know better, and elsewhere
+/// into weights.
+static void lowerExpectations(ModuleState &S) {
+  SmallSetVector<Function *, 8> Uncounted;
+  for (Function &Expect : S.M) {
+    if (!is_contained({Intrinsic::expect, Intrinsic::expect_with_probability},
+                      Expect.getIntrinsicID()))
+      continue;
+    for (User *U : make_early_inc_range(Expect.users())) {
+      auto *Call = cast<IntrinsicInst>(U);
+      Function &F = *Call->getFunction();
+      const EntryHeat &Entry = S.record(F).Entry;
+      // LLVM's pass is what compares an expectation with the counts.
+      if (Entry.Source != Evidence::Counted || Entry.NeverRan ||
+          F.getContext().getMisExpectWarningRequested()) {
+        Uncounted.insert(&F);
+        continue;
+      }
+      Call->replaceAllUsesWith(Call->getArgOperand(0));
+      Call->eraseFromParent();
+    }
+  }
+  for (Function *F : Uncounted)
+    S.Passes.run("lower-expect", *F, S.FAM);
+}
+
+/// Callees come before their callers. A handle is cleared if its function goes.
+static std::vector<WeakVH> bottomUpOrder(Module &M) {
+  std::vector<WeakVH> Order;
+  CallGraph Graph(M);
+  for (auto SCC = scc_begin(&Graph); !SCC.isAtEnd(); ++SCC)
+    for (CallGraphNode *Node : *SCC)
+      if (Function *F = Node->getFunction(); F && !F->isDeclaration())
+        Order.emplace_back(F);
+  return Order;
+}
+
+/// The price at which the module, as the front end made it, takes \p Seconds.
+static double priceWithin(ModuleState &S, double Seconds) {
+  std::vector<LevelTable> Tables;
+  for (Function &F : S.emittedFunctions()) {
+    WeightedCode Code = S.heat(F).weigh(F);
+    Seconds -= S.Costs.simplification(Simplification::SSA, Code.Size);
+    Code.Size.Locals = 0;
+    Tables.push_back(S.table(F, Code));
+  }
+  return allocateWithin(Tables, Seconds).Price;
+}
+
+/// Code that only the profile's silence speaks for gains nothing from facts
+/// about other functions.
+static bool hasWarmCode(ModuleState &S) {
+  return any_of(S.emittedFunctions(),
+                [&](const Function &F) { return !S.record(F).Entry.NeverRan; });
+}
+
+static void runModulePasses(ModuleState &S, StringRef Passes) {
+  TimeTraceScope Trace("rbc module passes");
+  S.Passes.run(Passes, S.M, S.MAM);
+}
+
+/// Gives the code what is known across functions: constant arguments and
+/// results, statics that never change, and inferred attributes.
+static void propagateFacts(ModuleState &S, Inliner &Calls) {
+  runModulePasses(S, "ipsccp,cgscc(function-attrs),deadargelim,"
+                     "rpo-function-attrs,globalopt");
+  std::vector<WeakVH> Remaining;
+  for (Function &F : S.emittedFunctions())
+    Remaining.emplace_back(&F);
+  for (Value *F : make_filter_range(Remaining, identity()))
+    Calls.revisit(*cast<Function>(F));
+}
+
+static void meetRequirements(ModuleState &S, Inliner &Calls, bool HasFacts) {
+  TimeTraceScope Trace("rbc legality");
+  RequirementMap Found = findSimplificationRequirements(S.M);
+  bool NeedsHost = any_of(make_second_range(Found), [](const Requirements &R) {
+    return R.MinSimplification == Simplification::Host;
+  });
+  if (NeedsHost && !HasFacts) {
+    propagateFacts(S, Calls);
+    return meetRequirements(S, Calls, /*HasFacts=*/true);
+  }
+  DenseMap<const Value *, Simplification> Required;
+  for (auto &[F, Needs] : Found) {
+    if (Needs.MinSimplification > Simplification::SSA)
+      Required[F] = Needs.MinSimplification;
+    if (Needs.LoopPasses)
+      S.Passes.run(Needs.LoopPasses, *F, S.FAM);
+  }
+  if (Required.empty())
+    return;
+
+  std::vector<WeakVH> Order = bottomUpOrder(S.M);
+  erase_if(Order, [&](Value *F) { return !Required.contains(F); });
+  for (Value *F : make_filter_range(Order, identity()))
+    Calls.simplify(*cast<Function>(F), Required[F]);
+  if (NeedsHost)
+    runModulePasses(S, "cgscc(function-attrs),globalopt");
+  for (Value *F : make_filter_range(Order, identity()))
+    if (Required[F] == Simplification::Host ||
+        hasConstantQuery(*cast<Function>(F)))
+      S.Passes.run(LateFoldingPasses, *cast<Function>(F), S.FAM);
+  runModulePasses(S, "globaldce");
+}
+
+void rbc::simplifyModule(ModuleState &S) {
+  Inliner Calls(S, S.settlePrice(InliningStage, [&](double Seconds) {
+    return priceWithin(S, Seconds);
+  }));
+  {
+    TimeTraceScope Trace("rbc inline");
+    if (!S.Passes.isPresimplified()) {
+      lowerExpectations(S);
+      inferNoUnwind(S.M);
+    }
+    for (WeakVH &Handle : bottomUpOrder(S.M))
+      if (auto *F = cast_or_null<Function>(Handle);
+          F && !F->isDeclarationForLinker())
+        Calls.simplify(*F, Simplification::SSA);
+  }
+
+  bool IsWarm = hasWarmCode(S);
+  runModulePasses(S, IsWarm ? "globaldce" : "globaldce,globalopt");
+  if (IsWarm)
+    propagateFacts(S, Calls);
+  meetRequirements(S, Calls, /*HasFacts=*/IsWarm);
+  // Whole-program devirtualisation reads the vtables that are defined
+  // elsewhere.
+  if (!S.Passes.precedesLTO())
+    runModulePasses(S, "elim-avail-extern");
+  runModulePasses(S, "globaldce");
+  for (auto &[F, Needs] : findCodeGenRequirements(S.M))
+    S.record(*F).Needs = Needs;
+}

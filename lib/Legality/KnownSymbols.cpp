@@ -1,0 +1,83 @@
+#include "KnownSymbols.h"
+#include "rbc/Options/Tuning.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace rbc;
+
+bool rbc::isHosted(const Function &F) {
+  return !F.hasFnAttribute("no-builtins");
+}
+
+bool rbc::isInCLibrary(const GlobalValue &Symbol) {
+  // From ISO C and the oldest of POSIX. LLVM's own list has functions that some
+  // libraries lack.
+  static const StringSet<> Names(
+      from_range,
+      split("_Exit abort abs atexit atof atoi atol atoll bsearch calloc "
+            "clearerr clock ctime difftime exit fclose feof ferror fflush "
+            "fgetc fgetpos fgets fopen fprintf fputc fputs fread free freopen "
+            "fscanf fseek fsetpos ftell fwrite getc getchar getenv gmtime "
+            "isalnum isalpha iscntrl isdigit isgraph islower isprint ispunct "
+            "isspace isupper isxdigit labs localeconv localtime longjmp malloc "
+            "memchr memcmp memcpy memmove memset mktime perror printf putc "
+            "putchar puts qsort raise rand realloc remove rename rewind scanf "
+            "setbuf setlocale setvbuf signal snprintf sprintf srand sscanf "
+            "stderr stdin stdout strcat strchr strcmp strcoll strcpy strcspn "
+            "strerror strftime strlen strncat strncmp strncpy strpbrk strrchr "
+            "strspn strstr strtod strtof strtok strtol strtold strtoll strtoul "
+            "strtoull system time tmpfile tolower toupper ungetc vfprintf "
+            "vprintf vsnprintf vsprintf "
+            "frexp ldexp modf _exit access bcmp chdir chmod close dup dup2 "
+            "fcntl fdopen fileno fopen64 fstat getcwd getpid isatty lseek "
+            "mkdir open read stat strdup unlink write",
+            ' '));
+  // These come only from the library's own headers.
+  static constexpr StringLiteral Prefixes[] = {"__assert_", "__ctype_",
+                                               "__errno_", "__isoc"};
+  StringRef Name = Symbol.getName();
+  return Names.contains(Name) ||
+         (Name.starts_with("__") && Name.ends_with("_chk")) ||
+         any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
+}
+
+bool rbc::isInRuntimeLibrary(const GlobalValue &Symbol) {
+  static constexpr StringLiteral Prefixes[] = {
+      "_ZSt",           "_ZNS",
+      "_ZNKS",          "_ZTVS",
+      "_ZTIS",          "_ZTTS",
+      "_ZTVNS",         "_ZTTNS",
+      "_ZTINS",         "_ZTVN10__cxxabiv1",
+      "_ZdlPv",         "_ZdaPv",
+      "_Znw",           "_Zna",
+      "__cxa_",         "__gxx_",
+      "__dso_handle",   "__dynamic_cast",
+      "__ubsan_",       "__kmpc_",
+      "__llvm_profile", "__libc_single_threaded"};
+  return any_of(Prefixes,
+                [&](StringRef P) { return Symbol.getName().starts_with(P); });
+}
+
+bool rbc::mayLowerToLibm(const Instruction &I) {
+  auto *Call = dyn_cast<IntrinsicInst>(&I);
+  if (!Call)
+    return I.getOpcode() == Instruction::FRem;
+  return Call->arg_size() &&
+         Call->getArgOperand(0)->getType()->isFPOrFPVectorTy() &&
+         !Call->getCalledFunction()->isTargetIntrinsic() &&
+         !is_contained({Intrinsic::fabs, Intrinsic::fmuladd, Intrinsic::sqrt,
+                        Intrinsic::copysign, Intrinsic::is_fpclass,
+                        Intrinsic::fake_use},
+                       Call->getIntrinsicID());
+}
+
+bool rbc::mayLowerToSupportCall(const Instruction &I) {
+  if (auto *Call = dyn_cast<MemIntrinsic>(&I)) {
+    auto *Length = dyn_cast<ConstantInt>(Call->getLength());
+    return !Length || Length->getValue().ugt(tuning::MaxInlineCopyBytes);
+  }
+  return I.isIntDivRem() && I.getType()->getScalarSizeInBits() >
+                                I.getDataLayout().getPointerSizeInBits();
+}

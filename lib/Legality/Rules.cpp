@@ -1,0 +1,288 @@
+// The legality rules. Each looks for code that is not plainly safe at a low
+// level, and requires for it what stock clang would do.
+//
+// To add one, extend checkInstruction or checkLoop if it calls for more
+// simplification, or checkCodeGen if it calls for a level or a tier.
+
+#include "Rules.h"
+#include "rbc/Options/Tuning.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace rbc;
+
+void rbc::forEachDefinedCallee(Function &F,
+                               function_ref<void(Function &)> Visit) {
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      if (Function *Callee = Call->getCalledFunction();
+          Callee && !Callee->isDeclaration())
+        Visit(*Callee);
+}
+
+bool rbc::isNeverInlined(const Function &F) {
+  return F.hasFnAttribute(Attribute::NoInline) ||
+         F.getInstructionCount() > (F.hasLocalLinkage() && F.hasOneUse()
+                                        ? tuning::NeverInlinedSize
+                                        : tuning::MarginalInlineSize);
+}
+
+void rbc::simplifyUsers(Value &Used, RequirementMap &Result,
+                        function_ref<bool(const Function &)> IsEmittedAsItIs) {
+  SmallSetVector<Value *, 8> Work;
+  Work.insert(&Used);
+  for (size_t Next = 0; Next < Work.size(); ++Next)
+    for (User *U : Work[Next]->users()) {
+      auto *I = dyn_cast<Instruction>(U);
+      Function *F = I ? I->getFunction() : nullptr;
+      if (F)
+        Result[F].require(Simplification::Host);
+      auto *Holder = F ? F : cast<Constant>(U);
+      auto *Global = dyn_cast<GlobalValue>(Holder);
+      if ((!Global || Global->isDiscardableIfUnused()) &&
+          !(F && IsEmittedAsItIs && IsEmittedAsItIs(*F)))
+        Work.insert(Holder);
+    }
+}
+
+/// A barrier to the optimiser is the only assembly that any back end can take.
+static bool isRealAssembly(const CallBase &Call) {
+  auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  return Asm && (!Asm->getAsmString().empty() || Call.arg_size() > 2 ||
+                 hasUnfoldedImmediate(Call));
+}
+
+static bool isDiagnosed(const CallBase &Call) {
+  auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+  return Callee && (Callee->hasFnAttribute("dontcall-error") ||
+                    Callee->hasFnAttribute("dontcall-warn"));
+}
+
+static bool isUnfolded(const Instruction &I) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  return Call && (Call->isInlineAsm() ? hasUnfoldedImmediate(*Call)
+                                      : isDiagnosed(*Call));
+}
+
+bool rbc::hasUnfoldedCall(const Function &F) {
+  return any_of(instructions(F), isUnfolded);
+}
+
+static bool isConstantQuery(const Instruction &I) {
+  auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call && is_contained({Intrinsic::is_constant, Intrinsic::objectsize},
+                              Call->getIntrinsicID());
+}
+
+bool rbc::hasConstantQuery(const Function &F) {
+  return any_of(instructions(F), isConstantQuery);
+}
+
+/// Which products are fused with which sums depends on every pass.
+static bool mayBeFused(const Instruction &I) {
+  if ((I.getOpcode() != Instruction::FAdd &&
+       I.getOpcode() != Instruction::FSub) ||
+      !I.hasAllowContract())
+    return false;
+  StringRef Features =
+      I.getFunction()->getFnAttribute("target-features").getValueAsString();
+  return !I.getModule()->getTargetTriple().isX86() || Features.contains("+fma");
+}
+
+static void simplifyWithCallers(Function &F, RequirementMap &Result) {
+  Result[&F].require(Simplification::Host);
+  if (F.isDiscardableIfUnused())
+    simplifyUsers(F, Result, isNeverInlined);
+}
+
+/// Hardening rests on __builtin_object_size. What __builtin_constant_p guards
+/// is covered by the other rules, which take its value to be unknown.
+static void checkQuery(IntrinsicInst &Query, RequirementMap &Result) {
+  Function &F = *Query.getFunction();
+  Result[&F].require(Simplification::Combined);
+  Value *Operand = Query.getArgOperand(0);
+  if (isa<Constant>(Operand))
+    return;
+  if (Query.getIntrinsicID() == Intrinsic::is_constant) {
+    if (F.getInstructionCount() < tuning::MarginalInlineSize)
+      simplifyWithCallers(F, Result);
+    return;
+  }
+  Value *Base = Operand->stripInBoundsConstantOffsets();
+  Value *Object = getUnderlyingObject(Base);
+  if (isa<Argument>(Object) ? F.isDiscardableIfUnused() && !isNeverInlined(F)
+                            : !isa<AllocaInst, Constant>(Base))
+    simplifyWithCallers(F, Result);
+}
+
+static void checkInstruction(Instruction &I, RequirementMap &Result) {
+  Function &F = *I.getFunction();
+  auto *Call = dyn_cast<CallBase>(&I);
+  if (Call && (isRealAssembly(*Call) || isDiagnosed(*Call)))
+    simplifyWithCallers(F, Result);
+  else if (mayBeFused(I))
+    Result[&F].require(Simplification::Host);
+  else if (isConstantQuery(I))
+    checkQuery(cast<IntrinsicInst>(I), Result);
+}
+
+/// Stock may delete a loop without effects, or replace it by a formula. It may
+/// then be endless, or as good as endless.
+static void checkLoop(const Loop &L, Requirements &Needs) {
+  bool IsArithmetic = true, HasResult = !L.getUniqueExitBlock();
+  for (const BasicBlock *BB : L.blocks())
+    for (const Instruction &I : *BB) {
+      if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&I);
+          Intrinsic && Intrinsic->isAssumeLikeIntrinsic())
+        continue;
+      // An access to one place moves out of the loop.
+      const Value *Address = getLoadStorePointerOperand(&I);
+      if (Address && !I.isVolatile() && !I.isAtomic() &&
+          L.isLoopInvariant(Address)) {
+        HasResult |= isa<StoreInst>(I);
+      } else if (I.mayWriteToMemory()) {
+        return;
+      } else if (I.mayReadFromMemory() || I.isIntDivRem() ||
+                 I.getType()->isFloatingPointTy() ||
+                 is_contained({Instruction::LShr, Instruction::AShr},
+                              I.getOpcode())) {
+        IsArithmetic = false;
+      }
+      HasResult |= any_of(I.users(), [&](const User *U) {
+        return !L.contains(cast<Instruction>(U));
+      });
+    }
+  if (HasResult && IsArithmetic && L.getExitingBlock())
+    Needs.LoopPasses = "loop(loop-rotate,indvars,loop-deletion),simplifycfg";
+  else if (!HasResult && !Needs.LoopPasses)
+    Needs.LoopPasses = "loop(loop-deletion),simplifycfg";
+}
+
+static void checkLoops(Function &F, Requirements &Needs) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  if (BackEdges.empty())
+    return;
+  DominatorTree DT(F);
+  LoopInfo Loops(DT);
+  for (const Loop *L : Loops.getLoopsInPreorder())
+    checkLoop(*L, Needs);
+}
+
+/// Whether \p Local is lent to a call, or read at an index that varies.
+static bool staysInMemory(const AllocaInst &Local) {
+  return any_of(Local.users(), [](const User *U) {
+    auto *Element = dyn_cast<GetElementPtrInst>(U);
+    auto IsCall = [](const User *V) {
+      return isa<CallBase>(V) && !isa<IntrinsicInst>(V);
+    };
+    return IsCall(U) ||
+           (Element && (any_of(Element->users(), IsCall) ||
+                        (!Element->hasAllConstantIndices() &&
+                         any_of(Element->users(), IsaPred<LoadInst>))));
+  });
+}
+
+/// Stock deletes the locals that are only written, and merges copies.
+static void checkFrame(Function &F, Requirements &Needs) {
+  uint64_t Bytes = 0;
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Local = dyn_cast<AllocaInst>(&I))
+      if (auto Size = Local->getAllocationSize(F.getDataLayout());
+          Size && (!staysInMemory(*Local) ||
+                   (Size->getKnownMinValue() > 64 &&
+                    any_of(Local->users(), IsaPred<MemCpyInst>))))
+        Bytes += Size->getKnownMinValue();
+  if (Bytes > tuning::MaxUncheckedFrame)
+    Needs.require(Simplification::Combined);
+}
+
+RequirementMap rbc::findSimplificationRequirements(Module &M) {
+  RequirementMap Result;
+  for (Function &F : M) {
+    if (F.isDeclarationForLinker() || F.hasOptNone())
+      continue;
+    for (Instruction &I : instructions(F))
+      checkInstruction(I, Result);
+    checkLoops(F, Result[&F]);
+    checkFrame(F, Result[&F]);
+    requireStockTailCalls(F, Result[&F]);
+  }
+  requireStockReferences(M, Result);
+  return Result;
+}
+
+static bool needsHostLowering(const CallBase &Call) {
+  return Call.getType()->isX86_AMXTy() ||
+         is_contained({Intrinsic::matrix_multiply, Intrinsic::matrix_transpose,
+                       Intrinsic::matrix_column_major_load,
+                       Intrinsic::matrix_column_major_store},
+                      Call.getIntrinsicID());
+}
+
+static void checkCodeGen(Function &F, Requirements &Needs) {
+  auto RequireHost = [&](const char *Why) {
+    Needs.require(LoopOpt, Why);
+    Needs.require(Tier::Host);
+  };
+  // The fast register allocator gives a stack slot to each value that outlives
+  // its block or a call.
+  unsigned Slots = F.arg_size();
+  for (BasicBlock &BB : F) {
+    const Instruction *NextCall = nullptr;
+    for (Instruction &I : reverse(BB)) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      if (Call && isRealAssembly(*Call))
+        RequireHost("it has inline assembly");
+      else if (Call && needsHostLowering(*Call))
+        RequireHost("the host's passes lower its matrices");
+      else if (mayBeFused(I))
+        RequireHost("its products may be fused with sums");
+      Slots += Slots <= tuning::MaxFastSpillSlots && !isa<AllocaInst>(I) &&
+               any_of(I.users(), [&](const User *U) {
+                 auto *Reader = cast<Instruction>(U);
+                 return Reader->getParent() != &BB || isa<PHINode>(Reader) ||
+                        isa<PHINode>(I) ||
+                        (NextCall && NextCall->comesBefore(Reader));
+               });
+      NextCall = Call ? Call : NextCall;
+    }
+    // It also spills much in a long block.
+    Slots += BB.size() / tuning::MaxFastSpillSlots;
+    // Only block placement aligns loops.
+    if (MDNode *Hints = BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
+        findOptionMDForLoopID(Hints, "llvm.loop.align"))
+      Needs.require(Tier::Lean);
+  }
+  if (Slots > tuning::MaxFastSpillSlots)
+    Needs.require(Tier::Middle);
+  // FastISel does not keep variables alive for -Og.
+  if (F.hasFnAttribute(Attribute::OptimizeForDebugging))
+    Needs.require(Tier::Lean);
+}
+
+RequirementMap rbc::findCodeGenRequirements(Module &M) {
+  RequirementMap Result;
+  for (Function &F : M)
+    if (!F.isDeclarationForLinker()) {
+      checkCodeGen(F, Result[&F]);
+      requireJumps(F, Result[&F]);
+    }
+  CallGraph Calls(M);
+  for (auto SCC = scc_begin(&Calls); !SCC.isAtEnd(); ++SCC)
+    if (SCC.hasCycle())
+      for (CallGraphNode *Node : *SCC) {
+        Result[Node->getFunction()].IsRecursive = true;
+        Result[Node->getFunction()].require(Tier::Middle);
+      }
+  return Result;
+}

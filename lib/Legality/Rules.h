@@ -1,0 +1,54 @@
+// The rules that need a file of their own. Rules.cpp applies them.
+
+#ifndef RBC_LIB_LEGALITY_RULES_H
+#define RBC_LIB_LEGALITY_RULES_H
+
+#include "rbc/Legality/Requirements.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace llvm {
+class CallBase;
+class GlobalValue;
+class Value;
+} // namespace llvm
+
+namespace rbc {
+
+void forEachDefinedCallee(llvm::Function &F,
+                          llvm::function_ref<void(llvm::Function &)> Visit);
+
+/// Whether stock keeps \p F apart from its callers, as this compile has.
+bool isNeverInlined(const llvm::Function &F);
+
+/// Requires the host's simplification of the code that uses \p Used, and of the
+/// callers into which stock might inline that code or from which it might drop
+/// it. The search ends at a function that \p IsEmittedAsItIs.
+void simplifyUsers(
+    llvm::Value &Used, RequirementMap &Result,
+    llvm::function_ref<bool(const llvm::Function &)> IsEmittedAsItIs = nullptr);
+
+// Symbols.cpp
+
+/// Covers the references that stock may remove, and the constructors that it
+/// may run at compile time.
+void requireStockReferences(llvm::Module &M, RequirementMap &Result);
+
+// InlineAssembly.cpp
+
+/// Whether \p Call has an operand that must be, but is not yet, a constant.
+bool hasUnfoldedImmediate(const llvm::CallBase &Call);
+
+// TailCalls.cpp
+
+/// Covers the calls that simplification may turn into tail calls.
+void requireStockTailCalls(llvm::Function &F, Requirements &Needs);
+/// Calls \p Visit with the target of each call that is or may become a tail
+/// call. Null stands for outside code.
+void forEachTailCallee(llvm::Function &F,
+                       llvm::function_ref<void(llvm::Function *)> Visit);
+/// Covers those that are tail calls already.
+void requireJumps(llvm::Function &F, Requirements &Needs);
+
+} // namespace rbc
+
+#endif

@@ -1,0 +1,124 @@
+// The object may need no symbol that stock's does not, since it may not exist.
+// Each undefined symbol must be known to exist, or one reference to it must be
+// proved to survive any optimiser. Otherwise the code that leads to it gets
+// what stock would give it.
+//
+// Likewise each constructor must be proved to need the running program.
+
+#include "KnownSymbols.h"
+#include "Reachability.h"
+#include "Rules.h"
+#include "rbc/Options/Tuning.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace rbc;
+
+static SmallVector<Function *> findConstructors(Module &M) {
+  SmallVector<Function *> Constructors;
+  if (GlobalVariable *List = M.getNamedGlobal("llvm.global_ctors");
+      List && List->hasInitializer())
+    for (Value *Entry : List->getInitializer()->operands())
+      if (auto *Fields = dyn_cast<ConstantStruct>(Entry))
+        if (auto *F = dyn_cast<Function>(Fields->getOperand(1));
+            F && !F->isDeclaration())
+          Constructors.push_back(F);
+  return Constructors;
+}
+
+static void simplifyWithCallees(Function &Root, RequirementMap &Result) {
+  SmallSetVector<Function *, 8> Work;
+  Work.insert(&Root);
+  for (size_t Next = 0; Next < Work.size(); ++Next) {
+    Result[Work[Next]].require(Simplification::Host);
+    forEachDefinedCallee(*Work[Next], [&](Function &F) { Work.insert(&F); });
+  }
+}
+
+/// A guard may read a static flag that turns out never to change.
+static void simplifyWritersOfFlags(Function &Reader, RequirementMap &Result) {
+  for (Instruction &I : instructions(Reader)) {
+    auto *Load = dyn_cast<LoadInst>(&I);
+    auto *Flag =
+        Load ? dyn_cast<GlobalVariable>(Load->getPointerOperand()) : nullptr;
+    if (!Flag || !Flag->hasLocalLinkage() ||
+        Flag->hasNUsesOrMore(tuning::MaxFlagUses))
+      continue;
+    for (User *U : Flag->users())
+      if (auto *Store = dyn_cast<StoreInst>(U))
+        Result[Store->getFunction()].require(Simplification::Host);
+  }
+}
+
+static SmallVector<GlobalValue *> findDoubtfulSymbols(Module &M, bool Hosted) {
+  SmallVector<GlobalValue *> Doubtful;
+  for (GlobalObject &Symbol : M.global_objects())
+    if (Symbol.isDeclarationForLinker() && !Symbol.use_empty() &&
+        !Symbol.hasExternalWeakLinkage() &&
+        !Symbol.getName().starts_with("llvm.") &&
+        !(Hosted && (isInCLibrary(Symbol) || isInRuntimeLibrary(Symbol))))
+      Doubtful.push_back(&Symbol);
+  return Doubtful;
+}
+
+static RequirementMap findUsers(ArrayRef<GlobalValue *> Doubtful,
+                                const Survivors &Proved) {
+  RequirementMap Users;
+  for (GlobalValue *Symbol : Doubtful)
+    if (!Proved.Used.contains(Symbol))
+      simplifyUsers(*Symbol, Users, [&](const Function &F) {
+        return Proved.Used.contains(&F) && isNeverInlined(F);
+      });
+  return Users;
+}
+
+RequirementMap rbc::findLinkTimeRequirements(Module &M) {
+  SmallVector<GlobalValue *> Doubtful =
+      findDoubtfulSymbols(M, all_of(M, isHosted));
+  // What was imported exists.
+  erase_if(Doubtful, std::not_fn(&GlobalValue::isDeclaration));
+  return findUsers(Doubtful, findSurvivors(M, Doubtful, {}));
+}
+
+void rbc::requireStockReferences(Module &M, RequirementMap &Result) {
+  bool Hosted = all_of(M, isHosted);
+  SmallVector<GlobalValue *> Doubtful = findDoubtfulSymbols(M, Hosted);
+  SmallVector<Function *> Constructors = findConstructors(M);
+  Survivors Proved = findSurvivors(M, Doubtful, Constructors);
+
+  // One sure call shows that all of libm is there.
+  bool HasLibm = Hosted && Proved.UsesLibm;
+  if (HasLibm) {
+    TargetLibraryInfoImpl KnownFunctions(M.getTargetTriple());
+    TargetLibraryInfo Library(KnownFunctions);
+    erase_if(Doubtful, [&](const GlobalValue *Symbol) {
+      auto *F = dyn_cast<Function>(Symbol);
+      LibFunc Ignored;
+      return F && Library.getLibFunc(*F, Ignored) &&
+             F->getReturnType()->isFloatingPointTy();
+    });
+  }
+  RequirementMap Users = findUsers(Doubtful, Proved);
+  for (Function *F : make_first_range(Users)) {
+    Result[F].require(Simplification::Host);
+    simplifyWritersOfFlags(*F, Result);
+  }
+  for (Function &F : M)
+    if (any_of(instructions(F), [&](const Instruction &I) {
+          return (!HasLibm && mayLowerToLibm(I)) ||
+                 (!Hosted && mayLowerToSupportCall(I));
+        }))
+      Result[&F].require(Simplification::Host);
+
+  for (Function *F : Constructors)
+    if (!Proved.Effectful.contains(F))
+      simplifyWithCallees(*F, Result);
+  // A resolver runs before any library can be called.
+  for (GlobalIFunc &Dispatched : M.ifuncs())
+    if (Function *Resolver = Dispatched.getResolverFunction())
+      simplifyWithCallees(*Resolver, Result);
+}

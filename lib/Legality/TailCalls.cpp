@@ -1,0 +1,207 @@
+// A cycle of calls may fit its stack only if its tail calls are jumps. It may
+// pass through pointers and through other modules.
+
+#include "KnownSymbols.h"
+#include "Rules.h"
+#include "rbc/Options/Tuning.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace rbc;
+
+/// How far past a call to look for its return, in instructions.
+static constexpr unsigned MaxDistance = 30;
+
+bool rbc::isInTailPosition(const CallInst &Call) {
+  // Clang takes a small struct apart and puts it together again. So each value
+  // is traced to the fields of the result that it holds, as a set of bits.
+  auto *Struct = dyn_cast<StructType>(Call.getType());
+  unsigned Fields = Struct ? Struct->getNumElements() : 1;
+  if (Fields > 64)
+    return false;
+  const uint64_t Whole = maskTrailingOnes<uint64_t>(Fields);
+  SmallDenseMap<const Value *, uint64_t> Holds = {{&Call, Whole}};
+  auto BitOf = [](ArrayRef<unsigned> Indices) -> uint64_t {
+    return Indices.size() == 1 ? 1ULL << Indices[0] : 0;
+  };
+
+  const BasicBlock *From = nullptr;
+  const Instruction *I = Call.getNextNode();
+  for (unsigned Step = 0; Step < MaxDistance; ++Step) {
+    if (auto *Return = dyn_cast<ReturnInst>(I)) {
+      const Value *Result = Return->getReturnValue();
+      return !Result || (Holds.lookup(Result) == Whole &&
+                         (Result->getType() == Call.getType() ||
+                          (isa<CastInst>(Result) &&
+                           cast<CastInst>(Result)->getOperand(0) == &Call &&
+                           I->getParent() == Call.getParent())));
+    }
+    if (isa<BranchInst>(I) && I->getNumSuccessors() == 1) {
+      From = I->getParent();
+      I = &I->getSuccessor(0)->front();
+      continue;
+    }
+    uint64_t Held = 0;
+    if (auto *Phi = dyn_cast<PHINode>(I))
+      Held = Holds.lookup(Phi->getIncomingValueForBlock(From));
+    else if (auto *Part = dyn_cast<ExtractValueInst>(I))
+      Held = Part->getAggregateOperand()->getType() == Struct
+                 ? Holds.lookup(Part->getAggregateOperand()) &
+                       BitOf(Part->getIndices())
+                 : 0;
+    else if (auto *Put = dyn_cast<InsertValueInst>(I))
+      Held = Put->getType() != Struct
+                 ? 0
+                 : (Holds.lookup(Put->getAggregateOperand()) &
+                    ~(1ULL << Put->getIndices()[0])) |
+                       (Holds.lookup(Put->getInsertedValueOperand()) &
+                        BitOf(Put->getIndices()));
+    // A narrower integer is in the same register.
+    else if (isa<TruncInst, PtrToIntInst, IntToPtrInst>(I) && !Struct)
+      Held = Holds.lookup(I->getOperand(0));
+    else if (!isa<LifetimeIntrinsic>(I))
+      return false;
+    Holds[I] = Held;
+    I = I->getNextNode();
+  }
+  return false;
+}
+
+/// Returns \p I if it is a call that might lead back to its caller, and that
+/// the optimiser may make a tail call.
+static CallInst *asOpenCall(Instruction &I) {
+  auto *Call = dyn_cast<CallInst>(&I);
+  if (!Call || isa<IntrinsicInst>(Call) || Call->isInlineAsm() ||
+      Call->isNoTailCall() || Call->isMustTailCall() || Call->doesNotReturn())
+    return nullptr;
+  Function *Callee = Call->getCalledFunction();
+  return Callee && Callee->isDeclaration() &&
+                 (isInCLibrary(*Callee) || isInRuntimeLibrary(*Callee))
+             ? nullptr
+             : Call;
+}
+
+static bool isLocal(const Value *Address) {
+  return Address->getType()->isPointerTy() &&
+         isa<AllocaInst>(getUnderlyingObject(Address));
+}
+
+/// Whether no pass will delete \p I.
+static bool hasLastingEffect(const Instruction &I) {
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    return !isLocal(Store->getPointerOperand()) || Store->isVolatile();
+  if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
+    return !isLocal(Fill->getRawDest());
+  return !isa<IntrinsicInst>(I) && I.mayWriteToMemory();
+}
+
+/// Whether all that follows \p Call may be deleted or folded into its result.
+static bool mayBecomeTailCall(const CallInst &Call) {
+  if (Call.use_empty() && !Call.getFunction()->getReturnType()->isVoidTy())
+    return false;
+  SmallSetVector<const Instruction *, 8> Starts;
+  Starts.insert(Call.getNextNode());
+  bool Returns = false;
+  for (unsigned Next = 0, Distance = 0; Next < Starts.size(); ++Next) {
+    const BasicBlock *BB = Starts[Next]->getParent();
+    // An assertion may fold.
+    if (isa<UnreachableInst>(BB->getTerminator()))
+      continue;
+    for (const Instruction &I :
+         make_range(Starts[Next]->getIterator(), BB->end()))
+      if (hasLastingEffect(I) || ++Distance > MaxDistance)
+        return false;
+    Returns |= isa<ReturnInst>(BB->getTerminator());
+    for (const BasicBlock *To : successors(BB))
+      Starts.insert(&To->front());
+  }
+  return Returns;
+}
+
+/// Whether a local's address plainly escapes at \p Call, which bars a jump.
+static bool passesLocalOutside(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return (!Callee || Callee->isDeclaration() || isNeverInlined(*Callee)) &&
+         !isa<IntrinsicInst>(Call) &&
+         any_of(Call.args(), [&](const Use &Passed) {
+           return isLocal(Passed) &&
+                  !Call.doesNotCapture(Passed.getOperandNo());
+         });
+}
+
+void rbc::forEachTailCallee(Function &F, function_ref<void(Function *)> Visit) {
+  for (Instruction &I : instructions(F))
+    if (CallInst *Call = asOpenCall(I); Call && mayBecomeTailCall(*Call)) {
+      Function *Callee = Call->getCalledFunction();
+      Visit(Callee && !Callee->isDeclaration() ? Callee : nullptr);
+    }
+}
+
+void rbc::requireStockTailCalls(Function &F, Requirements &Needs) {
+  if (F.getFnAttribute("disable-tail-calls").getValueAsBool())
+    return;
+  bool HasLocals =
+      any_of(F.getEntryBlock(), IsaPred<AllocaInst>) &&
+      none_of(instructions(F), [](const Instruction &I) {
+        return isa<CallBase>(I) && passesLocalOutside(cast<CallBase>(I));
+      });
+  for (Instruction &I : instructions(F)) {
+    CallInst *Call = asOpenCall(I);
+    if (!Call || passesLocalOutside(*Call) || !mayBecomeTailCall(*Call))
+      continue;
+    // Stock may turn recursion into a loop, or get rid of the locals.
+    if (Call->getCalledFunction() == &F &&
+        F.getInstructionCount() <= tuning::NeverInlinedSize)
+      Needs.require(Simplification::Host);
+    else if (HasLocals || !isInTailPosition(*Call))
+      Needs.require(Simplification::Combined);
+  }
+}
+
+void rbc::exposeTailCalls(Function &F) {
+  SmallVector<CallInst *> Calls;
+  for (Instruction &I : instructions(F))
+    if (CallInst *Call = asOpenCall(I);
+        Call && Call->isTailCall() &&
+        !isa<ReturnInst>(Call->getParent()->getTerminator()) &&
+        isInTailPosition(*Call))
+      Calls.push_back(Call);
+  for (CallInst *Call : Calls) {
+    BasicBlock *BB = Call->getParent();
+    changeToUnreachable(Call->getNextNode());
+    BB->getTerminator()->eraseFromParent();
+    ReturnInst::Create(F.getContext(),
+                       F.getReturnType()->isVoidTy() ? nullptr : Call, BB)
+        ->setDebugLoc(Call->getDebugLoc());
+  }
+  if (!Calls.empty())
+    removeUnreachableBlocks(F);
+}
+
+/// A tail call reuses its caller's arguments on the stack only if SelectionDAG
+/// sees them.
+static bool mayPassOnStack(const Function &F) {
+  constexpr unsigned RegisterArguments = 6;
+  return F.arg_size() > RegisterArguments ||
+         F.getDataLayout().getPointerSize() < 8 ||
+         any_of(
+             F.args(),
+             [](const Argument &A) {
+               return A.hasPassPointeeByValueCopyAttr() ||
+                      A.hasStructRetAttr() ||
+                      A.getType()->getScalarSizeInBits() > 64;
+             });
+}
+
+void rbc::requireJumps(Function &F, Requirements &Needs) {
+  Needs.NeedsJumps = any_of(instructions(F), [](Instruction &I) {
+    CallInst *Call = asOpenCall(I);
+    return Call && isInTailPosition(*Call);
+  });
+  if (Needs.NeedsJumps && mayPassOnStack(F))
+    Needs.require(Tier::Lean);
+}

@@ -1,0 +1,1 @@
+target_sources(RBCUnitTests PRIVATE HostPassesTest.cpp)

@@ -1,1 +1,0 @@
-target_sources(RBCUnitTests PRIVATE ProgramBudgetTest.cpp)
