@@ -26,7 +26,6 @@ static SmallVector<const AllocaInst *> findScopedLocals(const Function &F) {
   if (Locals.empty() ||
       sum_of(map_range(drop_begin(Locals), sizeOf)) <= tuning::MaxFrameWaste)
     return {};
-  Locals.truncate(std::min<size_t>(Locals.size(), tuning::MaxSharedLocals));
   return Locals;
 }
 

@@ -44,13 +44,6 @@ static bool affectsSymbols(const Function &F) {
   return F.hasLinkOnceLinkage() || F.hasAvailableExternallyLinkage();
 }
 
-static bool isExportedIfKept(const Function &F) {
-  const Module &M = *F.getParent();
-  return F.hasLinkOnceLinkage() && F.hasDefaultVisibility() &&
-         M.getPICLevel() != PICLevel::NotPIC &&
-         M.getPIELevel() == PIELevel::Default;
-}
-
 /// Whether \p F has a loop that counts up to a constant, or walks over a local.
 static bool mayUnroll(const Function &F) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
@@ -195,12 +188,6 @@ bool Inliner::decide(const Site &At, Simplification Wanted) {
     simplify(Callee, Simplification::Host);
   if (fits(At, Wanted))
     return true;
-  // At the margin, a shared library had better lack a copy than export one.
-  if (isExportedIfKept(Callee) &&
-      Record.Instructions <= tuning::NeverInlinedSize) {
-    simplify(Callee, Simplification::Host);
-    return fits(At, Wanted, tuning::ExportSlack);
-  }
   if (Record.Simplified >= Simplification::Combined ||
       !(IsWarm || affectsSymbols(Callee)) ||
       !fits(At, Wanted, tuning::NearMissFactor))

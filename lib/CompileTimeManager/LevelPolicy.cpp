@@ -60,7 +60,9 @@ public:
       NextReview = (Index ? 0.7 : 0.9) * surplus() - 0.01 * FirstSurplus;
     }
     Reserved -= leastCost(Unit);
-    return {Levels[Index], "the budget gains more elsewhere"};
+    return {Levels[Index], Unit.Weight == 0 && Levels[Index] <= LocalOpt
+                               ? "it never ran in training"
+                               : "the budget gains more elsewhere"};
   }
 
 protected:

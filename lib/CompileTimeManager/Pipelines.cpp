@@ -39,7 +39,7 @@ void Pipelines::run(StringRef Passes, Module &M, ModuleAnalysisManager &MAM) {
 }
 
 void Pipelines::promoteLocals(Function &F, FunctionAnalysisManager &FAM) {
-  if (Presimplified || F.hasOptNone())
+  if (isPresimplified() || F.hasOptNone())
     return;
   SmallVector<AllocaInst *, 16> Locals;
   for (Instruction &I : F.getEntryBlock())

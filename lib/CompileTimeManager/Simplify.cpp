@@ -118,27 +118,34 @@ static void meetRequirements(ModuleState &S, Inliner &Calls, bool HasFacts) {
   runModulePasses(S, "globaldce");
 }
 
+static void inlineEverywhere(ModuleState &S, Inliner &Calls) {
+  TimeTraceScope Trace("rbc inline");
+  if (!S.Passes.isPresimplified()) {
+    lowerExpectations(S);
+    inferNoUnwind(S.M);
+  }
+  for (WeakVH &Handle : bottomUpOrder(S.M))
+    if (auto *F = cast_or_null<Function>(Handle);
+        F && !F->isDeclarationForLinker())
+      Calls.simplify(*F, Simplification::SSA);
+}
+
 void rbc::simplifyModule(ModuleState &S) {
   Inliner Calls(S, S.settlePrice(InliningStage, [&](double Seconds) {
     return priceWithin(S, Seconds);
   }));
-  {
-    TimeTraceScope Trace("rbc inline");
-    if (!S.Passes.isPresimplified()) {
-      lowerExpectations(S);
-      inferNoUnwind(S.M);
-    }
-    for (WeakVH &Handle : bottomUpOrder(S.M))
-      if (auto *F = cast_or_null<Function>(Handle);
-          F && !F->isDeclarationForLinker())
-        Calls.simplify(*F, Simplification::SSA);
+  bool HasFacts = true;
+  if (S.Passes.presimplification() == Simplification::Host) {
+    for (Function &F : S.M)
+      S.record(F).Simplified = Simplification::Host;
+  } else {
+    inlineEverywhere(S, Calls);
+    HasFacts = hasWarmCode(S);
+    runModulePasses(S, HasFacts ? "globaldce" : "globaldce,globalopt");
+    if (HasFacts)
+      propagateFacts(S, Calls);
   }
-
-  bool IsWarm = hasWarmCode(S);
-  runModulePasses(S, IsWarm ? "globaldce" : "globaldce,globalopt");
-  if (IsWarm)
-    propagateFacts(S, Calls);
-  meetRequirements(S, Calls, /*HasFacts=*/IsWarm);
+  meetRequirements(S, Calls, HasFacts);
   // Whole-program devirtualisation reads the vtables that are defined
   // elsewhere.
   if (!S.Passes.precedesLTO())

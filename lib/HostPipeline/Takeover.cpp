@@ -6,12 +6,14 @@
 //   lowering -- [early] -- pre-inliner, IR profile -- inliner -- [late] --
 //   vectorisers -- sanitizers
 //
-// The manager runs early, unless an IR profile has yet to be attached.
+// The manager runs early, unless an IR profile has yet to be attached, or a
+// shared library's exports depend on the host's inliner.
 
 #include "Takeover.h"
 #include "rbc/CodeGen/TieredBackEnd.h"
 #include "rbc/CompileTimeManager/Manager.h"
 #include "rbc/HostPipeline/HostPasses.h"
+#include "rbc/Legality/Requirements.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/IPO/CalledValuePropagation.h"
@@ -66,7 +68,11 @@ void Takeover::atStart(ModulePassManager &MPM, OptimizationLevel HostLevel) {
     if (!Advice.empty() && !Passes->isPresimplified() &&
         Profile.atStart(M, MAM)) {
       When = std::max(When, Timing::AfterCounts);
-      Passes->setPresimplified(true);
+      Passes->setPresimplified(Simplification::SSA);
+    }
+    if (When < Timing::AfterInliner && exportsDependOnInlining(M)) {
+      When = Timing::AfterInliner;
+      Passes->setPresimplified(Simplification::Host);
     }
     return false;
   }));
@@ -85,7 +91,8 @@ void Takeover::atEarlySimplification(ModulePassManager &MPM,
                       ? Timing::AfterSamples
                       : Timing::AtOnce;
   Passes->setPhase(Phase);
-  Passes->setPresimplified(Needed != Timing::AtOnce);
+  if (Needed != Timing::AtOnce)
+    Passes->setPresimplified(Simplification::SSA);
   // This sanitizer sees only the bounds that the optimiser has worked out.
   When = Classes.contains(BoundsCheckingPass::name()) ? Timing::Never
                                                       : std::max(When, Needed);
@@ -97,7 +104,7 @@ void Takeover::atEarlySimplification(ModulePassManager &MPM,
           return true;
         }
         bool IsDue = When == Timing::Never ? !Passes->isPresimplified()
-                                           : When != Timing::AfterCounts;
+                                           : When < Timing::AfterCounts;
         return IsDue && manage(M, MAM, /*IsLate=*/false);
       }));
 }
@@ -154,9 +161,13 @@ bool Takeover::wantsToRun(StringRef Pass) const {
   case Stage::Early:
     // This one only adds metadata, which no profile depends on.
     if (When != Timing::AtOnce)
-      return Pass != CalledValuePropagationPass::name();
+      return When == Timing::AfterInliner ||
+             Pass != CalledValuePropagationPass::name();
     break;
   case Stage::Waiting:
+    if (When == Timing::AfterInliner)
+      return true;
+    break;
   case Stage::Managed:
     break;
   }
@@ -185,7 +196,7 @@ bool Takeover::manage(Module &M, ModuleAnalysisManager &MAM, bool IsLate) {
 
   Now = Stage::Host;
   HostsLevel = *UsesHost;
-  if (When == Timing::Never)
+  if (When >= Timing::AfterInliner)
     return false;
   // Make up for the host's passes that were vetoed on the way here.
   Passes->run("function(lower-expect,simplifycfg,sroa,early-cse)", M, MAM);

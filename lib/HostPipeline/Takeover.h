@@ -59,6 +59,7 @@ private:
     AtOnce,       ///< The counts, if any, came with the module.
     AfterSamples, ///< After the host's first clean-up and its sample loader.
     AfterCounts,  ///< After its pre-inliner, and what reads or adds counters.
+    AfterInliner, ///< After all of its simplification.
     Never,        ///< The host's pipeline must run whole.
   };
   enum class Stage {

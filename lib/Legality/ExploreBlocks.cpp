@@ -45,7 +45,8 @@ bool Explorer::execute(Instruction &I) {
     observeStores(Result);
   } else if (isa<AllocaInst>(I)) {
     (Values[&I] = Path.address(nullptr))->IsCaptured =
-        PointerMayBeCaptured(&I, /*ReturnCaptures=*/true);
+        capturesAnything(PointerMayBeCaptured(&I, /*ReturnCaptures=*/true,
+                                              CaptureComponents::Provenance));
   } else if (I.mayWriteToMemory() || I.isEHPad()) {
     // An atomic operation, or an exception.
     for (Value *Operand : I.operand_values())

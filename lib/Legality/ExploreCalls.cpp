@@ -69,7 +69,8 @@ bool Explorer::callDefinition(CallBase &Call, Arguments Passed) {
   for (auto [Operand, T, Input] : zip(Call.args(), Passed, Inputs)) {
     bool IsSecretlyKnown =
         !isa<Constant>(Operand) && !T->Varies && !T->object()->isLocalObject();
-    if ((IsSecretlyKnown && !isNeverInlined(Callee)) ||
+    if ((IsSecretlyKnown &&
+         (T->Kind == Term::Number || !isNeverInlined(Callee))) ||
         (IsSmall && Callee.hasLocalLinkage() && !T->Varies &&
          !T->object()->IsCaptured)) {
       MayFold |= IsSecretlyKnown;

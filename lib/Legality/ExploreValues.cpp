@@ -79,8 +79,15 @@ Term *Explorer::compute(Operator &Op) {
     return Path.operation(Instruction::Add, 64, Sum,
                           Path.number(64, Offset.getSExtValue()));
   }
-  if (auto *Test = dyn_cast<ICmpInst>(&Op))
+  if (auto *Test = dyn_cast<ICmpInst>(&Op)) {
+    // Outside code cannot come by the address of a local that it was not given.
+    for (unsigned Side : {0, 1})
+      if (Operand(Side)->isLocalObject() && !Operand(Side)->IsCaptured &&
+          Operand(1 - Side)->Kind == Term::Input &&
+          !isa<PHINode>(Test->getOperand(1 - Side)))
+        return Path.unknown();
     return Path.compare(Test->getPredicate(), Operand(0), Operand(1));
+  }
   if (Opcode == Instruction::Freeze ||
       (Instruction::isCast(Opcode) && Operand(0)->Bits == *Bits))
     return Operand(0);

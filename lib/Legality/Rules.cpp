@@ -265,6 +265,13 @@ static void checkCodeGen(Function &F, Requirements &Needs) {
   }
   if (Slots > tuning::MaxFastSpillSlots)
     Needs.require(Tier::Middle);
+  // Only the real stack colouring packs many scoped locals as stock does.
+  unsigned ScopedLocals = count_if(F.getEntryBlock(), [](const Instruction &I) {
+    auto *Local = dyn_cast<AllocaInst>(&I);
+    return Local && any_of(Local->users(), IsaPred<LifetimeIntrinsic>);
+  });
+  if (ScopedLocals > tuning::MaxSharedLocals)
+    Needs.require(Tier::Lean);
   // FastISel does not keep variables alive for -Og.
   if (F.hasFnAttribute(Attribute::OptimizeForDebugging))
     Needs.require(Tier::Lean);

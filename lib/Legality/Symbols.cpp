@@ -76,6 +76,14 @@ static RequirementMap findUsers(ArrayRef<GlobalValue *> Doubtful,
   return Users;
 }
 
+bool rbc::exportsDependOnInlining(const Module &M) {
+  return M.getPICLevel() != PICLevel::NotPIC &&
+         M.getPIELevel() == PIELevel::Default &&
+         any_of(M, [](const Function &F) {
+           return F.hasLinkOnceLinkage() && !F.hasHiddenVisibility();
+         });
+}
+
 RequirementMap rbc::findLinkTimeRequirements(Module &M) {
   SmallVector<GlobalValue *> Doubtful =
       findDoubtfulSymbols(M, all_of(M, isHosted));

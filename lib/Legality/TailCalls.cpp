@@ -5,6 +5,7 @@
 #include "Rules.h"
 #include "rbc/Options/Tuning.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -35,10 +36,7 @@ bool rbc::isInTailPosition(const CallInst &Call) {
     if (auto *Return = dyn_cast<ReturnInst>(I)) {
       const Value *Result = Return->getReturnValue();
       return !Result || (Holds.lookup(Result) == Whole &&
-                         (Result->getType() == Call.getType() ||
-                          (isa<CastInst>(Result) &&
-                           cast<CastInst>(Result)->getOperand(0) == &Call &&
-                           I->getParent() == Call.getParent())));
+                         (!Struct || Result->getType() == Struct));
     }
     if (isa<BranchInst>(I) && I->getNumSuccessors() == 1) {
       From = I->getParent();
@@ -61,7 +59,7 @@ bool rbc::isInTailPosition(const CallInst &Call) {
                        (Holds.lookup(Put->getInsertedValueOperand()) &
                         BitOf(Put->getIndices()));
     // A narrower integer is in the same register.
-    else if (isa<TruncInst, PtrToIntInst, IntToPtrInst>(I) && !Struct)
+    else if (isa<TruncInst>(I) && !Struct)
       Held = Holds.lookup(I->getOperand(0));
     else if (!isa<LifetimeIntrinsic>(I))
       return false;
@@ -174,9 +172,12 @@ void rbc::exposeTailCalls(Function &F) {
     BasicBlock *BB = Call->getParent();
     changeToUnreachable(Call->getNextNode());
     BB->getTerminator()->eraseFromParent();
-    ReturnInst::Create(F.getContext(),
-                       F.getReturnType()->isVoidTy() ? nullptr : Call, BB)
-        ->setDebugLoc(Call->getDebugLoc());
+    IRBuilder<> Builder(BB);
+    Builder.SetCurrentDebugLocation(Call->getDebugLoc());
+    if (F.getReturnType()->isVoidTy())
+      Builder.CreateRetVoid();
+    else
+      Builder.CreateRet(Builder.CreateTrunc(Call, F.getReturnType()));
   }
   if (!Calls.empty())
     removeUnreachableBlocks(F);

@@ -19,9 +19,12 @@ public:
     return llvm::getInlineParams(HostLevel.getSpeedupLevel(),
                                  HostLevel.getSizeLevel());
   }
-  /// Whether the host has simplified every function, for a profile's sake.
-  bool isPresimplified() const { return Presimplified; }
-  void setPresimplified(bool Value) { Presimplified = Value; }
+  /// How far the host has simplified every function before the manager runs.
+  Simplification presimplification() const { return Presimplified; }
+  bool isPresimplified() const { return Presimplified > Simplification::None; }
+  void setPresimplified(Simplification Depth) {
+    Presimplified = std::max(Presimplified, Depth);
+  }
   void setPhase(llvm::ThinOrFullLTOPhase Current) { Phase = Current; }
   bool precedesLTO() const { return Phase != llvm::ThinOrFullLTOPhase::None; }
   /// Takes over the host's function passes from after inlining up to the end of
@@ -62,7 +65,8 @@ private:
   llvm::StringMap<llvm::FunctionPassManager> Parsed;
   std::optional<llvm::FunctionPassManager> HostSimplification, VectorPasses,
       ScalarExtensions, VectorExtensions;
-  bool Collecting = false, Presimplified = false;
+  Simplification Presimplified = Simplification::None;
+  bool Collecting = false;
 };
 
 } // namespace rbc

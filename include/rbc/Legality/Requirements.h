@@ -52,6 +52,10 @@ RequirementMap findLinkTimeRequirements(llvm::Module &M);
 /// Finds the least level and tier of each function, once that has been done.
 RequirementMap findCodeGenRequirements(llvm::Module &M);
 
+/// Whether a shared library would export those of \p M's inline functions that
+/// are not inlined everywhere. Only the host's inliner can say which those are.
+bool exportsDependOnInlining(const llvm::Module &M);
+
 /// Forbids copies of the assembly in \p F that defines a label.
 void pinAssemblyLabels(llvm::Function &F);
 bool definesAssemblyLabel(const llvm::Function &F);

@@ -67,9 +67,7 @@ inline constexpr double ThresholdPerHeat = 10000;
 /// A callee within this factor of its threshold is simplified further, and
 /// judged again. Corpus.
 inline constexpr double NearMissFactor = 1.7;
-/// A factor on the threshold of a callee that would be exported. Judged.
-inline constexpr double ExportSlack = 1.1;
-/// Those factors apply to the threshold plus this much. Judged.
+/// That factor applies to the threshold plus this much. Judged.
 inline constexpr int SlackAllowance = 40;
 /// Heat from which a call is worth further passes on its callee. Corpus.
 inline constexpr double WarmCallHeat = 0.05;
@@ -119,8 +117,8 @@ inline constexpr unsigned MaxFastSpillSlots = 16;
 inline constexpr unsigned MaxUncheckedFrame = 256;
 /// Bytes that a frame may waste on locals that could share a slot. Judged.
 inline constexpr unsigned MaxFrameWaste = 64;
-/// Locals of one function that may share slots; the largest do. Guard.
-inline constexpr unsigned MaxSharedLocals = 2000;
+/// Locals of one function among which rbc shares slots by itself. Judged.
+inline constexpr unsigned MaxSharedLocals = 100;
 /// Bytes that are copied, and filled, without a call. LLVM.
 inline constexpr unsigned MaxInlineCopyBytes = 128;
 inline constexpr unsigned MaxInlineFillBytes = 256;
