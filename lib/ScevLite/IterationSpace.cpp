@@ -40,7 +40,7 @@ Polynomial IterationSpace::symbolFor(const Expr *E, Side S) {
   }
   if (Twin.isValid()) {
     Facts.assume(Symbol - Twin);
-    Twins.emplace_back(Symbol, Twin);
+    Twins.push_back({Symbol, Twin, maxIntN(E->Operands[0]->Width)});
   }
   return Symbol;
 }
@@ -147,8 +147,9 @@ void IterationSpace::assumeGuards(const BasicBlock &BB, Side S) {
       Facts.assume(slackOf({CmpInst::ICMP_UGT, Guard.LHS, Guard.RHS}, L, S));
     }
   }
-  for (auto &[Unsigned, Signed] : Twins)
-    if (Facts.provesNonNegative(Signed))
+  for (auto &[Unsigned, Signed, SignedMax] : Twins)
+    if (Facts.provesNonNegative(Signed) ||
+        Facts.provesNonNegative(-Unsigned + SignedMax))
       Facts.assume(Signed - Unsigned);
 }
 

@@ -66,7 +66,11 @@ private:
                       8>
       Converted;
   /// The unsigned and the signed reading of the same bits.
-  llvm::SmallVector<std::pair<Polynomial, Polynomial>, 0> Twins;
+  struct Readings {
+    Polynomial Unsigned, Signed;
+    int64_t SignedMax;
+  };
+  llvm::SmallVector<Readings, 0> Twins;
 };
 
 } // namespace rbc

@@ -129,7 +129,7 @@ int main(int argc, char **argv) {
   RUN(orthogonalise, orthogonalise(n, n, c, a, b));
   RUN(centre, centre(n, c));
   // The run-time check fails.
-  RUN(aliased_product, product(n, c, a, c));
+  RUN(aliased_product, product(n, c, c, b));
   double total = 0;
   for (int i = 0; i < n * n; i++)
     total += m[2][i] * (i % 5);
