@@ -49,6 +49,12 @@ double CostModel::autoPrice(bool HasCounts) const {
          (tuning::HostOverLoopLevel * Reshaping[LoopOpt - GlobalOpt](Typical));
 }
 
+double CostModel::optimiserShare(unsigned Before, unsigned After) const {
+  double Optimiser = tuning::OptimiserSeconds * (After + 1);
+  return Optimiser / (Optimiser + tuning::StartUpSeconds +
+                      tuning::FrontEndSeconds * Before);
+}
+
 double CostModel::host(const CodeSize &AtO0, const CodeSize &AtO2) const {
   return HostAtO0[IsPresimplified](AtO0) + HostAtO2[IsPresimplified](AtO2);
 }

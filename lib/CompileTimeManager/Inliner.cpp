@@ -182,9 +182,12 @@ bool Inliner::decide(const Site &At, Simplification Wanted) {
         any_of(cast<CallBase>(At.Call)->args(), IsaPred<ConstantInt>);
     return fits(At, Wanted, MayFold ? tuning::NearMissFactor : 1);
   }
-  // A short loop may unroll, and set free the objects that it indexes.
-  if (Record.MayUnroll &&
-      (IsWarm || (At.Kind != Site::Cold && affectsSymbols(Callee))))
+  // The hottest code takes stock's own steps. And a short loop may unroll, and
+  // set free the objects that it indexes.
+  if ((At.Kind == Site::Hot && At.Heat >= 1 && IsWarm &&
+       Record.Instructions <= tuning::NeverInlinedSize) ||
+      (Record.MayUnroll &&
+       (IsWarm || (At.Kind != Site::Cold && affectsSymbols(Callee)))))
     simplify(Callee, Simplification::Host);
   if (fits(At, Wanted))
     return true;

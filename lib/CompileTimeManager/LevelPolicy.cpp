@@ -17,7 +17,8 @@ namespace {
 /// `level=N`.
 class UniformPolicy : public LevelPolicy {
 public:
-  UniformPolicy(Level At, double AutoPrice) : At(At), AutoPrice(AutoPrice) {}
+  UniformPolicy(Level At, const double &AutoPrice)
+      : At(At), AutoPrice(AutoPrice) {}
 
   double price(PricedStage, function_ref<double(double)>) override {
     return At == NoOpt ? HighestPrice : AutoPrice;
@@ -28,13 +29,13 @@ public:
 
 private:
   Level At;
-  double AutoPrice;
+  const double &AutoPrice;
 };
 
 /// Takes the steps up in level that gain most for their cost.
 class PredictivePolicy : public LevelPolicy {
 public:
-  PredictivePolicy(const BudgetAccount &Account, double AutoPrice)
+  PredictivePolicy(const BudgetAccount &Account, const double &AutoPrice)
       : Account(Account), AutoPrice(AutoPrice) {}
 
   double price(PricedStage, function_ref<double(double)> PriceWithin) override {
@@ -70,7 +71,7 @@ protected:
   double surplus() const { return Account.remaining() - Reserved; }
 
   const BudgetAccount &Account;
-  double AutoPrice;
+  const double &AutoPrice;
   std::vector<LevelTable> Tables;
   double Reserved = 0, FirstSurplus = 0;
 
@@ -82,7 +83,8 @@ private:
 /// Under `budget=auto` it aims at what the predictive policy would spend.
 class PivotPolicy : public PredictivePolicy {
 public:
-  PivotPolicy(PivotPoint Pivot, const BudgetAccount &Account, double AutoPrice)
+  PivotPolicy(PivotPoint Pivot, const BudgetAccount &Account,
+              const double &AutoPrice)
       : PredictivePolicy(Account, AutoPrice), Pivot(Pivot) {}
 
   void start(ArrayRef<PlannedRegion> Units) override {
@@ -148,7 +150,7 @@ private:
 std::unique_ptr<LevelPolicy> rbc::createPolicy(const Options &Opts,
                                                const Directions &Given,
                                                const BudgetAccount &Account,
-                                               double AutoPrice) {
+                                               const double &AutoPrice) {
   if (Given.Replay)
     return std::make_unique<ReplayPolicy>(*Given.Replay, Opts.UniformLevel);
   if (Opts.UniformLevel)

@@ -76,7 +76,10 @@ static void recordLevels(ModuleState &S, ArrayRef<Unit> Units) {
 /// Returns false if the back end would reject the module or warn about it.
 static bool compileModule(ModuleState &S, const Directions &Given) {
   analyse(S, Given);
+  unsigned FrontEndSize = S.M.getInstructionCount();
   simplifyModule(S);
+  S.AutoPrice *=
+      S.Costs.optimiserShare(FrontEndSize, S.M.getInstructionCount());
   std::vector<Unit> Units = formUnits(S);
   if (!Given.Replay && !Given.Budget)
     noteIfOverBudget(S);

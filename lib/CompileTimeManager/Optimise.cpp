@@ -35,7 +35,7 @@ static void optimise(ModuleState &S, Unit &U, PlannedRegion &Entry) {
   const FunctionRecord &Record = S.record(F);
   if (Record.Needs.NeedsJumps && Entry.At < GlobalOpt)
     S.Passes.run("tailcallelim", F, S.FAM);
-  S.Passes.runLevel(Entry.At, Record.Simplified, F, S.FAM);
+  S.Passes.runLevel(Entry.At, F, S.FAM);
   if (Record.Needs.NeedsJumps)
     exposeTailCalls(F);
   S.FAM.clear(F, F.getName());

@@ -96,14 +96,13 @@ void Pipelines::runVectorExtensions(Function &F, FunctionAnalysisManager &FAM) {
   VectorExtensions->run(F, FAM);
 }
 
-void Pipelines::runLevel(Level L, Simplification Had, Function &F,
-                         FunctionAnalysisManager &FAM) {
+void Pipelines::runLevel(Level L, Function &F, FunctionAnalysisManager &FAM) {
   if (L >= LoopOpt) {
     run(LoopNestPasses, F, FAM);
     // A ThinLTO link will run the host's passes.
     if (!VectorPasses)
-      return runLevel(JumpOpt, Had, F, FAM);
-    if (Had < Simplification::Host)
+      return runLevel(JumpOpt, F, FAM);
+    if (Presimplified < Simplification::Host)
       simplify(Simplification::Host, F, FAM);
     runVectorPasses(F, FAM);
     run(HostClosingPasses, F, FAM);

@@ -57,6 +57,7 @@ TEST_F(Levels, StayInTheirRangeUnderEveryPolicy) {
   PlannedRegion Unit;
   static_cast<LevelTable &>(Unit) = region(100, 1e6, LocalOpt, GlobalOpt);
   Unit.Size.Blocks = 20;
+  const double AutoPrice = 1;
   for (double Seconds : {0.0, 1e6}) {
     BudgetAccount Account({Budget::Seconds, Seconds}, Costs, Plan());
     Options Predictive, Pivot;
@@ -66,7 +67,7 @@ TEST_F(Levels, StayInTheirRangeUnderEveryPolicy) {
     for (auto [Opts, Given] : {std::pair(&Predictive, &None),
                                {&Pivot, &None},
                                {&Predictive, &Priced}}) {
-      auto Chooser = createPolicy(*Opts, *Given, Account, 1);
+      auto Chooser = createPolicy(*Opts, *Given, Account, AutoPrice);
       Chooser->start(Unit);
       EXPECT_EQ(Chooser->choose(Unit, 0).At, Seconds ? GlobalOpt : LocalOpt);
     }

@@ -63,13 +63,16 @@ def sample_module(
         return 1e6 * min(times)
 
     profile = corpus.profile_flags(program, kind)
-    lowest = [*profile, *toolchain.rbc_flags("level=0")]
+    rbc_flags = toolchain.rbc_flags("level=0")
+    lowest = [*profile, *rbc_flags]
     plan = planned(program, source, lowest, folder)
     at_o0, at_o2 = features(plan["size"], modules=1), features(plan["inlined"])
     base, late = microseconds("-O0", *profile), int(kind == "ir")
     host = microseconds("-O2", *profile) - base
     samples[f"Host{late}"].append((at_o0 + at_o2, host))
-    samples[f"Floor{late}"].append((at_o0, microseconds("-O2", *lowest) - base))
+    if late:
+        early = microseconds("-O2", *lowest) - microseconds("-O2", *rbc_flags)
+        samples["Earlier"].append((at_o0, early))
 
 
 def sample_regions(
@@ -82,11 +85,18 @@ def sample_regions(
         mode = f"plan={folder / 'free.json'}"
     plan = planned(program, str(bitcode), flags + toolchain.rbc_flags(mode), folder)
     generated: defaultdict[str, float] = defaultdict(float)
+    overhead = 0.0
     for event in json.loads(trace.read_text())["traceEvents"]:
         if event["name"] == "OptFunction":
             generated[event["args"]["detail"]] += event["dur"]
         elif event["name"] == "rbc inline" and mode.startswith("level"):
             samples["Cleanup"].append((features(plan["cleaned"]), event["dur"]))
+        elif event["name"] == "rbc":
+            overhead += event["dur"]
+        if event["name"] in ("Total rbc inline", "Total rbc region"):
+            overhead -= event["dur"]
+    if mode == "level=1":
+        samples["Overhead"].append((features(plan["size"], modules=1), overhead))
     was_cut = {region["function"] for region in plan["regions"] if region["part"]}
     timed = generated.keys() - was_cut
     for region in plan["regions"]:
@@ -147,11 +157,12 @@ def source_text(samples: Samples) -> str:
     rates = {
         "HostAtO0[]": table("Host", range(2)),
         "HostAtO2[]": table("Host", range(2), half=1),
-        "Floor[]": table("Floor", range(2)),
+        "Earlier": row("Earlier"),
+        "Overhead": row("Overhead"),
         "Cleanup": row("Cleanup"),
         "PassesBefore[]": table("Passes", range(5)),
         "PassesAfter[]": table("Passes", range(5), half=1),
-        "Reshaping[]": table("Reshaping", range(3, 5)),
+        "Reshaping[]": table("Reshaping", range(2, 5)),
         "BackEnds[]": table("BackEnd", range(4)),
     }
     return "// Fitted by bench/run fit-costs.\n" + "".join(

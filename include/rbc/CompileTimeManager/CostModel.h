@@ -19,6 +19,10 @@ public:
   bool targetsMachine() const { return ForMachine; }
   /// The gain per second from which more compile time is worth its price.
   double autoPrice(bool HasCounts) const;
+  /// The part of a stock job that is not start-up and front end, by the
+  /// module's instructions before and after it is simplified. Where that is
+  /// small, more optimisation is hardly felt.
+  double optimiserShare(unsigned Before, unsigned After) const;
 
   // For a whole module, by its sizes at -O0 and at -O2.
 

@@ -30,12 +30,12 @@ public:
   virtual Verdict choose(const PlannedRegion &Unit, size_t Index) = 0;
 };
 
-/// \p AutoPrice is the price for `budget=auto`. The other arguments must
-/// outlive the policy.
+/// \p AutoPrice is the price for `budget=auto`, which may yet change. It and
+/// \p Account must outlive the policy.
 std::unique_ptr<LevelPolicy> createPolicy(const Options &Opts,
                                           const Directions &Given,
                                           const BudgetAccount &Account,
-                                          double AutoPrice);
+                                          const double &AutoPrice);
 
 /// Braun's controller. It starts high, and lowers the level whenever time runs
 /// ahead of a line that bends at the pivot point.

@@ -43,9 +43,7 @@ public:
   void promoteLocals(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
   void simplify(Simplification Depth, llvm::Function &F,
                 llvm::FunctionAnalysisManager &FAM);
-  /// \p Had is how far \p F has been simplified already.
-  void runLevel(Level L, Simplification Had, llvm::Function &F,
-                llvm::FunctionAnalysisManager &FAM);
+  void runLevel(Level L, llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
   void runVectorPasses(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
   /// The host's inliner, with its function simplification.
   void runHostInliner(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);

@@ -25,7 +25,7 @@ inline constexpr double LeastEstimatedHeat = 0.4;
 inline constexpr double RareEstimatedHeat = 0.02;
 /// A power. Counted heat below 1 is raised to it, since a few heavy tests drown
 /// the rest of a profile. Corpus.
-inline constexpr double LukewarmExponent = 0.5;
+inline constexpr double LukewarmExponent = 0.35;
 /// Heat that all code is granted in case other input runs it. Corpus.
 inline constexpr double UntrainedHeat = 0.002;
 /// Factors on that, inside a loop and for a function called from one. Judged.
@@ -44,10 +44,15 @@ inline constexpr unsigned MaxTightLoopBlocks = 12;
 
 // Levels.
 
-/// Per cent of run time that 1% of stock's optimiser time must buy under
+/// Per cent of run time that 1% of a stock job's time must buy under
 /// `budget=auto`: with counts, and with an estimate. Corpus.
-inline constexpr double CountedExchange = 0.25;
-inline constexpr double EstimatedExchange = 0.3;
+inline constexpr double CountedExchange = 0.33;
+inline constexpr double EstimatedExchange = 0.8;
+/// Seconds that a stock job takes to start, and for each instruction in the
+/// front end and in the optimiser. Corpus.
+inline constexpr double StartUpSeconds = 0.025;
+inline constexpr double FrontEndSeconds = 10e-6;
+inline constexpr double OptimiserSeconds = 60e-6;
 /// A factor: stock's time over level 4's, for the same code. Corpus.
 inline constexpr double HostOverLoopLevel = 1.4;
 /// Instructions at which optimising each costs three times as much. Guard.
@@ -107,7 +112,7 @@ inline constexpr double DAGInstructionSeconds = 7e-6;
 /// little. Corpus.
 inline constexpr double LeastFastShare = 0.15;
 /// Instructions' time that an ordinary instruction loses to FastISel. Corpus.
-inline constexpr double FastISelLoss = 0.06;
+inline constexpr double FastISelLoss = 0.12;
 
 // Legality.
 
