@@ -1,5 +1,6 @@
 #include "PlannedProfile.h"
 #include "rbc/StaticProfile/ModuleProfile.h"
+#include "rbc/StaticProfile/PortableCounts.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/IPO/GlobalOpt.h"

@@ -88,11 +88,12 @@ static FrequentPathLICMOptions optionsFrom(const Options &Opts,
   return Result;
 }
 
-void rbc::registerFrequentPathLICMPasses(PassBuilder &PB, const Options &Opts) {
+void rbc::registerFrequentPathLICMPasses(PassBuilder &PB,
+                                         const ActiveOptions &Opts) {
   registerPassWithParameters<FunctionPassManager>(
       PB, FrequentPathLICMPass::Name,
-      [&Opts](FunctionPassManager &PM, StringRef Parameters) {
-        FrequentPathLICMOptions Chosen = optionsFrom(Opts);
+      [Opts](FunctionPassManager &PM, StringRef Parameters) {
+        FrequentPathLICMOptions Chosen = optionsFrom(*Opts);
         // Whoever names the pass wants every hoist that pays.
         Chosen.GainWorthACopy = 0;
         Error Failure = parseParameters(Parameters, Chosen);
@@ -101,19 +102,19 @@ void rbc::registerFrequentPathLICMPasses(PassBuilder &PB, const Options &Opts) {
       });
 
   // These run when inlining is over, and what is plainly invariant is hoisted.
-  auto AddBeforeVectorizer = [&Opts](FunctionPassManager &PM) {
-    PM.addPass(StockPass(optionsFrom(Opts, true)));
+  auto AddBeforeVectorizer = [Opts](FunctionPassManager &PM) {
+    PM.addPass(StockPass(optionsFrom(*Opts, true)));
   };
   registerPass<FunctionPassManager>(PB, "fplicm-late",
-                                    [&Opts](FunctionPassManager &PM) {
-                                      PM.addPass(StockPass(optionsFrom(Opts)));
+                                    [Opts](FunctionPassManager &PM) {
+                                      PM.addPass(StockPass(optionsFrom(*Opts)));
                                     });
   registerPass<FunctionPassManager>(PB, "fplicm-before-vectoriser",
                                     AddBeforeVectorizer);
   PB.registerVectorizerStartEPCallback(
-      [&Opts, AddBeforeVectorizer](FunctionPassManager &PM,
-                                   OptimizationLevel Level) {
-        if (Opts.Only == FrequentPathLICMPass::Name &&
+      [Opts, AddBeforeVectorizer](FunctionPassManager &PM,
+                                  OptimizationLevel Level) {
+        if (Opts->Only == FrequentPathLICMPass::Name &&
             Level != OptimizationLevel::O0)
           AddBeforeVectorizer(PM);
       });

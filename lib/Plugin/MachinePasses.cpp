@@ -35,7 +35,7 @@ static Error addSchedulePrinter(FunctionPassManager &PM, StringRef Parameters,
   return Error::success();
 }
 
-void rbc::registerMachinePasses(PassBuilder &PB, const Options &Opts) {
+void rbc::registerMachinePasses(PassBuilder &PB, const ActiveOptions &Opts) {
   registerPass<FunctionPassManager>(
       PB, "rbc-version-loops",
       [](FunctionPassManager &FPM) { FPM.addPass(VersionLoopsPass()); });
@@ -46,6 +46,6 @@ void rbc::registerMachinePasses(PassBuilder &PB, const Options &Opts) {
   registerPassWithParameters<FunctionPassManager>(
       PB, "print<rbc-schedule>",
       [&](FunctionPassManager &PM, StringRef Parameters) {
-        return addSchedulePrinter(PM, Parameters, Opts);
+        return addSchedulePrinter(PM, Parameters, *Opts);
       });
 }

@@ -11,7 +11,6 @@
 #include "rbc/ScevLite/Transforms.h"
 #include "rbc/Steering/Follower.h"
 #include "rbc/Steering/Recorder.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -28,16 +27,28 @@ struct ErrorPass : PassInfoMixin<ErrorPass> {
   std::string Message;
 };
 
+struct ActionPass : PassInfoMixin<ActionPass> {
+  PreservedAnalyses run(Module &, ModuleAnalysisManager &) {
+    Action();
+    return PreservedAnalyses::all();
+  }
+  static StringRef name() { return "rbc"; }
+  static bool isRequired() { return true; }
+
+  std::function<void()> Action;
+};
+
 } // namespace
 
-static void registerRegionPasses(PassBuilder &PB, const Options &Opts) {
+static void registerRegionPasses(PassBuilder &PB, const ActiveOptions &Opts) {
   registerPass<ModulePassManager>(
-      PB, "print<rbc-regions>", [&](ModulePassManager &MPM) {
-        MPM.addPass(RegionPrinterPass(errs(), Opts));
+      PB, "print<rbc-regions>", [Opts](ModulePassManager &MPM) {
+        MPM.addPass(RegionPrinterPass(errs(), *Opts));
       });
-  registerPass<FunctionPassManager>(
-      PB, "rbc-tail-duplicate",
-      [&](FunctionPassManager &FPM) { FPM.addPass(TailDuplicatePass(Opts)); });
+  registerPass<FunctionPassManager>(PB, "rbc-tail-duplicate",
+                                    [Opts](FunctionPassManager &FPM) {
+                                      FPM.addPass(TailDuplicatePass(*Opts));
+                                    });
   registerPass<FunctionPassManager>(
       PB, "rbc-superblock",
       [](FunctionPassManager &FPM) { FPM.addPass(SuperblockPass()); });
@@ -93,10 +104,7 @@ static Expected<Advisors> gatherAdvisors(Options &Opts, Advisors Advice,
 
 void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
                          const Advisors &Advice) {
-  // Every callback reads this copy, so that the rbc pass's parameters reach
-  // them.
-  auto Shared = std::make_shared<Options>(Given);
-  const Options &Opts = *Shared;
+  ActiveOptions Opts(Given);
   registerScevLitePasses(PB, Opts);
   registerStaticProfilePasses(PB, Opts);
   registerRegionPasses(PB, Opts);
@@ -111,26 +119,30 @@ void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
   BudgetedPipeline Pipeline(PB);
   registerPassWithParameters<ModulePassManager>(
       PB, "rbc",
-      [&PB, Pipeline, Shared, Advice](ModulePassManager &MPM,
-                                      StringRef Parameters) -> Error {
-        SaveAndRestore Restore(*Shared);
-        Options &Local = *Shared;
-        if (Error E = Local.parse(Parameters))
+      [&PB, Pipeline, Opts, Advice](ModulePassManager &MPM,
+                                    StringRef Parameters) -> Error {
+        Options Own = *Opts;
+        if (Error E = Own.parse(Parameters))
           return E;
-        if (addsToStock(Local)) {
+        Advisors All;
+        if (!addsToStock(Own))
+          if (Error E = gatherAdvisors(Own, Advice).moveInto(All))
+            return E;
+        // Some of its passes are made now, and the levels' when it runs.
+        MPM.addPass(ActionPass{{}, [Opts, Own] { Opts.enter(Own); }});
+        Opts.enter(Own);
+        if (addsToStock(Own))
           MPM.addPass(PB.buildPerModuleDefaultPipeline(OptimizationLevel::O2));
-          return Error::success();
-        }
-        Expected<Advisors> All = gatherAdvisors(Local, Advice);
-        if (!All)
-          return All.takeError();
-        Pipeline.addTo(MPM, Local, std::move(*All));
+        else
+          Pipeline.addTo(MPM, Own, std::move(All));
+        Opts.leave();
+        MPM.addPass(ActionPass{{}, [Opts] { Opts.leave(); }});
         return Error::success();
       });
-  if (When == Activation::ByName || addsToStock(Opts))
+  if (When == Activation::ByName || addsToStock(Given))
     return;
 
-  Options Local = Opts;
+  Options Local = Given;
   Expected<Advisors> All = gatherAdvisors(Local, Advice, /*IsWholeJob=*/true);
   if (All)
     return Pipeline.takeOverHost(Local, std::move(*All));

@@ -8,6 +8,22 @@
 
 namespace rbc {
 
+/// The options for the passes that are being made: those of the process, or
+/// those of the `rbc<...>` pass whose pipeline is being built or run.
+class ActiveOptions {
+public:
+  explicit ActiveOptions(const Options &Given)
+      : Stack(std::make_shared<std::vector<Options>>(1, Given)) {}
+
+  const Options &operator*() const { return Stack->back(); }
+  const Options *operator->() const { return &Stack->back(); }
+  void enter(const Options &Inner) const { Stack->push_back(Inner); }
+  void leave() const { Stack->pop_back(); }
+
+private:
+  std::shared_ptr<std::vector<Options>> Stack;
+};
+
 /// Calls \p Add with the pass manager wherever a pipeline names \p Name.
 template <typename ManagerT, typename AddT>
 void registerPass(llvm::PassBuilder &PB, llvm::StringLiteral Name, AddT Add) {
@@ -42,10 +58,12 @@ void registerPassWithParameters(llvm::PassBuilder &PB, llvm::StringLiteral Name,
       });
 }
 
-void registerScevLitePasses(llvm::PassBuilder &PB, const Options &Opts);
-void registerStaticProfilePasses(llvm::PassBuilder &PB, const Options &Opts);
-void registerFrequentPathLICMPasses(llvm::PassBuilder &PB, const Options &Opts);
-void registerMachinePasses(llvm::PassBuilder &PB, const Options &Opts);
+void registerScevLitePasses(llvm::PassBuilder &PB, const ActiveOptions &Opts);
+void registerStaticProfilePasses(llvm::PassBuilder &PB,
+                                 const ActiveOptions &Opts);
+void registerFrequentPathLICMPasses(llvm::PassBuilder &PB,
+                                    const ActiveOptions &Opts);
+void registerMachinePasses(llvm::PassBuilder &PB, const ActiveOptions &Opts);
 
 } // namespace rbc
 

@@ -17,10 +17,10 @@ static void registerFunctionPass(PassBuilder &PB, StringLiteral Name) {
 /// Returns a callback for the extension point at which -rbc-only adds the pass.
 template <typename PassT, typename ManagerT>
 static auto registerTransform(PassBuilder &PB, StringLiteral Name,
-                              const Options &Opts) {
+                              const ActiveOptions &Opts) {
   registerFunctionPass<PassT>(PB, Name);
-  return [&Opts, Name](ManagerT &PM, OptimizationLevel Level) {
-    if (Opts.Only != Name || Level == OptimizationLevel::O0)
+  return [Opts, Name](ManagerT &PM, OptimizationLevel Level) {
+    if (Opts->Only != Name || Level == OptimizationLevel::O0)
       return;
     if constexpr (std::is_same_v<ManagerT, CGSCCPassManager>)
       PM.addPass(createCGSCCToFunctionPassAdaptor(PassT()));
@@ -29,7 +29,7 @@ static auto registerTransform(PassBuilder &PB, StringLiteral Name,
   };
 }
 
-void rbc::registerScevLitePasses(PassBuilder &PB, const Options &Opts) {
+void rbc::registerScevLitePasses(PassBuilder &PB, const ActiveOptions &Opts) {
   PB.registerAnalysisRegistrationCallback([](FunctionAnalysisManager &FAM) {
     FAM.registerPass([] { return ScevLiteAnalysis(); });
   });

@@ -46,21 +46,22 @@ static Error addProfileUsePass(ModulePassManager &PM, StringRef Parameters) {
   return Error::success();
 }
 
-static void registerCountingPasses(PassBuilder &PB, const Options &Opts) {
+static void registerCountingPasses(PassBuilder &PB, const ActiveOptions &Opts) {
   registerPassWithParameters<ModulePassManager>(
       PB, "rbc-instrument",
-      [&Opts](ModulePassManager &PM, StringRef Parameters) {
-        return addInstrumentPass(PM, Parameters, Opts.AtomicCounters);
+      [Opts](ModulePassManager &PM, StringRef Parameters) {
+        return addInstrumentPass(PM, Parameters, Opts->AtomicCounters);
       });
   registerPassWithParameters<ModulePassManager>(PB, "rbc-profile-use",
                                                 addProfileUsePass);
   PB.registerPipelineStartEPCallback(
-      [&Opts](ModulePassManager &PM, OptimizationLevel) {
-        addCountingPasses(PM, Opts);
+      [Opts](ModulePassManager &PM, OptimizationLevel) {
+        addCountingPasses(PM, *Opts);
       });
 }
 
-void rbc::registerStaticProfilePasses(PassBuilder &PB, const Options &Opts) {
+void rbc::registerStaticProfilePasses(PassBuilder &PB,
+                                      const ActiveOptions &Opts) {
   registerCountingPasses(PB, Opts);
   registerEstimatingPass(PB, "rbc-static-profile", [](BranchModel Model) {
     return StaticProfilePass(Model);

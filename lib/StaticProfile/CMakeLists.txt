@@ -20,6 +20,7 @@ add_rbc_library(RBCStaticProfile
   Markov.cpp
   ModuleProfile.cpp
   PlacementEstimate.cpp
+  PortableCounts.cpp
   Printers.cpp
   ProfileFile.cpp
   ProfileFit.cpp

@@ -1,5 +1,6 @@
 #include "rbc/Steering/Recorder.h"
 #include "rbc/StaticProfile/ModuleProfile.h"
+#include "rbc/StaticProfile/PortableCounts.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/Instructions.h"

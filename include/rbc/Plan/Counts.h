@@ -9,10 +9,6 @@
 #include <string>
 #include <vector>
 
-namespace llvm {
-class Module;
-} // namespace llvm
-
 namespace rbc {
 
 enum class CountKind {
@@ -57,13 +53,6 @@ struct ModuleCounts {
   CountSummary Summary;
   std::vector<FunctionCounts> Functions;
 };
-
-/// Reads the counts that \p M has just been given, if there are any.
-std::optional<ModuleCounts> takeCounts(const llvm::Module &M, CountKind Kind);
-
-/// Gives \p M, which has no profile, the counts of the functions that still
-/// have their shape.
-void applyCounts(const ModuleCounts &Counts, llvm::Module &M);
 
 } // namespace rbc
 

@@ -20,7 +20,7 @@ enum class Activation {
   ByName, ///< No pipeline changes until one of rbc's passes is named.
 };
 
-/// Makes rbc's passes and analyses known to \p PB, which \p Opts must outlive.
+/// Makes rbc's passes and analyses known to \p PB.
 /// \p Advice comes after the plan that the options name, if any.
 void registerPasses(llvm::PassBuilder &PB, Activation When,
                     const Options &Opts = Options::fromFlags(),
