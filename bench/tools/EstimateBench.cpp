@@ -22,7 +22,7 @@ using namespace rbc;
 
 namespace {
 
-enum class Task { Score, Ballots, Time, TimeOurs };
+enum class Task { Score, Evidence, Time, TimeOurs };
 
 struct CountedFunction {
   Function *F;
@@ -134,12 +134,11 @@ static void lowerHints(Module &M) {
     LowerExpectIntrinsicPass().run(F, Unused);
 }
 
-static json::Value score(Module &M, const TargetLibraryInfo &Library,
-                         const BranchModel &Model) {
+static json::Value score(Module &M, const TargetLibraryInfo &Library) {
   std::vector<CountedFunction> Functions = takeCounts(M);
   Score Ours, Plain, Stock, Perfect;
   for (const CountedFunction &Counted : Functions) {
-    Ours.add(Counted, Frequencies::compute(*Counted.F, Model));
+    Ours.add(Counted, Frequencies::compute(*Counted.F));
     Plain.add(Counted, Frequencies::compute(*Counted.F, {/*IsPlain=*/true}));
     Perfect.add(Counted, Counted.Truth);
   }
@@ -154,9 +153,9 @@ static json::Value score(Module &M, const TargetLibraryInfo &Library,
                       {"best", Perfect.toJSON()}};
 }
 
-/// For each branch that ran and is put to a vote: its successors' counts and
-/// votes.
-static json::Value ballots(Module &M) {
+/// For each branch that ran: its successors' counts and marks, whether the
+/// trees apply, and the successor that a trip count favours.
+static json::Value evidence(Module &M) {
   json::Array Result;
   for (const auto &[F, Truth, Calls] : takeCounts(M)) {
     BlockGraph Graph(*F);
@@ -174,15 +173,22 @@ static json::Value ballots(Module &M) {
       ArrayRef<double> Out = Graph.slice(Own, Node);
       if (Out.size() < 2 || *max_element(Out) < 1)
         continue;
-      Ballot Votes = Estimator.poll(Node);
-      std::vector<json::Array> Names(Out.size());
-      for (auto [By, Successor] : Votes.Votes)
-        Names[Successor].push_back(heuristicName(By));
-      json::Array Successors;
-      for (auto [Count, Marks] : zip_equal(Out, Names))
-        Successors.push_back(json::Array{Count, std::move(Marks)});
-      if (!Votes.Trips)
-        Result.push_back(std::move(Successors));
+      BranchEvidence Found = Estimator.gatherEvidence(Node);
+      std::vector<json::Array> Marks(Out.size());
+      for (auto [By, Successor] : Found.Marks)
+        Marks[Successor].push_back(to_underlying(By));
+      json::Array AllMarks;
+      for (json::Array &Each : Marks)
+        AllMarks.push_back(std::move(Each));
+      std::optional<unsigned> Likelier;
+      if (Found.Trips)
+        Likelier = Found.Stay ^ (*Found.Trips < 1);
+      Result.push_back(
+          json::Object{{"counts", json::Array(Out)},
+                       {"marks", std::move(AllMarks)},
+                       {"is_branch", isa<BranchInst>(Graph.terminator(Node))},
+                       {"has_features", Found.HasFeatures},
+                       {"counted", Likelier}});
     }
   }
   return Result;
@@ -238,15 +244,10 @@ int main(int argc, char **argv) {
       cl::Required,
       cl::values(
           clEnumValN(Task::Score, "score", "Compare estimates with counts"),
-          clEnumValN(Task::Ballots, "ballots", "List votes with counts"),
+          clEnumValN(Task::Evidence, "evidence", "List marks with counts"),
           clEnumValN(Task::Time, "time", "Time the estimates"),
           clEnumValN(Task::TimeOurs, "time-rbc", "Time only rbc's")));
-  cl::list<double> Odds(
-      "odds", cl::CommaSeparated,
-      cl::desc("Each heuristic's odds, in the table's order"));
   cl::ParseCommandLineOptions(argc, argv);
-  if (!Odds.empty() && Odds.size() != defaultOdds().size())
-    reportFatalUsageError("-odds needs one value for each heuristic");
 
   LLVMContext Context;
   SMDiagnostic Problem;
@@ -257,12 +258,9 @@ int main(int argc, char **argv) {
   }
   TargetLibraryInfoImpl LibraryFacts(M->getTargetTriple());
   TargetLibraryInfo Library(LibraryFacts);
-  BranchModel Model;
-  if (!Odds.empty())
-    Model.Odds = Odds;
-  outs() << (What == Task::Score     ? score(*M, Library, Model)
-             : What == Task::Ballots ? ballots(*M)
-             : What == Task::Time    ? time(*M, Library)
-                                     : timeOurs(*M))
+  outs() << (What == Task::Score      ? score(*M, Library)
+             : What == Task::Evidence ? evidence(*M)
+             : What == Task::Time     ? time(*M, Library)
+                                      : timeOurs(*M))
          << '\n';
 }

@@ -74,6 +74,8 @@ void rbc::registerStaticProfilePasses(PassBuilder &PB,
   };
   registerEstimatingPass(PB, "print<rbc-freq>",
                          Printer(ProfileView::Frequencies));
+  registerEstimatingPass(PB, "print<rbc-edge-freq>",
+                         Printer(ProfileView::Edges));
   registerEstimatingPass(PB, "print<rbc-branches>",
                          Printer(ProfileView::Branches));
   registerEstimatingPass(PB, "print<rbc-freq-dot>", Printer(ProfileView::Dot));

@@ -10,8 +10,18 @@ using H = Heuristic;
 /// How far into a block to look. More tells little, and costs cache misses.
 constexpr unsigned MaxScanned = 24;
 
-static bool mentions(StringRef Name,
-                     std::initializer_list<StringLiteral> Words) {
+Contents &Contents::operator+=(const Contents &More) {
+  Size = SaturatingAdd(Size, More.Size);
+  HasLoop |= More.HasLoop;
+  HasCall |= More.HasCall;
+  HasReturn |= More.HasReturn;
+  HasDeadEnd |= More.HasDeadEnd;
+  HasRecursion |= More.HasRecursion;
+  HasFloats |= More.HasFloats;
+  return *this;
+}
+
+bool rbc::mentions(StringRef Name, std::initializer_list<StringLiteral> Words) {
   return any_of(Words, [&](StringRef Word) { return Name.contains(Word); });
 }
 
@@ -49,10 +59,9 @@ private:
 } // namespace
 
 void TraitFinder::findJoins() {
-  SmallVector<unsigned, 64> Predecessor(Graph.size(), LoopForest::None);
   for (unsigned Node : Loops.order()) {
     for (unsigned To : Graph.successors(Node)) {
-      unsigned Other = std::exchange(Predecessor[To], Node);
+      unsigned Other = std::exchange(Blocks[To].Predecessor, Node);
       Blocks[To].IsJoin |= Other != LoopForest::None && Other != Node;
     }
   }
@@ -71,6 +80,8 @@ static uint64_t marksOfCallee(const Function &Callee) {
 
 void TraitFinder::scanCall(const CallBase &Call, BlockTraits &T) {
   T.set(H::Call);
+  T.Exclusive.HasCall = true;
+  T.Exclusive.HasRecursion |= Call.getCalledOperand() == Call.getFunction();
   T.set(H::Message, any_of(Call.args(), isStringLiteral));
   if (const Function *Callee = Call.getCalledFunction()) {
     auto [It, IsNew] = CalleeMarks.try_emplace(Callee);
@@ -102,8 +113,10 @@ const Value *TraitFinder::scan(unsigned Node, const Value *Result) {
       ++Work;
     } else {
       Work += isa<BinaryOperator, CmpInst, MemIntrinsic>(I);
+      T.Exclusive.HasFloats |= I.getType()->isFloatingPointTy();
     }
   }
+  T.Exclusive.Size = Work + Constants;
 
   if (Work == 0 && Graph.degree(Node) == 1)
     T.set(Constants > 0 ? H::SetsConstant : H::Jump);
@@ -135,9 +148,10 @@ void TraitFinder::visit(unsigned Node) {
   ArrayRef<unsigned> Next = Graph.successors(Node);
   if (Next.size() == 2 && isa<InvokeInst>(Terminator))
     Next = Next.take_front();
-  auto AllLeadTo = [&](Heuristic Fate) {
-    return !Next.empty() &&
-           all_of(Next, [&](unsigned To) { return Blocks[To].has(Fate); });
+  auto AllLeadTo = [&](Heuristic Destination) {
+    return !Next.empty() && all_of(Next, [&](unsigned To) {
+      return Blocks[To].has(Destination);
+    });
   };
   bool IsStraight = Next.size() == 1;
 
@@ -153,6 +167,14 @@ void TraitFinder::visit(unsigned Node) {
                   cast<ConstantInt>(Code)->isNegative()
               ? H::ReturnsNegative
               : H::ReturnsConstant);
+
+  T.Exclusive.HasLoop = Loops.isHeader(Node);
+  T.Exclusive.HasReturn = T.has(H::Return);
+  T.Exclusive.HasDeadEnd = T.has(H::NoReturn) || T.has(H::ErrorCall);
+  for (auto [Index, To] : enumerate(Next))
+    if ((Loops.isHeader(To) ? !Loops.contains(To, Node) : !Blocks[To].IsJoin) &&
+        (Index == 0 || To != Next[Index - 1]))
+      T.Exclusive += Blocks[To].Exclusive;
 
   T.set(H::Branches, Next.size() > 1);
   if (!IsStraight)

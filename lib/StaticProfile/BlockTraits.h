@@ -4,9 +4,19 @@
 #define RBC_LIB_STATICPROFILE_BLOCKTRAITS_H
 
 #include "BlockGraph.h"
-#include "rbc/StaticProfile/Heuristics.h"
+#include "Heuristics.h"
 
 namespace rbc {
+
+/// A summary of some blocks.
+struct Contents {
+  Contents &operator+=(const Contents &More);
+
+  /// Calls, operations, and accesses of other than local variables.
+  unsigned Size = 0;
+  bool HasLoop = false, HasCall = false, HasReturn = false, HasDeadEnd = false,
+       HasRecursion = false, HasFloats = false;
+};
 
 /// The heuristics that mark an edge to a block, whichever branch it comes from.
 struct BlockTraits {
@@ -20,7 +30,14 @@ struct BlockTraits {
   /// Whether it has several predecessors. Then it is likely to run whichever
   /// way a branch goes, and only where it leads tells anything.
   bool IsJoin = false;
+  /// Any one of them.
+  unsigned Predecessor = LoopForest::None;
+  /// Of the block and of those that only it leads to, loops included.
+  Contents Exclusive;
 };
+
+bool mentions(llvm::StringRef Name,
+              std::initializer_list<llvm::StringLiteral> Words);
 
 /// Indexed by node.
 std::vector<BlockTraits> findTraits(const BlockGraph &Graph,

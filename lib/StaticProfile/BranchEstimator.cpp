@@ -3,6 +3,7 @@
 //
 //   weight of each successor = 1
 //   for each heuristic, for each successor that it marks: weight *= p / (1 - p)
+//   with two successors, decision trees correct the ratio of the weights
 //   probability = weight / sum of the weights
 
 #include "BranchEstimator.h"
@@ -17,20 +18,24 @@ using namespace rbc;
 constexpr double MinTrips = 0.01;
 
 StringRef rbc::heuristicName(Heuristic H) {
-  static constexpr StringLiteral Names[] = {
+  static constexpr StringRef Names[] = {
 #define HEURISTIC(Id, Name, Start, Probability) Name,
-#include "rbc/StaticProfile/Heuristics.def"
+#include "Heuristics.def"
   };
   static_assert(std::size(Names) <= 64, "BlockTraits has a bit for each");
-  return Names[to_underlying(H)];
+  return to_underlying(H) < std::size(Names) ? Names[to_underlying(H)]
+                                             : StringRef();
 }
 
-ArrayRef<double> rbc::defaultOdds() {
+/// p / (1 - p), and 1 for a feature.
+static double oddsOf(Heuristic H) {
   static constexpr double Odds[] = {
 #define HEURISTIC(Id, Name, Start, P) (P) / (1 - (P)),
-#include "rbc/StaticProfile/Heuristics.def"
+#include "Heuristics.def"
+#define FEATURE(Id) 1,
+#include "Features.def"
   };
-  return Odds;
+  return Odds[to_underlying(H)];
 }
 
 std::optional<unsigned>
@@ -44,22 +49,23 @@ BranchEstimator::innermostBackEdge(unsigned Node) const {
   return Best;
 }
 
-void BranchEstimator::needTraits() {
+void BranchEstimator::computeTraits() {
   if (Blocks.empty())
     Blocks = findTraits(Graph, Loops);
 }
 
-void BranchEstimator::pollSuccessor(unsigned Node, unsigned Successor,
-                                    Ballot &Result) const {
-  constexpr uint64_t Fates = BlockTraits::bit(Heuristic::NoReturn) |
-                             BlockTraits::bit(Heuristic::ColdCall) |
-                             BlockTraits::bit(Heuristic::Return) |
-                             BlockTraits::bit(Heuristic::ReturnsZero) |
-                             BlockTraits::bit(Heuristic::ReturnsNegative) |
-                             BlockTraits::bit(Heuristic::ReturnsConstant);
+void BranchEstimator::markSuccessor(unsigned Node, unsigned Successor,
+                                    BranchEvidence &Result) const {
+  constexpr uint64_t Destinations =
+      BlockTraits::bit(Heuristic::NoReturn) |
+      BlockTraits::bit(Heuristic::ColdCall) |
+      BlockTraits::bit(Heuristic::Return) |
+      BlockTraits::bit(Heuristic::ReturnsZero) |
+      BlockTraits::bit(Heuristic::ReturnsNegative) |
+      BlockTraits::bit(Heuristic::ReturnsConstant);
   unsigned To = Graph.successors(Node)[Successor];
   uint64_t Marks =
-      Blocks[To].Marks & (Blocks[To].IsJoin ? Fates : ~uint64_t(0));
+      Blocks[To].Marks & (Blocks[To].IsJoin ? Destinations : ~uint64_t(0));
   unsigned Loop = Loops.innermost(Node);
   if (Loop != LoopForest::None && !Loops.contains(Loop, To))
     Result.add(Heuristic::LoopExit, Successor);
@@ -68,7 +74,7 @@ void BranchEstimator::pollSuccessor(unsigned Node, unsigned Successor,
 }
 
 /// Which statement of the source a two-way branch seems to come from.
-void BranchEstimator::pollShape(unsigned Node, Ballot &Result) const {
+void BranchEstimator::markShape(unsigned Node, BranchEvidence &Result) const {
   ArrayRef<unsigned> Next = Graph.successors(Node);
   if (Blocks[Next[0]].IsJoin != Blocks[Next[1]].IsJoin) {
     unsigned Own = Blocks[Next[0]].IsJoin;
@@ -87,13 +93,13 @@ void BranchEstimator::pollShape(unsigned Node, Ballot &Result) const {
   };
   if (Leaves(Next[Then]) && !Leaves(Next[!Then]))
     Result.add(Heuristic::EarlyOut, Then);
-  else if (!Result.Votes.empty()) // Order alone is no evidence.
+  else if (!Result.Marks.empty()) // Order alone is no evidence.
     Result.add(Heuristic::First, Then);
 }
 
-/// Returns whether one vote or a trip count decides the branch.
-bool BranchEstimator::pollDecisive(unsigned Node, const Condition &Test,
-                                   Ballot &Result) const {
+/// Returns whether one heuristic or a trip count decides the branch.
+bool BranchEstimator::markDecisive(unsigned Node, const Condition &Test,
+                                   BranchEvidence &Result) const {
   ArrayRef<unsigned> Next = Graph.successors(Node);
   if (unsigned Loop = Loops.innermost(Node);
       Loop != LoopForest::None &&
@@ -111,15 +117,60 @@ bool BranchEstimator::pollDecisive(unsigned Node, const Condition &Test,
     Result.add(Heuristic::Expected, *Test.Expected);
   else if (BackEdge && !Loops.contains(Next[*BackEdge], Next[!*BackEdge]))
     Result.add(Heuristic::LoopBranch, *BackEdge);
-  return !Result.Votes.empty();
+  return !Result.Marks.empty();
 }
 
-void BranchEstimator::pollBranch(unsigned Node, Ballot &Result) {
+void BranchEstimator::addFlowFeatures(unsigned Node,
+                                      BranchEvidence &Result) const {
+  using H = Heuristic;
+  constexpr unsigned MaxSmallFunction = 6;
+  ArrayRef<unsigned> Next = Graph.successors(Node);
+  unsigned Before =
+      Blocks[Node].IsJoin ? LoopForest::None : Blocks[Node].Predecessor;
+  bool IsAfterTest = Before != LoopForest::None && Graph.degree(Before) == 2 &&
+                     isa<BranchInst>(Graph.terminator(Before));
+  auto CodeOf = [&](unsigned Successor) {
+    const BlockTraits &To = Blocks[Next[Successor]];
+    return To.IsJoin ? Contents() : To.Exclusive;
+  };
+  for (unsigned Successor : {0, 1}) {
+    Contents Code = CodeOf(Successor);
+    Result.add(H::Over3, Successor, Code.Size > 3);
+    Result.add(H::Over10, Successor, Code.Size > 10);
+    Result.add(H::Over40, Successor, Code.Size > 40);
+    Result.add(H::HasLoop, Successor, Code.HasLoop);
+    Result.add(H::HasCall, Successor, Code.HasCall);
+    Result.add(H::HasReturn, Successor, Code.HasReturn);
+    Result.add(H::HasDeadEnd, Successor, Code.HasDeadEnd);
+    Result.add(H::HasRecursion, Successor, Code.HasRecursion);
+    Result.add(H::HasFloats, Successor, Code.HasFloats);
+    Result.add(H::Larger, Successor, Code.Size > 2 * CodeOf(!Successor).Size);
+    Result.add(H::Join, Successor, Blocks[Next[Successor]].IsJoin);
+    Result.add(H::SharedWithEarlier, Successor,
+               IsAfterTest &&
+                   is_contained(Graph.successors(Before), Next[Successor]));
+  }
+  unsigned Loop = Loops.innermost(Node);
+  Result.addToBoth(H::InLoop, Loop != LoopForest::None);
+  Result.addToBoth(H::InNestedLoop, Loop != LoopForest::None &&
+                                        Loops.parent(Loop) != LoopForest::None);
+  Result.addToBoth(H::AtEntry, Node == Graph.Entry);
+  Result.addToBoth(H::AfterTest, IsAfterTest);
+  Result.addToBoth(H::AfterTrue,
+                   IsAfterTest && Graph.successors(Before)[0] == Node);
+  Result.addToBoth(H::InSmallFunction,
+                   Loops.order().size() <= MaxSmallFunction);
+  Result.addToBoth(
+      H::InPredicate,
+      Graph.terminator(Node)->getFunction()->getReturnType()->isIntegerTy(1));
+}
+
+void BranchEstimator::markBranch(unsigned Node, BranchEvidence &Result) {
   const auto &Branch = cast<BranchInst>(*Graph.terminator(Node));
   Condition Test(Branch);
-  if (pollDecisive(Node, Test, Result))
+  if (markDecisive(Node, Test, Result))
     return;
-  needTraits();
+  computeTraits();
   ArrayRef<unsigned> Next = Graph.successors(Node);
   unsigned Loop = Loops.innermost(Node);
   // Clang joins the parts of `while (a && b)` with a phi.
@@ -132,18 +183,29 @@ void BranchEstimator::pollBranch(unsigned Node, Ballot &Result) {
       return;
     }
   }
-  pollCondition(Test, Result);
-  pollShape(Node, Result);
+  markCondition(Test, Result);
+  markShape(Node, Result);
   for (unsigned Successor : {0, 1}) {
     if (!Blocks[Next[Successor]].IsJoin &&
         usesCompared(Test, *Branch.getSuccessor(Successor)))
       Result.add(Heuristic::Guard, Successor);
-    pollSuccessor(Node, Successor, Result);
+    markSuccessor(Node, Successor, Result);
+  }
+  // The trees need a condition to look at, and must not make a dead end likely.
+  Result.HasFeatures = !isa<Argument, PHINode>(Test.Tested) &&
+                       none_of(Result.Marks, [](BranchEvidence::Mark M) {
+                         return M.By == Heuristic::NoReturn ||
+                                M.By == Heuristic::ColdCall ||
+                                M.By == Heuristic::NotANumber;
+                       });
+  if (Result.HasFeatures) {
+    addConditionFeatures(Test, Branch, Result);
+    addFlowFeatures(Node, Result);
   }
 }
 
-Ballot BranchEstimator::poll(unsigned Node) {
-  Ballot Result;
+BranchEvidence BranchEstimator::gatherEvidence(unsigned Node) {
+  BranchEvidence Result;
   const Instruction *Terminator = Graph.terminator(Node);
   if (Model.IsPlain) {
     if (std::optional<unsigned> BackEdge = innermostBackEdge(Node))
@@ -151,13 +213,13 @@ Ballot BranchEstimator::poll(unsigned Node) {
   } else if (isa<InvokeInst>(Terminator)) {
     Result.add(Heuristic::Unwind, 1);
   } else if (isa<BranchInst>(Terminator)) {
-    pollBranch(Node, Result);
+    markBranch(Node, Result);
   } else {
-    needTraits();
+    computeTraits();
     if (isa<SwitchInst>(Terminator))
       Result.add(Heuristic::Default, 0);
     for (unsigned Successor : seq(Graph.degree(Node)))
-      pollSuccessor(Node, Successor, Result);
+      markSuccessor(Node, Successor, Result);
   }
   return Result;
 }
@@ -165,13 +227,15 @@ Ballot BranchEstimator::poll(unsigned Node) {
 void BranchEstimator::estimate(unsigned Node,
                                MutableArrayRef<double> Probabilities) {
   fill(Probabilities, 1.0);
-  Ballot Result = poll(Node);
+  BranchEvidence Result = gatherEvidence(Node);
   if (Result.Trips)
     Probabilities[Result.Stay] = std::max(*Result.Trips, MinTrips);
-  for (auto [By, Successor] : Result.Votes)
-    Probabilities[Successor] *= Model.Odds[to_underlying(By)];
+  for (auto [By, Successor] : Result.Marks)
+    Probabilities[Successor] *= oddsOf(By);
+  if (Result.HasFeatures)
+    Probabilities[0] *= oddsFromTrees(Result);
   // The paper's back edge gets its share however many other edges there are.
-  if (Model.IsPlain && !Result.Votes.empty())
-    Probabilities[Result.Votes[0].Successor] *= Probabilities.size() - 1;
+  if (Model.IsPlain && !Result.Marks.empty())
+    Probabilities[Result.Marks[0].Successor] *= Probabilities.size() - 1;
   normalize(Probabilities);
 }

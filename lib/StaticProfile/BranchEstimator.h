@@ -3,8 +3,9 @@
 #ifndef RBC_LIB_STATICPROFILE_BRANCHESTIMATOR_H
 #define RBC_LIB_STATICPROFILE_BRANCHESTIMATOR_H
 
-#include "Ballot.h"
 #include "BlockTraits.h"
+#include "BranchEvidence.h"
+#include "rbc/StaticProfile/Frequencies.h"
 
 namespace rbc {
 
@@ -17,7 +18,7 @@ public:
       : Graph(Graph), Loops(Loops), Model(Model) {}
 
   /// \p Node must have several successors.
-  Ballot poll(unsigned Node);
+  BranchEvidence gatherEvidence(unsigned Node);
   /// Gives each successor of \p Node a probability above 0.
   void estimate(unsigned Node, llvm::MutableArrayRef<double> Probabilities);
 
@@ -26,11 +27,14 @@ private:
     return Loops.isHeader(To) && Loops.contains(To, From);
   }
   std::optional<unsigned> innermostBackEdge(unsigned Node) const;
-  void needTraits();
-  bool pollDecisive(unsigned Node, const Condition &Test, Ballot &Result) const;
-  void pollBranch(unsigned Node, Ballot &Result);
-  void pollShape(unsigned Node, Ballot &Result) const;
-  void pollSuccessor(unsigned Node, unsigned Successor, Ballot &Result) const;
+  void computeTraits();
+  bool markDecisive(unsigned Node, const Condition &Test,
+                    BranchEvidence &Result) const;
+  void markBranch(unsigned Node, BranchEvidence &Result);
+  void addFlowFeatures(unsigned Node, BranchEvidence &Result) const;
+  void markShape(unsigned Node, BranchEvidence &Result) const;
+  void markSuccessor(unsigned Node, unsigned Successor,
+                     BranchEvidence &Result) const;
 
   const BlockGraph &Graph;
   const LoopForest &Loops;

@@ -3,10 +3,12 @@ add_rbc_library(RBCStaticProfile
   BlockGraph.cpp
   BlockTraits.cpp
   BranchEstimator.cpp
+  BranchTrees.cpp
   CallCounts.cpp
   CallFacts.cpp
   Condition.cpp
-  ConditionVotes.cpp
+  ConditionFeatures.cpp
+  ConditionHeuristics.cpp
   CounterPlan.cpp
   CountInference.cpp
   CountRecovery.cpp

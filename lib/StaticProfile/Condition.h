@@ -3,7 +3,7 @@
 #ifndef RBC_LIB_STATICPROFILE_CONDITION_H
 #define RBC_LIB_STATICPROFILE_CONDITION_H
 
-#include "Ballot.h"
+#include "BranchEvidence.h"
 #include "rbc/StaticProfile/FlowGraph.h"
 #include "llvm/IR/Instructions.h"
 #include <optional>
@@ -34,8 +34,15 @@ const llvm::Value *stripCasts(const llvm::Value *V);
 const llvm::Value *lastStored(const llvm::Value *Slot,
                               const llvm::Instruction *Before);
 
-/// Adds the votes that follow from the kind of comparison.
-void pollCondition(const Condition &Test, Ballot &Result);
+enum class Origin { Result, Field, Element, Global, Flag, Bits, Variable };
+/// Where a compared value comes from.
+Origin originOf(const llvm::Value *V);
+
+/// Adds the features of the condition that \p Branch tests.
+void addConditionFeatures(const Condition &Test, const llvm::BranchInst &Branch,
+                          BranchEvidence &Result);
+/// Adds the marks that follow from the kind of comparison.
+void markCondition(const Condition &Test, BranchEvidence &Result);
 /// Whether block \p To starts by using the value that was compared.
 bool usesCompared(const Condition &Test, const llvm::BasicBlock &To);
 

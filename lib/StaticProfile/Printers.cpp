@@ -47,6 +47,16 @@ static void printFrequencies(raw_ostream &OS, const Function &F,
     OS << "  block " << Name(BB) << ": " << rounded(Freq.block(BB)) << '\n';
 }
 
+static void printEdges(raw_ostream &OS, const Function &F,
+                       const Frequencies &Freq) {
+  BlockNames Name(F);
+  OS << "function " << F.getName() << '\n';
+  for (const BasicBlock &BB : F)
+    for (auto [I, To] : enumerate(successors(&BB)))
+      OS << "  edge " << Name(BB) << " -> " << Name(*To) << ": "
+         << rounded(Freq.edge(BB, I)) << '\n';
+}
+
 static void printBranches(raw_ostream &OS, const Function &F,
                           const Frequencies &Freq, BranchModel Model) {
   BlockNames Name(F);
@@ -60,11 +70,14 @@ static void printBranches(raw_ostream &OS, const Function &F,
       continue;
     std::vector<std::string> Reasons(Terminator.getNumSuccessors());
     bool HasWeights = hasBranchWeightMD(Terminator);
-    Ballot Result = HasWeights ? Ballot() : Estimator.poll(BB.getNumber());
+    BranchEvidence Result = HasWeights
+                                ? BranchEvidence()
+                                : Estimator.gatherEvidence(BB.getNumber());
     if (Result.Trips)
       Reasons[Result.Stay] = " trip-count";
-    for (auto [By, Successor] : Result.Votes)
-      Reasons[Successor] += (" " + heuristicName(By)).str();
+    for (auto [By, Successor] : Result.Marks)
+      if (StringRef Reason = heuristicName(By); !Reason.empty())
+        Reasons[Successor] += (" " + Reason).str();
 
     OS << "  " << Terminator.getOpcodeName() << ' ' << Name(BB)
        << (HasWeights ? ": weights\n" : ": estimate\n");
@@ -123,6 +136,9 @@ PreservedAnalyses ProfilePrinterPass::run(Function &F,
   switch (View) {
   case ProfileView::Frequencies:
     printFrequencies(Buffer, F, Freq);
+    break;
+  case ProfileView::Edges:
+    printEdges(Buffer, F, Freq);
     break;
   case ProfileView::Branches:
     printBranches(Buffer, F, Freq, Model);

@@ -1,21 +1,26 @@
-"""Fits the probabilities of the branch heuristics to the corpus.
+"""Fits the static estimate to the corpus: the heuristics, and then the trees.
 
-Dempster-Shafer's rule multiplies odds, so the fit is a logistic regression, held
-near the table's starting values. Each program is then scored by a fit that left
-it out, beside the starting values. The held-out programs are never fitted.
+Dempster-Shafer's rule multiplies odds, so the heuristics' fit is a logistic
+regression, held near the table's starting values. Gradient-boosted trees then fit
+what that leaves. Each program is scored by a fit that left it out. The held-out
+programs are never fitted.
 """
 
 import argparse
 import math
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from .. import corpus, estimates
+from .. import corpus, debian, estimates, measure
 from ..corpus import Program
 from ..toolchain import ROOT
 
-TABLE = ROOT / "include/rbc/StaticProfile/Heuristics.def"
+FOLDER = ROOT / "lib/StaticProfile"
+TABLE = FOLDER / "Heuristics.def"
+ID = re.compile(r"^(?:FIXED|HEURISTIC|FEATURE)\((\w+)", re.M)
 ROW = re.compile(r'^(FIXED|HEURISTIC)(\(\w+, "([-\w]+)", ([\d.]+))(, [\d.]+)?', re.M)
 
 # A branch weighs its count to this power: a few branches make up most of a run,
@@ -24,107 +29,163 @@ COUNT_POWER = 0.3
 # How hard a value is held to its start. Each program's branches weigh 1 in all.
 STIFFNESS = 0.02
 SWEEPS = 8
+FOLDS = 4
+# A program with fewer branches that ran, in both forms, weighs that much less.
+FULL_PROGRAM = 600
 
-# A branch is the heuristics that mark each successor; its outcome, their weights.
-Branch = tuple[frozenset[str], ...]
-Outcomes = dict[Branch, list[float]]
+
+@dataclass(frozen=True)
+class Branch:
+    form: str
+    counts: list[float]  # of each successor
+    marks: list[list[int]]  # the heuristics and features of each, by number
+    is_branch: bool  # and not a switch or an invoke
+    has_features: bool
+    counted: int | None  # the successor that a trip count favours
+    weight: float
 
 
 @dataclass(frozen=True)
 class Table:
-    start: dict[str, float]  # log odds, in the file's order
-    fixed: set[str]
+    start: list[float]  # log odds, in the file's order
+    fixed: list[bool]
 
 
 def read_table() -> Table:
     rows = ROW.findall(TABLE.read_text())
-    start = {row[2]: math.log(float(row[3]) / (1 - float(row[3]))) for row in rows}
-    return Table(start, {row[2] for row in rows if row[0] == "FIXED"})
+    start = [math.log(float(row[3]) / (1 - float(row[3]))) for row in rows]
+    return Table(start, [row[0] == "FIXED" for row in rows])
 
 
-def write_table(log_odds: dict[str, float]) -> None:
+def write_table(log_odds: list[float]) -> None:
+    values = iter(log_odds)
+
     def update(row: re.Match[str]) -> str:
-        probability = 1 / (1 + math.exp(-log_odds[row[3]]))
+        probability = 1 / (1 + math.exp(-next(values)))
         return row[0] if row[1] == "FIXED" else f"{row[1]}{row[2]}, {probability:.2f}"
 
     TABLE.write_text(ROW.sub(update, TABLE.read_text()))
 
 
-def merge(into: Outcomes, branch: Branch, weights: list[float]) -> None:
-    before = into.get(branch, [0.0] * len(branch))
-    into[branch] = [a + b for a, b in zip(before, weights)]
+def read_branches(program: Program) -> list[Branch]:
+    found: list[dict[str, Any]] = [
+        {"form": form, **branch}
+        for form in estimates.FORMS
+        for branch in estimates.ask(
+            estimates.counted_module(program, form), "-evidence"
+        )
+    ]
+    weights = [sum(branch["counts"]) ** COUNT_POWER for branch in found]
+    total = sum(weights) / min(len(found) / FULL_PROGRAM, 1)
+    return [Branch(**branch, weight=w / total) for branch, w in zip(found, weights)]
 
 
-def outcomes(program: Program) -> Outcomes:
-    result: Outcomes = {}
-    for form in estimates.FORMS:
-        module = estimates.counted_module(program, form)
-        for ballot in estimates.ask(module, "-ballots"):
-            scale = sum(count for count, _ in ballot) ** (COUNT_POWER - 1)
-            branch = tuple(frozenset(marks) for _, marks in ballot)
-            merge(result, branch, [count * scale for count, _ in ballot])
-    total = sum(sum(weights) for weights in result.values())
-    return {branch: [w / total for w in weights] for branch, weights in result.items()}
-
-
-def fit(table: Table, programs: list[Outcomes]) -> dict[str, float]:
+def fit_heuristics(table: Table, branches: Iterable[Branch]) -> list[float]:
     """Takes Newton steps on one heuristic at a time."""
-    data: Outcomes = {}
-    for program in programs:
-        for branch, weights in program.items():
-            merge(data, branch, weights)
+    log_odds = list(table.start)
+    merged: dict[tuple[frozenset[int], ...], list[float]] = {}
+    for branch in branches:
+        if branch.counted is None:
+            key = tuple(
+                frozenset(m for m in own if m < len(log_odds)) for own in branch.marks
+            )
+            weights = merged.setdefault(key, [0.0] * len(key))
+            scale = branch.weight / sum(branch.counts)
+            weights[:] = [w + scale * n for w, n in zip(weights, branch.counts)]
 
-    log_odds = dict(table.start)
     # For each heuristic and branch: all odds, those it marks, and their weights.
     uses = defaultdict(list)
-    for branch, weights in data.items():
-        odds = [math.exp(sum(log_odds[name] for name in marks)) for marks in branch]
-        for name, times in Counter(name for marks in branch for name in marks).items():
-            if times < len(branch) and name not in table.fixed:
-                marked = [i for i, marks in enumerate(branch) if name in marks]
+    for key, weights in merged.items():
+        odds = [math.exp(sum(log_odds[mark] for mark in own)) for own in key]
+        for mark, times in Counter(mark for own in key for mark in own).items():
+            if times < len(key) and not table.fixed[mark]:
+                marked = [i for i, own in enumerate(key) if mark in own]
                 taken = sum(weights[i] for i in marked)
-                uses[name].append((odds, marked, taken, sum(weights)))
+                uses[mark].append((odds, marked, taken, sum(weights)))
 
-    for name in sorted(uses) * SWEEPS:
-        slope = STIFFNESS * (table.start[name] - log_odds[name])
+    for mark in sorted(uses) * SWEEPS:
+        slope = STIFFNESS * (table.start[mark] - log_odds[mark])
         curvature = STIFFNESS
-        for odds, marked, taken, total in uses[name]:
+        for odds, marked, taken, total in uses[mark]:
             chance = sum(odds[i] for i in marked) / sum(odds)
             slope += taken - total * chance
             curvature += total * chance * (1 - chance)
         step = max(-1.0, min(1.0, slope / curvature))
-        log_odds[name] += step
-        for odds, marked, _, _ in uses[name]:
+        log_odds[mark] += step
+        for odds, marked, _, _ in uses[mark]:
             for i in marked:
                 odds[i] *= math.exp(step)
     return log_odds
 
 
-def score(program: Program, form: str, log_odds: dict[str, float]) -> object:
-    odds = ",".join(str(math.exp(value)) for value in log_odds.values())
-    module = estimates.counted_module(program, form)
-    return estimates.ask(module, "-score", f"-odds={odds}")
+def first_log_odds(branch: Branch, log_odds: list[float]) -> float:
+    """Of a two-way branch's first successor, by the heuristics alone."""
+    if branch.counted is not None:
+        return 1 - 2 * branch.counted
+    first, second = (
+        sum(log_odds[mark] for mark in own if mark < len(log_odds))
+        for own in branch.marks
+    )
+    return first - second
+
+
+def miss_rate(branches: list[Branch], scores: list[float]) -> float:
+    missed = sum(
+        branch.counts[int(score > 0)] if score else sum(branch.counts) / 2
+        for branch, score in zip(branches, scores)
+    )
+    return missed / sum(sum(branch.counts) for branch in branches)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--form", choices=estimates.FORMS, default=estimates.FORMS[0])
-    parser.add_argument("--write", action="store_true", help=f"update {TABLE.name}")
+    parser.add_argument("--write", action="store_true", help="update the tables")
 
 
 def run(args: argparse.Namespace) -> int:
+    debian.install("python3-numpy")
+    from .. import boosting
+
     table = read_table()
-    programs = corpus.SMALL_CORPUS.values()
-    data = {p.name: outcomes(p) for p in programs if not p.held_out}
-    started, fitted = {}, {}
-    for name in data:
-        program = corpus.PROGRAMS[name]
-        others = [branches for other, branches in data.items() if other != name]
-        started[name] = score(program, args.form, table.start)
-        fitted[name] = score(program, args.form, fit(table, others))
-    print("With the starting values:\n")
-    estimates.print_scores(started)
-    print("Fitted to the other programs:\n")
-    estimates.print_scores(fitted)
+    names = ID.findall(TABLE.read_text() + (FOLDER / "Features.def").read_text())
+    training = [p for p in corpus.PROGRAMS.values() if not p.held_out]
+    data = {program.name: read_branches(program) for program in training}
+
+    def fit(programs: list[str]) -> tuple[list[float], list[boosting.Tree]]:
+        branches = [branch for name in programs for branch in data[name]]
+        log_odds = fit_heuristics(table, branches)
+        examples = [
+            boosting.Example(
+                b.marks,
+                first_log_odds(b, log_odds),
+                b.counts[0] / sum(b.counts),
+                b.weight,
+            )
+            for b in branches
+            if b.has_features
+        ]
+        return log_odds, boosting.fit(examples, len(names))
+
+    rates = {}
+    for fold in range(FOLDS):
+        left_out = list(data)[fold::FOLDS]
+        log_odds, trees = fit([name for name in data if name not in left_out])
+        for name in left_out:
+            branches = [b for b in data[name] if b.is_branch and b.form == args.form]
+            plain = [first_log_odds(branch, log_odds) for branch in branches]
+            changes = boosting.predict(trees, [b.marks for b in branches], len(names))
+            corrected = [
+                score + change * branch.has_features
+                for branch, score, change in zip(branches, plain, changes)
+            ]
+            rates[name] = [miss_rate(branches, plain), miss_rate(branches, corrected)]
+    rates["mean"] = [sum(column) / len(data) for column in zip(*rates.values())]
+    measure.print_table(
+        ["Program", "Miss rate of the heuristics", "With the trees"],
+        [[name, *(f"{rate:.1%}" for rate in row)] for name, row in rates.items()],
+    )
     if args.write:
-        write_table(fit(table, list(data.values())))
+        log_odds, trees = fit(list(data))
+        write_table(log_odds)
+        (FOLDER / "BranchTrees.def").write_text(boosting.as_table(trees, names))
     return 0

@@ -3,7 +3,6 @@
 #ifndef RBC_STATICPROFILE_FREQUENCIES_H
 #define RBC_STATICPROFILE_FREQUENCIES_H
 
-#include "rbc/StaticProfile/Heuristics.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/PassManager.h"
 #include <vector>
@@ -11,6 +10,11 @@
 namespace rbc {
 
 class BlockGraph;
+
+struct BranchModel {
+  /// Only back edges are favoured; all others are even.
+  bool IsPlain = false;
+};
 
 /// Runs of blocks and edges per call of their function. Branch weights are used
 /// where a branch has them, and an estimate elsewhere. A frequency is finite,

@@ -23,6 +23,7 @@ private:
 
 enum class ProfileView {
   Frequencies, ///< Each block's runs per call.
+  Edges,       ///< Runs of each edge per call.
   Branches,    ///< Each edge's probability, and the heuristics behind it.
   Dot,         ///< Each function's graph, coloured by frequency.
 };

@@ -9,11 +9,7 @@ using namespace rbc;
 
 using H = Heuristic;
 
-namespace {
-enum class Origin { Result, Field, Element, Global, Flag, Bits, Variable };
-} // namespace
-
-static Origin originOf(const Value *V) {
+Origin rbc::originOf(const Value *V) {
   V = stripCasts(V);
   if (const auto *Load = dyn_cast<LoadInst>(V);
       Load && isa<AllocaInst>(Load->getPointerOperand())) {
@@ -90,8 +86,8 @@ static Heuristic isBelow(const APInt &Limit, CmpInst::Predicate Less) {
                               : H::BelowHuge;
 }
 
-static void pollOrder(const Condition &Test, const ICmpInst &Compare,
-                      Ballot &Result) {
+static void markOrder(const Condition &Test, const ICmpInst &Compare,
+                      BranchEvidence &Result) {
   CmpInst::Predicate Holds = Compare.getPredicate();
   bool IsLess = ICmpInst::isLT(Holds) || ICmpInst::isLE(Holds);
   unsigned Less = Test.successorIf(IsLess);
@@ -138,13 +134,13 @@ std::optional<bool> Condition::constantValue() const {
                            Compare->getPredicate());
 }
 
-void rbc::pollCondition(const Condition &Test, Ballot &Result) {
+void rbc::markCondition(const Condition &Test, BranchEvidence &Result) {
   if (const auto *Compare = dyn_cast<ICmpInst>(Test.Tested)) {
     if (Compare->isEquality())
       Result.add(areEqual(Compare->getOperand(0), Compare->getOperand(1)),
                  Test.successorIf(Compare->isTrueWhenEqual()));
     else
-      pollOrder(Test, *Compare, Result);
+      markOrder(Test, *Compare, Result);
   } else if (const auto *Floats = dyn_cast<FCmpInst>(Test.Tested)) {
     CmpInst::Predicate Holds = Floats->getPredicate();
     if (Holds == CmpInst::FCMP_UNO || Holds == CmpInst::FCMP_ORD)
