@@ -174,10 +174,11 @@ class _Comparison:
             if stock.has_probes and large and not any(f.has_probes for f in large):
                 yield f"{name} has lost its stack probes"
             callees = {callee for f in code for callee in f.callees}
-            # The optimiser turns one checked function into another.
+            # The optimiser turns one checked copy into another.
             has_checks = any(callee.endswith("_chk") for callee in callees)
             for callee in checked - callees:
-                if callee[2:-4] in callees or not has_checks:
+                is_copy = "printf" not in callee
+                if callee[2:-4] in callees or (is_copy and not has_checks):
                     yield f"{name} has lost its call of {callee}"
 
     def _stock_depth(self, name: str) -> int:
