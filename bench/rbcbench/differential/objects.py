@@ -108,7 +108,7 @@ class _Reader:
             if flags[0] != "l":
                 visibility = symbol["visibility"] or "default"
                 binding = "weak" if weak else "strong"
-                if weak and (section in grouped or name.startswith("_Z")):
+                if weak and (section in grouped or name.startswith(("_Z", "DW.ref."))):
                     binding = "inline"
                 self.object.definitions[name] = Definition(binding, visibility)
             if flags[6] == "F":
