@@ -3,6 +3,7 @@ add_rbc_library(RBCCompileTimeManager
   BudgetAccount.cpp
   CostModel.cpp
   FormUnits.cpp
+  HarmfulCounters.cpp
   HostWork.cpp
   Inliner.cpp
   LevelPolicy.cpp

@@ -1,6 +1,7 @@
 // The stages of a compile, in order. ModuleState.h says what each does.
 
 #include "rbc/CompileTimeManager/Manager.h"
+#include "HarmfulCounters.h"
 #include "ModuleState.h"
 #include "rbc/CodeGen/LocalBinding.h"
 #include "rbc/CompileTimeManager/Solver.h"
@@ -129,6 +130,7 @@ std::optional<Level> rbc::manageModule(Module &M, ModuleAnalysisManager &MAM,
                    S.Costs.targetsMachine() ? SuperblockOpt : LoopOpt));
   S.Result.UsesHost = UsesHost || !compileModule(S, Given);
   if (S.Result.UsesHost) {
+    removeAllCounters(S);
     recordHost(S, HostLevel);
     if (HostLevel > LoopOpt)
       for (Function &F : S.emittedFunctions())

@@ -1,6 +1,7 @@
 // The stage before levels are chosen. It leaves the module with nearly the
 // functions and the globals that stock's inliner and module passes would.
 
+#include "HarmfulCounters.h"
 #include "Inliner.h"
 #include "rbc/CodeGen/Unwinding.h"
 #include "rbc/CompileTimeManager/Solver.h"
@@ -145,6 +146,7 @@ void rbc::simplifyModule(ModuleState &S) {
     if (HasFacts)
       propagateFacts(S, Calls);
   }
+  removeHarmfulCounters(S);
   meetRequirements(S, Calls, HasFacts);
   // Whole-program devirtualisation reads the vtables that are defined
   // elsewhere.

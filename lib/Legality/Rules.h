@@ -17,9 +17,6 @@ namespace rbc {
 void forEachDefinedCallee(llvm::Function &F,
                           llvm::function_ref<void(llvm::Function &)> Visit);
 
-/// Whether stock keeps \p F apart from its callers, as this compile has.
-bool isNeverInlined(const llvm::Function &F);
-
 /// Requires the host's simplification of the code that uses \p Used, and of the
 /// callers into which stock might inline that code or from which it might drop
 /// it. The search ends at a function that \p IsEmittedAsItIs.

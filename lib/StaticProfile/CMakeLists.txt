@@ -17,6 +17,7 @@ add_rbc_library(RBCStaticProfile
   Heat.cpp
   Instrument.cpp
   Learn.cpp
+  LearningCounters.cpp
   LearntEdges.cpp
   LoopForest.cpp
   Markov.cpp

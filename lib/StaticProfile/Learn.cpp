@@ -14,6 +14,7 @@
 #include "rbc/Learning/Request.h"
 #include "rbc/Options/Notes.h"
 #include "rbc/StaticProfile/Counting.h"
+#include "rbc/StaticProfile/LearningCounters.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/CFG.h"
@@ -144,7 +145,7 @@ void Learner::visit(Function &F) {
 GlobalVariable &Learner::createCounters() {
   std::string Text = Map.text();
   uint64_t Hash = xxh3_64bits(Text) & NamedInstrProfRecord::FUNC_HASH_MASK;
-  std::string Name = "rbc.learn." + utohexstr(Hash);
+  std::string Name = LearningRecordPrefix.str() + utohexstr(Hash);
   Function *Holder = Function::Create(
       FunctionType::get(Type::getVoidTy(M.getContext()), /*isVarArg=*/false),
       GlobalValue::PrivateLinkage, Name, M);

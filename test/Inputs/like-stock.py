@@ -15,6 +15,8 @@ from pathlib import Path
 
 CUT = "-mllvm -rbc-min-region-size=1"
 UNTRAINED = [f"-mllvm -rbc-level={level}" for level in (0, 1, 6)]
+# With the counters of a learning build.
+UNTRAINED += [f"-mllvm -rbc-learn=@unit {more}" for more in ("", UNTRAINED[0])]
 TRAINED = [CUT, f"{CUT} -mllvm -rbc-budget=40%"]
 
 split = sys.argv.index("--")

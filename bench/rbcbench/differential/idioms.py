@@ -34,6 +34,9 @@ MODES = (
     "budget=15%",
 )
 
+# The share of builds without a profile that get a learning build's counters.
+LEARNING = 0.3
+
 # Each joins a program's flags with the given probability.
 FLAGS = {
     "-fPIC": 0.25,
@@ -64,9 +67,10 @@ PROFILES: dict[tuple[corpus.ProfileKind, str], int] = {
 
 
 def draw_trial(seed: int, builds: int, modes: list[str] | None) -> Trial:
-    modes = modes or [*MODES]
     draw = random.Random(seed)
     kind, distortion = draw.choices(list(PROFILES), list(PROFILES.values()))[0]
+    learns = not modes and kind == "none" and draw.random() < LEARNING
+    modes = modes or [f"{mode} learn=@idioms" if learns else mode for mode in MODES]
     configurations = (
         ("-fverify-intermediate-code", *modes[build % len(modes)].split())
         for build in range(seed * builds, (seed + 1) * builds)

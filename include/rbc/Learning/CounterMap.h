@@ -29,7 +29,7 @@ struct CounterMap {
   };
   enum Coverage : unsigned {
     Whole,     ///< The function is not known to be hot.
-    ColdPaths, ///< It is hot, and only the rest of it is counted.
+    ColdPaths, ///< It is hot or has lost counters, so only part is counted.
     Nothing,   ///< A function of its name was hot.
   };
   struct Function {

@@ -56,6 +56,9 @@ RequirementMap findCodeGenRequirements(llvm::Module &M);
 /// are not inlined everywhere. Only the host's inliner can say which those are.
 bool exportsDependOnInlining(const llvm::Module &M);
 
+/// Whether stock keeps \p F apart from its callers, as this compile has.
+bool isNeverInlined(const llvm::Function &F);
+
 /// Forbids copies of the assembly in \p F that defines a label.
 void pinAssemblyLabels(llvm::Function &F);
 bool definesAssemblyLabel(const llvm::Function &F);

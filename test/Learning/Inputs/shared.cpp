@@ -1,7 +1,7 @@
 [[gnu::noinline]] inline unsigned spin(unsigned n) {
   unsigned state = 1;
   while (n--)
-    state = state * 31 + n;
+    state = state * 31 + (n >> 1);
   return state;
 }
 

@@ -1,0 +1,144 @@
+// The legality rules need know nothing of counters:
+//
+//   copy the inlined module, remove the copy's counters, and clean it up
+//   a function loses its counters if its copy
+//     has lost a call or a reference, gained a tail call, or has a requirement
+//   so do the callees that stock might then delete or inline
+
+#include "HarmfulCounters.h"
+#include "rbc/Options/Tuning.h"
+#include "rbc/StaticProfile/LearningCounters.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/TimeProfiler.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace rbc;
+
+/// Deletes what only counters kept alive.
+static constexpr StringLiteral DeletingPasses =
+    "cgscc(function(simplifycfg),function-attrs),deadargelim,globalopt,"
+    "function(early-cse,simplifycfg),globaldce";
+
+static auto definitions(Module &M) {
+  return make_filter_range(M, std::not_fn(&Function::isDeclaration));
+}
+
+/// The compile's own analyses and advisors must not see the copy.
+static std::unique_ptr<Module> copyWithoutCounters(const Module &M) {
+  std::unique_ptr<Module> Copy = CloneModule(M);
+  removeLearningCounters(*findLearningCounters(*Copy),
+                         to_vector(make_pointer_range(*Copy)));
+  LoopAnalysisManager LAM;
+  FunctionAnalysisManager FAM;
+  CGSCCAnalysisManager CGAM;
+  ModuleAnalysisManager MAM;
+  PassBuilder PB;
+  PB.registerModuleAnalyses(MAM);
+  PB.registerCGSCCAnalyses(CGAM);
+  PB.registerFunctionAnalyses(FAM);
+  PB.registerLoopAnalyses(LAM);
+  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+  ModulePassManager Passes;
+  cantFail(PB.parsePassPipeline(Passes, DeletingPasses));
+  Passes.run(*Copy, MAM);
+  return Copy;
+}
+
+/// The numbers of \p F's calls, of its tail calls, and of the symbols it uses.
+static std::array<unsigned, 3> countUses(const Function &F,
+                                         const GlobalValue *Counters) {
+  unsigned Calls = 0, TailCalls = 0;
+  SmallSetVector<const Constant *, 32> Used;
+  auto AddOperands = [&](const User &U) {
+    for (const Value *Operand : U.operand_values())
+      if (isa<GlobalValue, ConstantExpr, ConstantAggregate>(Operand))
+        Used.insert(cast<Constant>(Operand));
+  };
+  for (const Instruction &I : instructions(F)) {
+    if (isa<CallBase>(I) && !isa<IntrinsicInst>(I)) {
+      ++Calls;
+      TailCalls += isa<CallInst>(I) && isInTailPosition(cast<CallInst>(I));
+    }
+    AddOperands(I);
+  }
+  unsigned Symbols = 0;
+  for (size_t Next = 0; Next < Used.size(); ++Next)
+    if (auto *Symbol = dyn_cast<GlobalValue>(Used[Next]))
+      Symbols += Symbol != Counters && !Symbol->getName().starts_with("llvm.");
+    else
+      AddOperands(*Used[Next]);
+  return {Calls, TailCalls, Symbols};
+}
+
+static SmallVector<Function *> findHarmed(Module &M, GlobalVariable &Counters) {
+  std::unique_ptr<Module> Copy = copyWithoutCounters(M);
+  RequirementMap Found = findSimplificationRequirements(*Copy);
+  const GlobalVariable *CopiedCounters = findLearningCounters(*Copy);
+
+  // With each, whether it may get the host's inlining.
+  SetVector<PointerIntPair<Function *, 1, bool>> Work;
+  for (Function &F : definitions(M)) {
+    Function *Twin = Copy->getFunction(F.getName());
+    Requirements Needs = Found.lookup(Twin);
+    if (!Twin || Needs.LoopPasses ||
+        Needs.MinSimplification > Simplification::SSA ||
+        countUses(*Twin, CopiedCounters) != countUses(F, &Counters))
+      Work.insert({&F, Needs.MinSimplification == Simplification::Host});
+  }
+
+  SetVector<Function *> Harmed;
+  for (size_t Next = 0; Next < Work.size(); ++Next) {
+    auto [F, Inlines] = Work[Next];
+    Harmed.insert(F);
+    for (Instruction &I : instructions(*F)) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+      if (!Callee || Callee->isDeclaration())
+        continue;
+      Function *Twin = Copy->getFunction(Callee->getName());
+      if (!Twin || Twin->onlyReadsMemory() || Twin->onlyAccessesArgMemory() ||
+          (Inlines && !isNeverInlined(*Twin)))
+        Work.insert({Callee, Inlines});
+    }
+  }
+  return to_vector(Harmed);
+}
+
+static void stopCounting(ModuleState &S, GlobalVariable &Counters,
+                         ArrayRef<Function *> Functions) {
+  removeLearningCounters(Counters, Functions);
+  for (Function *F : Functions) {
+    // No later run could correct counts that say that it is cold.
+    if (!F->hasFnAttribute(Attribute::Hot) &&
+        S.record(*F).Entry.Source != Evidence::Estimated) {
+      F->setMetadata(LLVMContext::MD_prof, nullptr);
+      for (Instruction &I : instructions(*F))
+        I.setMetadata(LLVMContext::MD_prof, nullptr);
+      S.record(*F).Entry = S.Heat.ofNewFunction(*F);
+    }
+    // What it had with its counters does not meet a requirement.
+    S.record(*F).Simplified =
+        std::min(S.record(*F).Simplified, Simplification::SSA);
+    S.FAM.invalidate(*F, PreservedAnalyses::none());
+  }
+}
+
+void rbc::removeHarmfulCounters(ModuleState &S) {
+  GlobalVariable *Counters = findLearningCounters(S.M);
+  if (!Counters)
+    return;
+  TimeTraceScope Trace("rbc harmful counters");
+  SmallVector<Function *> Harmed = findHarmed(S.M, *Counters);
+  if (Harmed.empty())
+    return;
+  stopCounting(S, *Counters, Harmed);
+  S.Passes.run(DeletingPasses, S.M, S.MAM);
+}
+
+void rbc::removeAllCounters(ModuleState &S) {
+  if (GlobalVariable *Counters = findLearningCounters(S.M))
+    stopCounting(S, *Counters, to_vector(make_pointer_range(definitions(S.M))));
+}
