@@ -79,12 +79,11 @@ void Inliner::measure(const Function &F) {
 bool Inliner::fits(const Site &At, Simplification Wanted, double Slack) {
   auto &Call = *cast<CallBase>(At.Call);
   Function &Callee = calleeOf(&Call);
-  int Cap = INT_MAX;
-  if (Wanted != Simplification::Host && !affectsSymbols(Callee))
-    Cap = S.record(*Call.getCaller()).Instructions > tuning::MaxCallerSize
-              ? tuning::TrivialThreshold
-              : std::clamp<double>(ThresholdPerHeat * At.Heat,
-                                   tuning::TrivialThreshold, INT_MAX / 2);
+  bool IsOptional = Wanted != Simplification::Host && !affectsSymbols(Callee);
+  int Cap = IsOptional && S.record(*Call.getCaller()).Instructions >
+                              tuning::MaxCallerSize
+                ? tuning::TrivialThreshold
+                : INT_MAX;
   auto Adjust = [&](int Threshold) -> int {
     return Slack * std::min(Threshold, Cap) +
            (Slack - 1) * tuning::SlackAllowance;
@@ -96,7 +95,11 @@ bool Inliner::fits(const Site &At, Simplification Wanted, double Slack) {
     Params.DefaultThreshold =
         std::min(Params.DefaultThreshold, *Params.ColdCallSiteThreshold);
   if (At.Kind == Site::Hot && !Call.getCaller()->hasOptSize())
-    Params.DefaultThreshold = *Params.HotCallSiteThreshold;
+    Params.DefaultThreshold =
+        IsOptional ? std::clamp<double>(ThresholdPerHeat * At.Heat,
+                                        *Params.HintThreshold,
+                                        *Params.HotCallSiteThreshold)
+                   : *Params.HotCallSiteThreshold;
   if (At.Kind != Site::Ordinary)
     Params.HintThreshold = Params.ColdThreshold = std::nullopt;
   Params.DefaultThreshold = Adjust(Params.DefaultThreshold);

@@ -11,7 +11,8 @@ namespace rbc {
 
 class Inliner {
 public:
-  /// A higher \p Price than that of `budget=auto` lowers the thresholds.
+  /// A higher \p Price than that of `budget=auto` lowers the threshold of hot
+  /// calls, and what is spent on callees.
   Inliner(ModuleState &S, double Price);
 
   /// Inlines into \p F and simplifies it, unless it has had that much already.

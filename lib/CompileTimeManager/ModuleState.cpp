@@ -53,8 +53,7 @@ Requirements ModuleState::leastLevel(const Function &F,
   if (Passes.optimisesForSize())
     Least.require(GlobalOpt, "the build is optimised for size");
   if (record(F).Entry.Source == Evidence::Estimated && Code.LoopDepth > 0 &&
-      Code.heat() >= tuning::LeastEstimatedHeat &&
-      F.getInstructionCount() <= tuning::MaxHandwrittenSize)
+      Code.heat() >= tuning::LeastEstimatedHeat && Code.IsInHandwrittenFunction)
     Least.require(JumpOpt, "any loop may be hot, as nothing was counted");
   if (Code.MayHaveRun)
     Least.require(LocalOpt, "more would not pay");

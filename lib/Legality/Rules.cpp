@@ -7,6 +7,7 @@
 #include "Rules.h"
 #include "rbc/Options/Tuning.h"
 #include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -100,7 +101,7 @@ static bool mayBeFused(const Instruction &I) {
 
 static void simplifyWithCallers(Function &F, RequirementMap &Result) {
   Result[&F].require(Simplification::Host);
-  if (F.isDiscardableIfUnused())
+  if (F.isDiscardableIfUnused() || !isNeverInlined(F))
     simplifyUsers(F, Result, isNeverInlined);
 }
 
@@ -118,10 +119,24 @@ static void checkQuery(IntrinsicInst &Query, RequirementMap &Result) {
     return;
   }
   Value *Base = Operand->stripInBoundsConstantOffsets();
-  Value *Object = getUnderlyingObject(Base);
-  if (isa<Argument>(Object) ? F.isDiscardableIfUnused() && !isNeverInlined(F)
-                            : !isa<AllocaInst, Constant>(Base))
-    simplifyWithCallers(F, Result);
+  auto *Parameter =
+      dyn_cast<Argument>(getUnderlyingObject(Base, /*MaxLookup=*/0));
+  if (!Parameter) {
+    if (!isa<AllocaInst, Constant>(Base))
+      simplifyWithCallers(F, Result);
+    return;
+  }
+  // Inlining it would show the size of an object that a caller owns.
+  for (User *U : F.users()) {
+    auto *Call = dyn_cast<CallBase>(U);
+    if (!Call || Call->getCalledFunction() != &F || Call->isNoInline())
+      continue;
+    Value *Passed =
+        getUnderlyingObject(Call->getArgOperand(Parameter->getArgNo()));
+    if (isIdentifiedObject(Passed) ||
+        (isa<Argument>(Passed) && !isNeverInlined(*Call->getFunction())))
+      simplifyWithCallers(*Call->getFunction(), Result);
+  }
 }
 
 static void checkInstruction(Instruction &I, RequirementMap &Result) {

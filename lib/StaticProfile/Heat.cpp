@@ -19,6 +19,7 @@ WeightedCode &WeightedCode::operator+=(const WeightedCode &Other) {
   ExpectedWeight += Other.ExpectedWeight;
   TightLoopWeight += Other.TightLoopWeight;
   MayHaveRun |= Other.MayHaveRun;
+  IsInHandwrittenFunction |= Other.IsInHandwrittenFunction;
   LoopDepth = std::max(LoopDepth, Other.LoopDepth);
   LargestBlock = std::max(LargestBlock, Other.LargestBlock);
   return *this;
@@ -63,6 +64,8 @@ static bool isTight(const Loop &L) {
 void FunctionHeat::examineLoops(Function &F) {
   TightLoopDepths.resize(F.getMaxBlockNumber());
   InUncountedLoop.resize(F.getMaxBlockNumber());
+  IsHandwritten = F.size() <= MaxHandwrittenBlocks &&
+                  F.getInstructionCount() <= MaxHandwrittenSize;
   DominatorTree DT(F);
   LoopInfo Loops(DT);
   for (const Loop *L : Loops.getLoopsInPreorder()) {
@@ -138,6 +141,7 @@ WeightedCode FunctionHeat::weigh(const BasicBlock &BB) const {
   Code.TightLoopWeight = tightLoopDepth(BB) ? Code.ExpectedWeight : 0;
   Code.MayHaveRun = !Entry.isCounted() || count(BB) >= LeastRun ||
                     (count(BB) > 0 && BB.isEntryBlock() && !Entry.IsOutlined);
+  Code.IsInHandwrittenFunction = IsHandwritten;
   Code.LoopDepth = LoopDepth;
   Code.LargestBlock = Code.Size.Instructions;
   return Code;

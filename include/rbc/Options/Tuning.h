@@ -57,8 +57,10 @@ inline constexpr double OptimiserSeconds = 60e-6;
 inline constexpr double HostOverLoopLevel = 1.4;
 /// Instructions at which optimising each costs three times as much. Guard.
 inline constexpr double SuperlinearSize = 16000;
-/// Instructions. A larger function is not optimised on a mere estimate. Guard.
+/// Instructions and blocks. A larger function is not optimised on a mere
+/// estimate. Guard.
 inline constexpr unsigned MaxHandwrittenSize = 30000;
+inline constexpr unsigned MaxHandwrittenBlocks = 6000;
 /// Deeper nests stop at level 1, and blocks of more instructions at 0. Guard.
 inline constexpr unsigned MaxLoopDepth = 20;
 inline constexpr unsigned MaxBlockSize = 20000;
@@ -67,7 +69,8 @@ inline constexpr unsigned MaxBlockSize = 20000;
 
 /// The threshold for a callee that is about as small as its call. Judged.
 inline constexpr int TrivialThreshold = 25;
-/// The threshold that a call of heat 1 earns under `budget=auto`. Corpus.
+/// The threshold that a hot call earns for each unit of heat under
+/// `budget=auto`. Corpus.
 inline constexpr double ThresholdPerHeat = 10000;
 /// A callee within this factor of its threshold is simplified further, and
 /// judged again. Corpus.

@@ -36,6 +36,8 @@ struct WeightedCode {
   double ExpectedWeight = 0, TightLoopWeight = 0;
   /// Whether any of it ran in training, or has no counts.
   bool MayHaveRun = false;
+  /// Whether its function is small enough not to be machine-made.
+  bool IsInHandwrittenFunction = false;
   unsigned LoopDepth = 0, LargestBlock = 0;
 
   double heat() const {
@@ -75,6 +77,7 @@ private:
   /// The least count of a block that really ran.
   double LeastRun;
   unsigned LoopDepth = 0;
+  bool IsHandwritten = true;
   // By block number.
   llvm::BitVector InCycle, InUncountedLoop;
   std::vector<uint8_t> TightLoopDepths;
