@@ -7,10 +7,14 @@
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace rbc;
 
+/// How often a loop is taken to go round at most, if it has no constant bound.
+static constexpr uint64_t MaxTrips = 1 << 23;
 /// A phi whose constants make a larger term is taken for an input.
 static constexpr unsigned MaxChoiceSize = 9;
 /// All cases of a larger switch on an input are taken to be possible.
@@ -162,16 +166,52 @@ static bool isShortCount(const BasicBlock &Header) {
          });
 }
 
+/// Whether \p Header starts a loop over a string literal.
+static bool walksLiteral(const BasicBlock &Header) {
+  return any_of(Header.phis(), [](const PHINode &Phi) {
+    return any_of(Phi.incoming_values(), [](const Value *First) {
+      StringRef Text;
+      return First->getType()->isPointerTy() &&
+             getConstantStringInfo(First, Text);
+    });
+  });
+}
+
+/// How often the loop at \p Header has gone round. All its counters share that.
+Term *Explorer::tripsOf(BasicBlock &Header) {
+  if (Term *Known = Values.lookup(&Header))
+    return Known;
+  uint64_t Most = MaxTrips;
+  const APInt *Start, *Bound;
+  CmpPredicate Less;
+  // for (i = Start; i < Bound; i++)
+  for (PHINode &Phi : Header.phis())
+    if (Phi.getNumIncomingValues() == 2 &&
+        match(Header.getTerminator(),
+              m_Br(m_ICmp(Less, m_Specific(&Phi), m_APInt(Bound)), m_Value(),
+                   m_Value())) &&
+        ICmpInst::isLT(Less))
+      for (unsigned Side : {0, 1})
+        if (match(Phi.getIncomingValue(Side), m_APInt(Start)) &&
+            Start->slt(*Bound) &&
+            match(Phi.getIncomingValue(1 - Side),
+                  m_Add(m_Specific(&Phi), m_One())))
+          Most = (*Bound - *Start).getLimitedValue(UINT32_MAX);
+  return Values[&Header] = Path.input({APInt(64, 0), APInt(64, Most + 1)});
+}
+
 /// What \p Phi holds in any iteration, if it starts as \p First.
 Term *Explorer::iterate(PHINode &Phi, Term *First) {
+  if (!First->Varies && walksLiteral(*Phi.getParent()))
+    return Path.unknown();
   BinaryOperator *Next;
   Value *Start, *Step;
   if (matchSimpleRecurrence(&Phi, Next, Start, Step) &&
       Next->getOpcode() == Instruction::Add && isa<ConstantInt>(Step) &&
       First->Kind == Term::Number) {
     unsigned Bits = First->Bits;
-    Term *Trips = Path.input(ConstantRange::getNonEmpty(
-        APInt(Bits, 0), APInt::getLowBitsSet(Bits, std::min(Bits, 24U) - 1)));
+    Term *Trips =
+        Path.operation(Instruction::ZExt, Bits, tripsOf(*Phi.getParent()));
     return Path.operation(
         Instruction::Add, Bits, First,
         Path.operation(Instruction::Mul, Bits, Trips, termOf(Step)));

@@ -64,7 +64,9 @@ bool Explorer::callDefinition(CallBase &Call, Arguments Passed) {
   // otherwise, and then inline it.
   bool IsSmall = !Callee.hasFnAttribute(Attribute::NoInline) &&
                  Callee.getInstructionCount() < tuning::MarginalInlineSize;
-  bool MayFold = IsSmall && Callee.isDeclarationForLinker();
+  // A C99 inline function often has no definition at all.
+  bool MayFold = Callee.isDeclarationForLinker() &&
+                 (IsSmall || !Callee.getName().starts_with("_Z"));
   Arguments Inputs(Callee.arg_size());
   for (auto [Operand, T, Input] : zip(Call.args(), Passed, Inputs)) {
     bool IsSecretlyKnown =
@@ -95,6 +97,14 @@ bool Explorer::callDefinition(CallBase &Call, Arguments Passed) {
   return any_of(reverse(Callee), [](BasicBlock &BB) {
     return isa<ReturnInst>(BB.getTerminator());
   });
+}
+
+Term *Explorer::firstByte(Term *String) {
+  Event Access = SymbolicPath::access(Event::Load, String, 1);
+  if (!(Access.Value = Path.contents(Access)))
+    Access.Value = Path.input(ConstantRange::getFull(8));
+  Path.record(Access);
+  return Access.Value;
 }
 
 /// The optimiser knows what the library's functions do.
@@ -148,7 +158,11 @@ void Explorer::callLibrary(CallBase &Call, LibFunc Known,
     Wanted.erase(Current.F);
     Varies = true;
   }
-  if (Varies)
+  // The optimiser knows that a string is empty only if its first byte is 0.
+  if (Varies && Known == LibFunc_strlen)
+    Values[&Call] = Path.operation(Instruction::ZExt, *bitsOf(Call.getType()),
+                                   firstByte(Passed[0]));
+  else if (Varies)
     Values[&Call] = inputFor(Call, isInCLibrary(Callee) ? nullptr : &Callee);
 }
 

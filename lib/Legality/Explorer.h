@@ -63,6 +63,7 @@ private:
   // ExploreCalls.cpp. Those that return anything say whether the path goes on.
   bool callIntrinsic(llvm::IntrinsicInst &Call, llvm::ArrayRef<Term *> Passed);
   bool callDefinition(llvm::CallBase &Call, Arguments Passed);
+  Term *firstByte(Term *String);
   void callLibrary(llvm::CallBase &Call, llvm::LibFunc Known,
                    llvm::ArrayRef<Term *> Passed);
   void callOutside(llvm::CallBase &Call, llvm::ArrayRef<Term *> Passed,
@@ -74,6 +75,7 @@ private:
   bool execute(llvm::Instruction &I);
   Term *conditionOf(llvm::Instruction &Terminator, llvm::BasicBlock *To);
   Term *merge(llvm::PHINode &Phi);
+  Term *tripsOf(llvm::BasicBlock &Header);
   Term *iterate(llvm::PHINode &Phi, Term *First);
   void forgetContents(llvm::StoreInst &Store);
   void forgetWritesBefore(llvm::BasicBlock &Join);

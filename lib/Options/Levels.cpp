@@ -5,7 +5,7 @@
 using namespace llvm;
 using namespace rbc;
 
-const char *const rbc::CleanupPasses = "sroa,early-cse,simplifycfg";
+const char *const rbc::CleanupPasses = "sroa,early-cse,dce,simplifycfg";
 const char *const rbc::LoopNestPasses =
     "scev-lite-interchange,scev-lite-fold,scev-lite-exit-values";
 const char *const rbc::CombiningPasses =

@@ -21,7 +21,8 @@ static constexpr StringLiteral Orderable =
 /// These can be left out, but have no place in a function's order.
 static constexpr StringLiteral OnlySkippable =
     "alignment-from-assumptions,argpromotion,called-value-propagation,chr,"
-    "constmerge,deadargelim,fplicm,function-attrs,globalopt,infer-alignment,"
+    "constmerge,dce,deadargelim,fplicm,function-attrs,globalopt,infer-"
+    "alignment,"
     "ipsccp,libcalls-shrinkwrap,move-auto-init,rpo-function-attrs";
 
 /// Splits at the commas that are not in parentheses.

@@ -66,6 +66,8 @@ def sample_module(
     rbc_flags = toolchain.rbc_flags("level=0")
     lowest = [*profile, *rbc_flags]
     plan = planned(program, source, lowest, folder)
+    if not plan["regions"]:
+        return
     at_o0, at_o2 = features(plan["size"], modules=1), features(plan["inlined"])
     base, late = microseconds("-O0", *profile), int(kind == "ir")
     host = microseconds("-O2", *profile) - base
@@ -85,6 +87,8 @@ def sample_regions(
         mode = f"plan={folder / 'free.json'}"
     plan = planned(program, str(bitcode), flags + toolchain.rbc_flags(mode), folder)
     generated: defaultdict[str, float] = defaultdict(float)
+    if not plan["regions"]:
+        return
     overhead = 0.0
     for event in json.loads(trace.read_text())["traceEvents"]:
         if event["name"] == "OptFunction":
