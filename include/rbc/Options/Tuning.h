@@ -109,8 +109,8 @@ inline constexpr double CallOverhead = 30;
 
 /// Seconds that SelectionDAG takes longer than FastISel, for a block and for an
 /// instruction. Corpus.
-inline constexpr double DAGBlockSeconds = 20e-6;
-inline constexpr double DAGInstructionSeconds = 7e-6;
+inline constexpr double DAGBlockSeconds = 14e-6;
+inline constexpr double DAGInstructionSeconds = 5e-6;
 /// The share of a function that FastISel must get, as it slows the rest a
 /// little. Corpus.
 inline constexpr double LeastFastShare = 0.15;
