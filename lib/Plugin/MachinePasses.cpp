@@ -28,7 +28,7 @@ static Error addSchedulePrinter(FunctionPassManager &PM, StringRef Parameters,
   if (!MD)
     return MD.takeError();
   auto LevelOf = [Level = Opts.UniformLevel](const Function &F) {
-    return Level.value_or(recordedLevel(F).value_or(SuperblockOpt));
+    return Level.value_or(recordedLevel(F).value_or(HighestLevel));
   };
   PM.addPass(
       SchedulePrinterPass(errs(), std::move(*MD), {LevelOf, /*Verify=*/true}));
@@ -45,7 +45,7 @@ void rbc::registerMachinePasses(PassBuilder &PB, const ActiveOptions &Opts) {
       });
   registerPassWithParameters<FunctionPassManager>(
       PB, "print<rbc-schedule>",
-      [&](FunctionPassManager &PM, StringRef Parameters) {
+      [Opts](FunctionPassManager &PM, StringRef Parameters) {
         return addSchedulePrinter(PM, Parameters, *Opts);
       });
 }
