@@ -9,9 +9,11 @@
 using namespace llvm;
 using namespace rbc;
 
-/// The offset and the type of each piece. The last may overlap the one before.
-static SmallVector<std::pair<uint64_t, Type *>> cutUp(uint64_t Bytes,
-                                                      Function &F) {
+/// The offset and the type of each piece. The last may overlap the one before,
+/// unless the bytes are volatile.
+static SmallVector<std::pair<uint64_t, Type *>>
+cutUp(uint64_t Bytes, const MemIntrinsic &Call) {
+  const Function &F = *Call.getFunction();
   bool HasVectors = F.getFnAttribute("target-features")
                         .getValueAsString()
                         .contains("+sse2") &&
@@ -19,13 +21,16 @@ static SmallVector<std::pair<uint64_t, Type *>> cutUp(uint64_t Bytes,
                     !F.getFnAttribute("use-soft-float").getValueAsBool();
   uint64_t Width = std::min<uint64_t>(
       bit_floor(Bytes), HasVectors ? 16 : F.getDataLayout().getPointerSize());
-  Type *Piece =
-      Type::getIntNTy(F.getContext(), 8 * std::min<uint64_t>(Width, 8));
-  if (Width == 16)
-    Piece = FixedVectorType::get(Piece, 2);
   SmallVector<std::pair<uint64_t, Type *>> Pieces;
-  for (uint64_t Offset = 0; Offset < Bytes; Offset += Width)
+  for (uint64_t Offset = 0; Offset < Bytes; Offset += Width) {
+    if (Call.isVolatile())
+      Width = std::min(Width, bit_floor(Bytes - Offset));
+    Type *Piece =
+        Type::getIntNTy(F.getContext(), 8 * std::min<uint64_t>(Width, 8));
+    if (Width == 16)
+      Piece = FixedVectorType::get(Piece, 2);
     Pieces.emplace_back(std::min(Offset, Bytes - Width), Piece);
+  }
   return Pieces;
 }
 
@@ -42,9 +47,7 @@ static void expandIfShort(MemIntrinsic &Call) {
                                                        Base, Offset)
                   : Base;
   };
-  auto Pieces = Length->isZero()
-                    ? decltype(cutUp(0, *Call.getFunction()))()
-                    : cutUp(Length->getZExtValue(), *Call.getFunction());
+  auto Pieces = cutUp(Length->getZExtValue(), Call);
   SmallVector<Value *> Values;
   auto Store = [&](size_t Index) {
     uint64_t Offset = Pieces[Index].first;
@@ -61,8 +64,8 @@ static void expandIfShort(MemIntrinsic &Call) {
           Call.isVolatile()));
     else
       Values.push_back(
-          !Values.empty()
-              ? Values.front()
+          !Values.empty() && Values.back()->getType() == Piece
+              ? Values.back()
               : Builder.CreateBitCast(
                     Builder.CreateVectorSplat(
                         Piece->getPrimitiveSizeInBits() / 8, Fill->getValue()),
