@@ -286,6 +286,8 @@ void Explorer::forgetContents(StoreInst &Store) {
 }
 
 /// Any block between \p Join and its dominator may have run, in a loop too.
+/// A call in the loop is taken to change nothing, since it may be the very call
+/// that the old contents guard against.
 void Explorer::forgetWritesBefore(BasicBlock &Join) {
   df_iterator_default_set<BasicBlock *> Seen;
   Seen.insert(Dominators[&Join]->getIDom()->getBlock());
@@ -296,7 +298,8 @@ void Explorer::forgetWritesBefore(BasicBlock &Join) {
       for (Instruction &I : *BB)
         if (auto *Store = dyn_cast<StoreInst>(&I))
           forgetContents(*Store);
-        else if (I.mayWriteToMemory() && !isa<LifetimeIntrinsic>(I))
+        else if (I.mayWriteToMemory() && !isa<LifetimeIntrinsic>(I) &&
+                 !Dominators.dominates(&Join, BB))
           return Path.record({Event::Merge});
     }
 }

@@ -172,7 +172,9 @@ bool Explorer::call(CallBase &Call) {
     Passed.push_back(termOf(Operand));
   LibFunc Known;
   auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
-  bool IsKnown = Callee && Library.getLibFunc(*Callee, Known);
+  bool IsKnown = Callee &&
+                 Call.getFunctionType() == Callee->getFunctionType() &&
+                 Library.getLibFunc(*Callee, Known);
   for (auto [Index, Operand] : enumerate(Call.args()))
     if (Operand->getType()->isPointerTy() && !isa<Constant>(Operand) &&
         ((IsKnown && Call.onlyAccessesArgMemory()) ||

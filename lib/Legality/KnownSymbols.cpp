@@ -2,6 +2,7 @@
 #include "rbc/Options/Tuning.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -43,6 +44,20 @@ bool rbc::isInCLibrary(const GlobalValue &Symbol) {
          any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
 }
 
+/// A program may specialise the library's templates for its own types.
+static bool mayNameProgramType(StringRef Mangled) {
+  static constexpr StringLiteral Keywords[] = {
+      "bool", "char",  "const",  "double",   "float", "int",
+      "long", "short", "signed", "unsigned", "void",  "wchar_t"};
+  std::string Name = demangle(Mangled);
+  SmallVector<StringRef> Words;
+  SplitString(StringRef(Name).split('<').second, Words, "<>(),*& ");
+  return any_of(Words, [](StringRef Word) {
+    return !Word.starts_with("std::") && !Word.starts_with("::") &&
+           !Word.starts_with("__") && !is_contained(Keywords, Word);
+  });
+}
+
 bool rbc::isInRuntimeLibrary(const GlobalValue &Symbol) {
   static constexpr StringLiteral Prefixes[] = {
       "_ZSt",           "_ZNS",
@@ -57,7 +72,8 @@ bool rbc::isInRuntimeLibrary(const GlobalValue &Symbol) {
       "__ubsan_",       "__kmpc_",
       "__llvm_profile", "__libc_single_threaded"};
   return any_of(Prefixes,
-                [&](StringRef P) { return Symbol.getName().starts_with(P); });
+                [&](StringRef P) { return Symbol.getName().starts_with(P); }) &&
+         !mayNameProgramType(Symbol.getName());
 }
 
 bool rbc::mayLowerToLibm(const Instruction &I) {
