@@ -43,8 +43,10 @@ struct TierInfo {
 } // namespace
 
 static constexpr TierInfo Tiers[NumTiers] = {
-    {false, false, true, ""},
-    {false, true, true,
+    {/*OptimisesIR=*/false, /*OptimisesMachineCode=*/false,
+     /*UsesFastISel=*/true, ""},
+    {/*OptimisesIR=*/false, /*OptimisesMachineCode=*/true,
+     /*UsesFastISel=*/true,
      "block-placement branch-folder break-false-deps dead-mi-elimination "
      "detect-dead-lanes early-ifcvt early-machinelicm early-tailduplication "
      "lrshrink machine-combiner machine-cp machine-cse machine-latecleanup "
@@ -55,14 +57,16 @@ static constexpr TierInfo Tiers[NumTiers] = {
      "x86-execution-domain-fix x86-fixup-bw-insts x86-fixup-inst-tuning "
      "x86-fixup-leas x86-fixup-setcc x86-fixup-vector-constants "
      "x86-optimize-leas"},
-    {true, true, false,
+    {/*OptimisesIR=*/true, /*OptimisesMachineCode=*/true,
+     /*UsesFastISel=*/false,
      "canon-freeze consthoist detect-dead-lanes early-ifcvt "
      "interleaved-access loop-reduce lrshrink "
      "machine-combiner machine-latecleanup machine-scheduler machinelicm "
      "mergeicmps post-RA-sched rename-independent-subregs replace-with-veclib "
      "x86-cf-opt x86-domain-reassignment x86-fixup-inst-tuning "
      "x86-fixup-vector-constants x86-optimize-leas x86-partial-reduction"},
-    {true, true, false, ""},
+    {/*OptimisesIR=*/true, /*OptimisesMachineCode=*/true,
+     /*UsesFastISel=*/false, ""},
 };
 
 namespace {

@@ -13,7 +13,8 @@ using namespace llvm::PatternMatch;
 using namespace rbc;
 
 /// By tier: the share of run time that is lost to the passes that it lacks.
-static constexpr double TierLoss[NumTiers] = {1, 0.2, 0.02, 0};
+static constexpr double TierLoss[] = {1, 0.2, 0.02, 0};
+static_assert(std::size(TierLoss) == NumTiers);
 
 /// How many more instructions' time \p I takes after FastISel.
 static double lossIn(const Instruction &I) {

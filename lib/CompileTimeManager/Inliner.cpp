@@ -96,10 +96,11 @@ bool Inliner::fits(const Site &At, Simplification Wanted, double Slack) {
         std::min(Params.DefaultThreshold, *Params.ColdCallSiteThreshold);
   if (At.Kind == Site::Hot && !Call.getCaller()->hasOptSize())
     Params.DefaultThreshold =
-        IsOptional ? std::clamp<double>(ThresholdPerHeat * At.Heat,
-                                        *Params.HintThreshold,
-                                        *Params.HotCallSiteThreshold)
-                   : *Params.HotCallSiteThreshold;
+        IsOptional
+            ? std::min<double>(std::max<double>(ThresholdPerHeat * At.Heat,
+                                                *Params.HintThreshold),
+                               *Params.HotCallSiteThreshold)
+            : *Params.HotCallSiteThreshold;
   if (At.Kind != Site::Ordinary)
     Params.HintThreshold = Params.ColdThreshold = std::nullopt;
   Params.DefaultThreshold = Adjust(Params.DefaultThreshold);

@@ -92,7 +92,7 @@ public:
     double Most = -Reserved;
     Target = Account.isLimited() ? FirstSurplus : -Reserved;
     for (const PlannedRegion &Unit : Units) {
-      Most += Unit.Costs[clampLevel(Unit, SuperblockOpt)];
+      Most += Unit.Costs[clampLevel(Unit, HighestLevel)];
       Blocks += Unit.Size.Blocks;
       if (!Account.isLimited())
         Target += Unit.Costs[levelAtPrice(Unit, AutoPrice)];
@@ -163,7 +163,7 @@ std::unique_ptr<LevelPolicy> rbc::createPolicy(const Options &Opts,
 PivotController::PivotController(PivotPoint Pivot, double TargetShare)
     : Pivot(Pivot),
       Current(
-          Level(std::clamp<double>(10 * TargetShare, NoOpt, SuperblockOpt))) {}
+          Level(std::clamp<double>(10 * TargetShare, NoOpt, HighestLevel))) {}
 
 Level PivotController::next(double Code, double Time) {
   if (Code <= 0 || Time <= 0)

@@ -125,9 +125,9 @@ std::optional<Level> rbc::manageModule(Module &M, ModuleAnalysisManager &MAM,
   Steer.start(M, MAM);
 
   // On a described machine, the levels above 4 are the fastest.
-  Level HostLevel = std::max(
-      LoopOpt, Opts.UniformLevel.value_or(
-                   S.Costs.targetsMachine() ? SuperblockOpt : LoopOpt));
+  Level HostLevel =
+      std::max(LoopOpt, Opts.UniformLevel.value_or(
+                            S.Costs.targetsMachine() ? HighestLevel : LoopOpt));
   S.Result.UsesHost = UsesHost || !compileModule(S, Given);
   if (S.Result.UsesHost) {
     removeAllCounters(S);

@@ -66,7 +66,7 @@ LevelTable ModuleState::table(const Function &F, const WeightedCode &Code,
                               unsigned HotterSize) {
   Level Most = Code.LargestBlock > tuning::MaxBlockSize ? NoOpt
                : Code.LoopDepth > tuning::MaxLoopDepth  ? LocalOpt
-                                                        : SuperblockOpt;
+                                                        : HighestLevel;
   Level Least = std::max(std::min(leastLevel(F, Code).MinLevel, Most),
                          record(F).Needs.MinLevel);
   return Costs.table(Code, Least, std::max(Least, Most),

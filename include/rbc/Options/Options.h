@@ -25,7 +25,8 @@ enum Level : unsigned {
   TailDupOpt,
   SuperblockOpt,
 };
-constexpr unsigned NumLevels = SuperblockOpt + 1;
+constexpr Level HighestLevel = SuperblockOpt;
+constexpr unsigned NumLevels = HighestLevel + 1;
 
 struct Budget {
   enum Unit {
