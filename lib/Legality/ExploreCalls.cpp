@@ -94,9 +94,14 @@ bool Explorer::callDefinition(CallBase &Call, Arguments Passed) {
         any_of(Passed, [](Term *T) { return T->Varies; }))
       Values[&Call] = inputFor(Call);
   }
-  return any_of(reverse(Callee), [](BasicBlock &BB) {
-    return isa<ReturnInst>(BB.getTerminator());
-  });
+  for (BasicBlock &BB : reverse(Callee))
+    if (auto *Return = dyn_cast<ReturnInst>(BB.getTerminator())) {
+      // The optimiser sees through a function that hands an argument back.
+      if (auto *Same = dyn_cast_or_null<Argument>(Return->getReturnValue()))
+        Values[&Call] = Passed[Same->getArgNo()];
+      return true;
+    }
+  return false;
 }
 
 Term *Explorer::firstByte(Term *String) {
