@@ -1,5 +1,6 @@
 #include "rbc/StaticProfile/Frequencies.h"
 #include "BranchEstimator.h"
+#include "Propagation.h"
 #include "Weights.h"
 #include "rbc/StaticProfile/Markov.h"
 
@@ -22,11 +23,9 @@ Frequencies::Frequencies(const BlockGraph &Graph, std::vector<double> NodeFlow,
   }
 }
 
-Frequencies Frequencies::compute(const Function &F, const BranchModel &Model) {
-  BlockGraph Graph(F, /*Thread=*/!Model.IsPlain);
-  LoopForest Loops(Graph);
-  BranchEstimator Estimator(Graph, Loops, Model);
-
+Frequencies
+rbc::propagate(const BlockGraph &Graph, const LoopForest &Loops,
+               function_ref<void(unsigned, MutableArrayRef<double>)> Guess) {
   std::vector<double> Probability(Graph.Target.size(), 1.0);
   for (unsigned Node : seq(Graph.size())) {
     if (Graph.degree(Node) < 2)
@@ -35,7 +34,7 @@ Frequencies Frequencies::compute(const Function &F, const BranchModel &Model) {
     if (readWeights(*Graph.terminator(Node), Out))
       normalize(Out);
     else
-      Estimator.estimate(Node, Out);
+      Guess(Node, Out);
   }
 
   std::vector<double> Visits = solveMarkov(Graph, Loops, Probability);
@@ -44,4 +43,14 @@ Frequencies Frequencies::compute(const Function &F, const BranchModel &Model) {
     for (unsigned Edge : Graph.edges(Node))
       Flow[Edge] = Visits[Node] * Probability[Edge];
   return {Graph, std::move(Visits), std::move(Flow), std::move(Probability), 1};
+}
+
+Frequencies Frequencies::compute(const Function &F, const BranchModel &Model) {
+  BlockGraph Graph(F, /*Thread=*/!Model.IsPlain);
+  LoopForest Loops(Graph);
+  BranchEstimator Estimator(Graph, Loops, Model);
+  return propagate(Graph, Loops,
+                   [&](unsigned Node, MutableArrayRef<double> Out) {
+                     Estimator.estimate(Node, Out);
+                   });
 }

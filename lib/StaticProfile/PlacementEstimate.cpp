@@ -7,6 +7,7 @@
 
 #include "PlacementEstimate.h"
 #include "BlockGraph.h"
+#include "Propagation.h"
 #include "Weights.h"
 #include "rbc/StaticProfile/Markov.h"
 #include "llvm/IR/PatternMatch.h"
@@ -739,23 +740,10 @@ Frequencies estimate(const Function &F) {
   BlockGraph Graph(F);
   LoopForest Loops(Graph);
   Estimator Branches(Graph, Loops);
-  std::vector<double> Probability(Graph.Target.size(), 1.0);
-  for (unsigned Node : seq(Graph.size())) {
-    if (Graph.degree(Node) < 2)
-      continue;
-    MutableArrayRef<double> Out = Graph.slice(Probability, Node);
-    if (readWeights(*Graph.terminator(Node), Out))
-      normalize(Out);
-    else
-      Branches.estimate(Node, Out);
-  }
-
-  std::vector<double> Visits = solveMarkov(Graph, Loops, Probability);
-  std::vector<double> Flow(Probability.size());
-  for (unsigned Node : Loops.order())
-    for (unsigned Edge : Graph.edges(Node))
-      Flow[Edge] = Visits[Node] * Probability[Edge];
-  return {Graph, std::move(Visits), std::move(Flow), std::move(Probability), 1};
+  return propagate(Graph, Loops,
+                   [&](unsigned Node, MutableArrayRef<double> Out) {
+                     Branches.estimate(Node, Out);
+                   });
 }
 
 } // namespace rbc::placement_v1
