@@ -26,7 +26,7 @@ static auto definitions(Module &M) {
   return make_filter_range(M, std::not_fn(&Function::isDeclaration));
 }
 
-/// The compile's own analyses and advisors must not see the copy.
+/// The compile's own analyses and hooks must not see the copy.
 static std::unique_ptr<Module> copyWithoutCounters(const Module &M) {
   std::unique_ptr<Module> Copy = CloneModule(M);
   removeLearningCounters(*findLearningCounters(*Copy),

@@ -264,7 +264,7 @@ bool Inliner::inlineCalls(Function &F, Simplification Wanted) {
 void Inliner::runPasses(Function &F, Simplification Wanted) {
   if (F.hasOptNone())
     return;
-  if (S.Account.isLimited() || !S.Advice.empty()) {
+  if (S.Account.isLimited() || S.Steer.isEnabled()) {
     CodeSize Size = CodeSize::of(F);
     if (Wanted == Simplification::SSA)
       S.Result.Cleaned += Size;

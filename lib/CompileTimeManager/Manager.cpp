@@ -112,17 +112,12 @@ static void recordHost(ModuleState &S, Level At) {
 
 std::optional<Level> rbc::manageModule(Module &M, ModuleAnalysisManager &MAM,
                                        Pipelines &Passes, const Options &Opts,
-                                       const Advisors &Advice, Steering &Steer,
-                                       bool MustUseHost) {
-  Directions Given;
-  for (auto &A : Advice)
-    A->direct(M, Given);
-  ModuleState S(M, MAM, Passes, Opts, Advice, Given);
+                                       Steering &Steer, bool MustUseHost) {
+  Directions Given = Steer.directions(M);
+  ModuleState S(M, MAM, Passes, Opts, Steer, Given);
   bool UsesHost = MustUseHost || (Given.Replay ? Given.Replay->UsesHost
                                                : S.Account.affordsHost());
-  for (auto &A : Advice)
-    A->begin(M, UsesHost);
-  Steer.start(M, MAM);
+  Steer.start(M, MAM, UsesHost);
 
   // On a described machine, the levels above 4 are the fastest.
   Level HostLevel =
@@ -137,7 +132,6 @@ std::optional<Level> rbc::manageModule(Module &M, ModuleAnalysisManager &MAM,
         recordLevel(F, HostLevel);
   }
   S.Result.Time = S.Account.close(S.Result.UsesHost);
-  for (auto &A : Advice)
-    A->finish(M, S.Result);
+  Steer.recordPlan(M, S.Result);
   return S.Result.UsesHost ? std::optional(HostLevel) : std::nullopt;
 }

@@ -5,11 +5,11 @@
 using namespace llvm;
 using namespace rbc;
 
-/// The module's sizes, if a budget or an advisor has a use for them.
+/// The module's sizes, if a budget, a plan or a driver has a use for them.
 static Plan measure(const Module &M, const Options &Opts,
-                    const Advisors &Advice) {
+                    const Steering &Steer) {
   Plan Sized;
-  if (Opts.TimeBudget.In != Budget::Auto || !Advice.empty())
+  if (Opts.TimeBudget.In != Budget::Auto || Steer.isEnabled())
     std::tie(Sized.Size, Sized.Inlined) = sizesAtO0AndO2(M);
   return Sized;
 }
@@ -22,11 +22,11 @@ static Budget budgetFor(const Options &Opts, const Directions &Given) {
 
 ModuleState::ModuleState(Module &M, ModuleAnalysisManager &MAM,
                          Pipelines &Passes, const Options &Opts,
-                         const Advisors &Advice, const Directions &Given)
+                         Steering &Steer, const Directions &Given)
     : M(M), MAM(MAM),
       FAM(MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager()),
-      Passes(Passes), Opts(Opts), Advice(Advice),
-      Costs(M, Passes.isPresimplified()), Result(measure(M, Opts, Advice)),
+      Passes(Passes), Opts(Opts), Steer(Steer),
+      Costs(M, Passes.isPresimplified()), Result(measure(M, Opts, Steer)),
       Account(budgetFor(Opts, Given), Costs, Result) {}
 
 FunctionRecord &ModuleState::record(const Function &F) {

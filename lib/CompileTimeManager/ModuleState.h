@@ -6,6 +6,7 @@
 #include "rbc/CompileTimeManager/LevelPolicy.h"
 #include "rbc/CompileTimeManager/Pipelines.h"
 #include "rbc/Legality/Requirements.h"
+#include "rbc/Steering/Steering.h"
 #include "llvm/IR/ValueMap.h"
 
 namespace rbc {
@@ -39,7 +40,7 @@ struct Unit {
 class ModuleState {
 public:
   ModuleState(llvm::Module &M, llvm::ModuleAnalysisManager &MAM,
-              Pipelines &Passes, const Options &Opts, const Advisors &Advice,
+              Pipelines &Passes, const Options &Opts, Steering &Steer,
               const Directions &Given);
 
   FunctionRecord &record(const llvm::Function &F);
@@ -67,7 +68,7 @@ public:
   llvm::FunctionAnalysisManager &FAM;
   Pipelines &Passes;
   const Options &Opts;
-  const Advisors &Advice;
+  Steering &Steer;
   CostModel Costs;
   Plan Result;
   BudgetAccount Account;

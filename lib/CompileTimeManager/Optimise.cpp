@@ -18,8 +18,7 @@ static void assignLevel(ModuleState &S, const Unit &U, PlannedRegion &Entry,
   Entry.At = std::max(At, Needs.MinLevel);
   Entry.Reason =
       Entry.At == Least.MinLevel && Entry.At != NoOpt ? Least.Reason : Reason;
-  for (auto &A : S.Advice)
-    A->compiling(F, Entry);
+  S.Steer.recordRegion(F, Entry);
   if (Level Asked =
           Steering::level(F, S.FAM, Entry, Needs.MinLevel, Needs.Reason);
       std::exchange(Entry.At, Asked) != Asked)

@@ -10,49 +10,50 @@ using namespace rbc;
 using namespace rbc::data;
 using Offer = Node::Offer;
 
-static Node leafOf(const Answer &Value) {
+static Node leafOf(const ChoiceValue &Value) {
   return std::visit([](const auto &Held) { return Node(Held); }, Value);
 }
 
-Node data::answerNode(const Answer &Value, std::function<Error(Answer)> Set) {
+Node data::choiceNode(const ChoiceValue &Value,
+                      std::function<Error(ChoiceValue)> Set) {
   return leafOf(Value).writtenBy([Set](const json::Value &Written) {
-    if (std::optional<Answer> Wanted = answerFromJSON(Written))
+    if (std::optional<ChoiceValue> Wanted = choiceValueFromJSON(Written))
       return Set(std::move(*Wanted));
     return createStringError(
         "expected true, false, a whole number or a string");
   });
 }
 
-static Node whereNode(CompilerState &S, const Question &Q) {
+static Node whereNode(CompilerState &S, const DecisionPoint &P) {
   std::optional<std::string> Path;
-  if (Q.Where)
+  if (P.Where)
     Path =
-        S.locate(isa<BasicBlock>(Q.Where) ? "loop" : "instruction", *Q.Where);
+        S.locate(isa<BasicBlock>(P.Where) ? "loop" : "instruction", *P.Where);
   return Path ? Node::link(*Path) : nullptr;
 }
 
 Node data::pauseNode(CompilerState &S) {
-  const Question *Q = S.Pause;
-  return Node::record("pause", [&S, Q](Offer Add) {
-    Add("paused", [&] { return Q != nullptr; });
-    if (!Q)
+  const DecisionPoint *P = S.Pause;
+  return Node::record("pause", [&S, P](Offer Add) {
+    Add("paused", [&] { return P != nullptr; });
+    if (!P)
       return;
-    Add("point", [&] { return pointName(Q->At); });
-    Add("function", [&] { return Q->F ? Node(S.nameOf(*Q->F)) : nullptr; });
-    Add("subject", [&] { return Q->Subject; });
-    Add("occurrence", [&] { return Q->Occurrence; });
-    Add("where", [&] { return whereNode(S, *Q); });
+    Add("point", [&] { return pointName(P->At); });
+    Add("function", [&] { return P->F ? Node(S.nameOf(*P->F)) : nullptr; });
+    Add("subject", [&] { return P->Subject; });
+    Add("occurrence", [&] { return P->Occurrence; });
+    Add("where", [&] { return whereNode(S, *P); });
     Add("facts", [&] {
-      return Node::record("map", [Q](Offer Add) {
-        for (const auto &Fact : Q->Facts)
+      return Node::record("map", [P](Offer Add) {
+        for (const auto &Fact : P->Facts)
           Add(Fact.first, [&] { return Fact.second; });
       });
     });
     Add("choices", [&] {
-      return Node::record("map", [Q](Offer Add) {
-        for (Choice &C : Q->Choices)
+      return Node::record("map", [P](Offer Add) {
+        for (Choice &C : P->Choices)
           Add(C.Name, [&] {
-            return answerNode(C.Value, [&C](Answer Wanted) {
+            return choiceNode(C.Value, [&C](ChoiceValue Wanted) {
               return C.set(std::move(Wanted));
             });
           });
@@ -123,7 +124,7 @@ static Node machineNode(CompilerState &S) {
       Add("data_layout", [&] { return S.M->getDataLayoutStr(); });
     }
     Add("description", [&] {
-      return answerNode(S.Machine->Name, [&S](Answer Wanted) {
+      return choiceNode(S.Machine->Name, [&S](ChoiceValue Wanted) {
         if (auto *Name = std::get_if<std::string>(&Wanted))
           return machine::Description::load(*Name).moveInto(S.Machine);
         return createStringError("expected a machine's name or file");

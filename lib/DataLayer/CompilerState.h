@@ -99,7 +99,7 @@ public:
   /// Null if none is open.
   llvm::Module *M = nullptr;
   /// Null unless the compiler waits for an answer.
-  const Question *Pause = nullptr;
+  const DecisionPoint *Pause = nullptr;
   /// Tells one pause from the next.
   uint64_t PauseCount = 0;
   std::bitset<NumPoints> PausesAt;

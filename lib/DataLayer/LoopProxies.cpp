@@ -97,25 +97,26 @@ static LoopFactors factorsIn(CompilerState &S, const Loop &L) {
 /// Only a write that a plan can record is allowed: before the compile has
 /// begun, or when the compiler asks about this very loop.
 static Node factorNode(CompilerState &S, Loop &L, size_t Index) {
-  const Question *Q = S.Pause;
-  if (Q && (Q->At == Point::Loop || Q->At == Point::SourceLoop) &&
-      Q->Where == L.getHeader())
-    return answerNode(Q->Choices[Index].Value, [Q, Index](Answer Wanted) {
-      return Q->Choices[Index].set(std::move(Wanted));
+  const DecisionPoint *P = S.Pause;
+  if (P && (P->At == Point::Loop || P->At == Point::SourceLoop) &&
+      P->Where == L.getHeader())
+    return choiceNode(P->Choices[Index].Value, [P, Index](ChoiceValue Wanted) {
+      return P->Choices[Index].set(std::move(Wanted));
     });
-  return answerNode(
-      factorsIn(S, L)[Index].Value, [&S, &L, Index](Answer Wanted) -> Error {
-        if (S.Pause && S.Pause->At != Point::Start)
-          return createStringError("a factor can be set at the start, or when "
-                                   "the compiler pauses at its loop");
-        LoopFactors Factors = factorsIn(S, L);
-        if (Error E = Factors[Index].set(std::move(Wanted)))
-          return E;
-        setFactors(L, Factors);
-        S.invalidateFactors(*L.getHeader()->getParent());
-        S.IsEdited = true;
-        return Error::success();
-      });
+  return choiceNode(factorsIn(S, L)[Index].Value,
+                    [&S, &L, Index](ChoiceValue Wanted) -> Error {
+                      if (S.Pause && S.Pause->At != Point::Start)
+                        return createStringError(
+                            "a factor can be set at the start, or when "
+                            "the compiler pauses at its loop");
+                      LoopFactors Factors = factorsIn(S, L);
+                      if (Error E = Factors[Index].set(std::move(Wanted)))
+                        return E;
+                      setFactors(L, Factors);
+                      S.invalidateFactors(*L.getHeader()->getParent());
+                      S.IsEdited = true;
+                      return Error::success();
+                    });
 }
 
 static Node loopNode(CompilerState &S, Loop &L) {

@@ -16,7 +16,7 @@ public:
   explicit OutsideDriver(const Options &Opts)
       : Command(Opts.Driver), Timeout(Opts.DriverTimeout) {}
 
-  void decide(Module &M, const Question &Q) override;
+  void decide(Module &M, const DecisionPoint &P) override;
   void end(Module &M) override;
 
 private:
@@ -69,13 +69,13 @@ void OutsideDriver::fail(Module &M) {
   M.getContext().emitError(Message);
 }
 
-void OutsideDriver::decide(Module &M, const Question &Q) {
-  if (Q.At == Point::Start)
+void OutsideDriver::decide(Module &M, const DecisionPoint &P) {
+  if (P.At == Point::Start)
     start();
   if (!Process)
     return;
   if (Fault.empty())
-    Server::decide(M, Q);
+    Server::decide(M, P);
   if (Fault.empty() && Peer->status() != Channel::Status::Done)
     Fault = whyBroken();
   if (!Fault.empty())
@@ -92,6 +92,6 @@ void OutsideDriver::end(Module &M) {
   Process.reset();
 }
 
-std::shared_ptr<Advisor> rbc::outsideDriver(const Options &Opts) {
+std::shared_ptr<Hook> rbc::outsideDriver(const Options &Opts) {
   return std::make_shared<OutsideDriver>(Opts);
 }

@@ -24,10 +24,11 @@ static bool isOneOrderablePass(StringRef Text) {
   return is_contained(Orderable, Text);
 }
 
-Pipeline::Pipeline(TargetMachine &TM, Toolchain &Tools, const Advisors &Advice)
+Pipeline::Pipeline(TargetMachine &TM, Toolchain &Tools,
+                   const SteeringConfig &Config)
     : PB(&TM, asInClang(), std::nullopt, &Callbacks) {
   OptNone.registerCallbacks(Callbacks);
-  Tools.addPasses(PB, Advice);
+  Tools.addPasses(PB, Config);
   PB.registerModuleAnalyses(MAM);
   PB.registerCGSCCAnalyses(CGAM);
   PB.registerFunctionAnalyses(FAM);
@@ -55,9 +56,9 @@ std::string Pipeline::print() {
   return Text;
 }
 
-Error Pipeline::run(Module &M, const Advisors &Steerers) {
-  Steering Steer(Callbacks, Steerers);
-  if (!Steerers.empty())
+Error Pipeline::run(Module &M, const SteeringConfig &Config) {
+  Steering Steer(Callbacks, Config);
+  if (!Config.empty())
     Callbacks.registerShouldRunOptionalPassCallback(
         [&](StringRef Pass, Any IR) { return Steer.allows(Pass, IR); });
   Steer.start(M, MAM);

@@ -14,14 +14,15 @@ namespace rbc::data {
 /// unless a run has failed or has been steered.
 class Pipeline {
 public:
-  Pipeline(llvm::TargetMachine &TM, Toolchain &Tools, const Advisors &Advice);
+  Pipeline(llvm::TargetMachine &TM, Toolchain &Tools,
+           const SteeringConfig &Config);
 
   llvm::Error parse(llvm::StringRef Text);
   std::string print();
 
-  /// \p Steerers are asked about all of it. The rbc pass asks for itself, so
-  /// they are for a pipeline without it. Fails if the result is not valid IR.
-  llvm::Error run(llvm::Module &M, const Advisors &Steerers);
+  /// \p Config applies to all of it. The rbc pass steers itself, so that
+  /// is for a pipeline without it. Fails if the result is not valid IR.
+  llvm::Error run(llvm::Module &M, const SteeringConfig &Config);
 
 private:
   llvm::PassInstrumentationCallbacks Callbacks;

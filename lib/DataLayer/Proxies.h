@@ -18,7 +18,8 @@ Node graphNode(const llvm::Module &M);
 Node pauseNode(CompilerState &S);
 
 /// A leaf that shows \p Value, and passes what is written to \p Set.
-Node answerNode(const Answer &Value, std::function<llvm::Error(Answer)> Set);
+Node choiceNode(const ChoiceValue &Value,
+                std::function<llvm::Error(ChoiceValue)> Set);
 /// `FILE:LINE`, or null.
 Node locationNode(const llvm::DebugLoc &Location);
 

@@ -54,8 +54,8 @@ private:
     return true;
   }
   void attach(const Options &Opts,
-              std::function<ProgramPlan()> SoFar) override {
-    Attached = {Opts, std::move(SoFar)};
+              const std::function<ProgramPlan()> &SoFar) override {
+    Attached = {Opts, SoFar};
   }
 
   Error check(Params &Given, bool MayBePaused) const;
@@ -70,15 +70,15 @@ private:
   Snapshot capture() const;
   Error revert(const Snapshot &To);
   Expected<std::unique_ptr<Pipeline>> parse(StringRef Passes);
-  Error execute(std::unique_ptr<Pipeline> Passes, const Advisors &Steerers);
+  Error execute(std::unique_ptr<Pipeline> Passes, const SteeringConfig &Config);
   Error undoRun();
   Error writeCopy(StringRef Path);
   Expected<uint64_t> codeSize();
 
   Toolchain &Tools;
   Sandbox Box;
-  /// This object, for those who want to share it.
-  Advisors Self{std::shared_ptr<Advisor>(this, [](Advisor *) {})};
+  /// Has this object as its only driver.
+  SteeringConfig Self;
   /// Set by parsing a pipeline that has the rbc pass.
   std::optional<std::pair<Options, std::function<ProgramPlan()>>> Attached;
 
@@ -98,6 +98,7 @@ private:
 ModuleServer::ModuleServer(Toolchain &Tools, const Options &Opts, Channel Line)
     : Tools(Tools) {
   Peer.emplace(std::move(Line));
+  Self.Drivers.emplace_back(this, [](Hook *) {});
   S.Opts = Opts;
   S.CodeSize = [this] { return codeSize(); };
 }
@@ -163,10 +164,10 @@ Expected<std::unique_ptr<Pipeline>> ModuleServer::parse(StringRef Passes) {
 }
 
 Error ModuleServer::execute(std::unique_ptr<Pipeline> Passes,
-                            const Advisors &Steerers) {
-  bool IsPlain = Steerers.empty() && !Attached;
+                            const SteeringConfig &Config) {
+  bool IsPlain = Config.empty() && !Attached;
   S.invalidate();
-  Error E = runGuarded(Box, Owned, [&] { return Passes->run(*S.M, Steerers); });
+  Error E = runGuarded(Box, Owned, [&] { return Passes->run(*S.M, Config); });
   S.Pause = nullptr;
   if (!Owned)
     BuryPointer(std::move(Passes));
@@ -219,7 +220,7 @@ Error ModuleServer::run(Params &Given) {
   if (HasRbc)
     Server::attach(Attached->first, Attached->second);
   if (Error E = execute(std::move(*Parsed),
-                        IsSteered && !HasRbc ? Self : Advisors())) {
+                        IsSteered && !HasRbc ? Self : SteeringConfig())) {
     if (errorToBool(undoRun()))
       adopt(nullptr);
     return E;

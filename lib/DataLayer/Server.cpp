@@ -153,13 +153,14 @@ void Server::reportPause() {
     Peer->reply([&](raw_ostream &OS) { return writeJSON(pauseNode(S), OS); });
 }
 
-void Server::attach(const Options &Opts, std::function<ProgramPlan()> SoFar) {
+void Server::attach(const Options &Opts,
+                    const std::function<ProgramPlan()> &SoFar) {
   S.Opts = Opts;
-  S.PlanSoFar = std::move(SoFar);
+  S.PlanSoFar = SoFar;
 }
 
-void Server::pause(const Question &Q) {
-  S.Pause = &Q;
+void Server::pause(const DecisionPoint &P) {
+  S.Pause = &P;
   ++S.PauseCount;
   reportPause();
   serve();
@@ -169,28 +170,28 @@ void Server::pause(const Question &Q) {
     S.PausesAt.reset();
 }
 
-void Server::decide(Module &M, const Question &Q) {
+void Server::decide(Module &M, const DecisionPoint &P) {
   S.M = &M;
-  // Questions about factors come in a row, with no pass between them, and some
-  // other question comes before and after. So the analyses serve them all.
-  bool IsAboutFactors = Q.At == Point::Loop || Q.At == Point::SourceLoop;
+  // Decisions about factors come in a row, with no pass between them, and some
+  // other decision comes before and after. So the analyses serve them all.
+  bool IsAboutFactors = P.At == Point::Loop || P.At == Point::SourceLoop;
   if (!IsAboutFactors)
     S.invalidate();
-  if (S.PausesAt[unsigned(Q.At)] &&
-      (!Q.F || S.PausesFor.empty() || S.nameOf(*Q.F) == S.PausesFor))
-    pause(Q);
+  if (S.PausesAt[unsigned(P.At)] &&
+      (!P.F || S.PausesFor.empty() || S.nameOf(*P.F) == S.PausesFor))
+    pause(P);
   if (IsAboutFactors)
-    S.invalidateFactors(*Q.F);
+    S.invalidateFactors(*P.F);
   else
     S.invalidate();
+  if (P.At == Point::Pass)
+    logPass(P);
 }
 
-void Server::decided(const Question &Q) {
-  if (Q.At != Point::Pass)
-    return;
+void Server::logPass(const DecisionPoint &P) {
   auto Keep = [&](StringRef Text) {
     return S.Passes.Names.insert(Text).first->getKey();
   };
-  S.Passes.Steps.push_back({Keep(Q.Subject), Keep(Q.F ? Q.F->getName() : ""),
-                            Q.Choices.front().as<bool>()});
+  S.Passes.Steps.push_back({Keep(P.Subject), Keep(P.F ? P.F->getName() : ""),
+                            P.Choices.front().as<bool>()});
 }

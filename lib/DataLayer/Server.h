@@ -1,11 +1,11 @@
-// Answers a driver's requests, and is the advisor through which it steers.
+// Answers a driver's requests, and is the hook through which it steers.
 
 #ifndef RBC_LIB_DATALAYER_SERVER_H
 #define RBC_LIB_DATALAYER_SERVER_H
 
 #include "Connection.h"
 #include "Tree.h"
-#include "rbc/Plan/Advisor.h"
+#include "rbc/Plan/Hook.h"
 
 namespace rbc::data {
 
@@ -51,12 +51,11 @@ private:
   std::string FirstError;
 };
 
-class Server : public Advisor {
+class Server : public Hook {
 public:
-  void attach(const Options &Opts, std::function<ProgramPlan()> SoFar) override;
-  bool steers() const override { return true; }
-  void decide(llvm::Module &M, const Question &Q) override;
-  void decided(const Question &Q) override;
+  void attach(const Options &Opts,
+              const std::function<ProgramPlan()> &SoFar) override;
+  void decide(llvm::Module &M, const DecisionPoint &P) override;
 
 protected:
   /// Serves until a request resumes the compile, which is then owed its reply,
@@ -74,7 +73,8 @@ protected:
   std::optional<Connection> Peer;
 
 private:
-  void pause(const Question &Q);
+  void logPass(const DecisionPoint &P);
+  void pause(const DecisionPoint &P);
   llvm::Error answer(const Request &R, llvm::raw_ostream &OS);
   llvm::Expected<ResolvedPath> locate(Params &Given);
   llvm::Error set(Params &Given, llvm::raw_ostream &OS);

@@ -16,7 +16,7 @@
 #include "rbc/FrequentPathLICM/FrequentPathLICM.h"
 #include "Reciprocal.h"
 #include "Transforms.h"
-#include "rbc/Plan/Question.h"
+#include "rbc/Plan/Hook.h"
 #include "rbc/StaticProfile/Frequencies.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -150,12 +150,12 @@ static bool isWanted(const HoistPlan &Plan, const Loop &L,
   Function &F = *L.getHeader()->getParent();
   Choice Hoist("hoist", Plan.surplus() > 0);
   if (Hook *H = Hook::of(F, FAM))
-    H->ask({Point::Hoist,
-            &F,
-            loopName(L, FAM.getResult<LoopAnalysis>(F)),
-            Hoist,
-            L.getHeader(),
-            {{"saved", Plan.Saved}, {"spent", Plan.Spent}}});
+    H->decide(*F.getParent(), {Point::Hoist,
+                               &F,
+                               loopName(L, FAM.getResult<LoopAnalysis>(F)),
+                               Hoist,
+                               L.getHeader(),
+                               {{"saved", Plan.Saved}, {"spent", Plan.Spent}}});
   return Hoist.as<bool>();
 }
 

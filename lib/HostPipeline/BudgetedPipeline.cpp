@@ -50,8 +50,8 @@ BudgetedPipeline::BudgetedPipeline(PassBuilder &PB)
 }
 
 static std::shared_ptr<Takeover>
-startTakeover(PassBuilder &PB, const Options &Opts, Advisors Advice) {
-  auto S = std::make_shared<Takeover>(PB, Opts, std::move(Advice));
+startTakeover(PassBuilder &PB, const Options &Opts, SteeringConfig Config) {
+  auto S = std::make_shared<Takeover>(PB, Opts, std::move(Config));
   PassInstrumentationCallbacks &Callbacks =
       *PB.getPassInstrumentationCallbacks();
   Callbacks.registerShouldRunOptionalPassCallback(
@@ -62,15 +62,15 @@ startTakeover(PassBuilder &PB, const Options &Opts, Advisors Advice) {
 }
 
 void BudgetedPipeline::takeOverHost(const Options &Opts,
-                                    Advisors Advice) const {
-  *Current = startTakeover(PB, Opts, std::move(Advice));
+                                    SteeringConfig Config) const {
+  *Current = startTakeover(PB, Opts, std::move(Config));
   (*Current)->begin();
   holdLevelsAtLinkTime(PB);
 }
 
 void BudgetedPipeline::addTo(ModulePassManager &MPM, const Options &Opts,
-                             Advisors Advice) const {
-  std::shared_ptr<Takeover> S = startTakeover(PB, Opts, std::move(Advice));
+                             SteeringConfig Config) const {
+  std::shared_ptr<Takeover> S = startTakeover(PB, Opts, std::move(Config));
   // Level 4 builds a pipeline while the takeover runs, so it is current then
   // too.
   MPM.addPass(StepPass<Module>(

@@ -12,22 +12,21 @@
 using namespace llvm;
 using namespace rbc;
 
-PlannedProfile::PlannedProfile(PassBuilder &PB, const Advisors &Advice)
-    : PB(PB), Advice(Advice) {
-  if (Advice.empty())
+PlannedProfile::PlannedProfile(PassBuilder &PB, Steering &Steer)
+    : PB(PB), Steer(Steer) {
+  if (!Steer.isEnabled())
     return;
   PB.getPassInstrumentationCallbacks()->registerAfterPassCallback(
       [this](StringRef Pass, const Any &IR, const PreservedAnalyses &) {
         if (Pass == PGOInstrumentationUse::name())
-          show(*any_cast<const Module *>(IR), CountKind::IR);
+          record(*any_cast<const Module *>(IR), CountKind::IR);
       });
 }
 
-void PlannedProfile::show(const Module &M, CountKind Kind) {
+void PlannedProfile::record(const Module &M, CountKind Kind) {
   // A context-sensitive profile comes second, and fits no other compile.
-  if (!std::exchange(HasShown, true))
-    for (const auto &A : Advice)
-      A->profiled(M, Kind);
+  if (!std::exchange(HasRecorded, true))
+    Steer.recordCounts(M, Kind);
 }
 
 void PlannedProfile::give(const ModuleCounts &Counts, Module &M,
@@ -37,23 +36,21 @@ void PlannedProfile::give(const ModuleCounts &Counts, Module &M,
   // This one outlives every invalidation.
   if (auto *Summary = MAM.getCachedResult<ProfileSummaryAnalysis>(M))
     Summary->refresh();
-  show(M, Counts.Kind);
+  record(M, Counts.Kind);
 }
 
 bool PlannedProfile::atStart(Module &M, ModuleAnalysisManager &MAM) {
   if (M.getProfileSummary(/*IsCS=*/false)) {
     bool IsFrontEnd = ModuleProfile(M).kind() == ProfileKind::FrontEnd;
-    show(M, IsFrontEnd ? CountKind::FrontEnd : CountKind::Exact);
+    record(M, IsFrontEnd ? CountKind::FrontEnd : CountKind::Exact);
     return false;
   }
-  for (const auto &A : Advice)
-    if (const ModuleCounts *Counts = A->counts(M)) {
-      if (Counts->Kind == CountKind::IR)
-        Waiting = Counts;
-      else
-        give(*Counts, M, MAM);
-      break;
-    }
+  if (const ModuleCounts *Counts = Steer.plannedCounts(M)) {
+    if (Counts->Kind == CountKind::IR)
+      Waiting = Counts;
+    else
+      give(*Counts, M, MAM);
+  }
   return Waiting;
 }
 

@@ -1,16 +1,16 @@
-// Shows a compile's profile to its advisors, or takes theirs if it has none.
+// Has a compile's profile recorded, or takes the plan's if it has none.
 
 #ifndef RBC_LIB_HOSTPIPELINE_PLANNEDPROFILE_H
 #define RBC_LIB_HOSTPIPELINE_PLANNEDPROFILE_H
 
-#include "rbc/Plan/Advisor.h"
+#include "rbc/Steering/Steering.h"
 #include "llvm/Passes/PassBuilder.h"
 
 namespace rbc {
 
 class PlannedProfile {
 public:
-  PlannedProfile(llvm::PassBuilder &PB, const Advisors &Advice);
+  PlannedProfile(llvm::PassBuilder &PB, Steering &Steer);
 
   /// For the start of a pipeline that will read no profile itself. Returns
   /// whether there are counts that must wait for afterEarlyPasses().
@@ -26,12 +26,12 @@ public:
 private:
   void give(const ModuleCounts &Counts, llvm::Module &M,
             llvm::ModuleAnalysisManager &MAM);
-  void show(const llvm::Module &M, CountKind Kind);
+  void record(const llvm::Module &M, CountKind Kind);
 
   llvm::PassBuilder &PB;
-  const Advisors &Advice;
+  Steering &Steer;
   const ModuleCounts *Waiting = nullptr;
-  bool HasShown = false;
+  bool HasRecorded = false;
 };
 
 } // namespace rbc

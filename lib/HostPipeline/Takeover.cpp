@@ -47,10 +47,10 @@ struct LoopLevelPass : PassInfoMixin<LoopLevelPass> {
 
 } // namespace
 
-Takeover::Takeover(PassBuilder &PB, Options Opts, Advisors Advice)
-    : PB(PB), Opts(std::move(Opts)), Advice(std::move(Advice)),
-      Steer(*PB.getPassInstrumentationCallbacks(), this->Advice),
-      Profile(PB, this->Advice) {}
+Takeover::Takeover(PassBuilder &PB, Options Opts, SteeringConfig Config)
+    : PB(PB), Opts(std::move(Opts)),
+      Steer(*PB.getPassInstrumentationCallbacks(), std::move(Config)),
+      Profile(PB, Steer) {}
 
 void Takeover::atStart(ModulePassManager &MPM, OptimizationLevel HostLevel) {
   if (HostLevel == OptimizationLevel::O0 || Passes)
@@ -65,7 +65,7 @@ void Takeover::atStart(ModulePassManager &MPM, OptimizationLevel HostLevel) {
     // heap.
     if (any_of(M, std::mem_fn(&Function::isPresplitCoroutine)))
       When = Timing::Never;
-    if (!Advice.empty() && !Passes->isPresimplified() &&
+    if (Steer.isEnabled() && !Passes->isPresimplified() &&
         Profile.atStart(M, MAM)) {
       When = std::max(When, Timing::AfterCounts);
       Passes->setPresimplified(Simplification::SSA);
@@ -186,7 +186,7 @@ bool Takeover::manage(Module &M, ModuleAnalysisManager &MAM, bool IsLate) {
     return false;
   Now = Stage::Managing;
   std::optional<Level> UsesHost =
-      manageModule(M, MAM, *Passes, Opts, Advice, Steer, When == Timing::Never);
+      manageModule(M, MAM, *Passes, Opts, Steer, When == Timing::Never);
   if (!UsesHost) {
     if (Opts.CodeGenerator == BackEnd::Host)
       askForHostBackEnd(M);

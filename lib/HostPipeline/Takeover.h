@@ -28,7 +28,7 @@ struct StepPass : llvm::PassInfoMixin<StepPass<UnitT>> {
 
 class Takeover {
 public:
-  Takeover(llvm::PassBuilder &PB, Options Opts, Advisors Advice);
+  Takeover(llvm::PassBuilder &PB, Options Opts, SteeringConfig Config);
 
   // The host's extension points, while its pipeline is built.
   void atStart(llvm::ModulePassManager &MPM, llvm::OptimizationLevel HostLevel);
@@ -77,7 +77,6 @@ private:
 
   llvm::PassBuilder &PB;
   Options Opts;
-  Advisors Advice;
   Steering Steer;
   PlannedProfile Profile;
   std::optional<Pipelines> Passes;

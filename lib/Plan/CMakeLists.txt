@@ -1,9 +1,9 @@
 add_rbc_library(RBCPlan
   Counts.cpp
   Decisions.cpp
+  Hook.cpp
   JSONFile.cpp
   Names.cpp
   PlanFile.cpp
   PlanReader.cpp
-  PlanWriter.cpp
-  Question.cpp)
+  PlanWriter.cpp)

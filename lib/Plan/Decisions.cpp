@@ -6,15 +6,16 @@
 using namespace llvm;
 using namespace rbc;
 
-ChoiceKey ChoiceKey::of(const Question &Q, const Choice &C) {
-  return {Q.At, Q.F ? portableName(Q.F->getName()) : "",
-          portableName(Q.Subject), Q.Occurrence, C.Name.str()};
+ChoiceKey ChoiceKey::of(const DecisionPoint &P, const Choice &C) {
+  return {P.At, P.F ? portableName(P.F->getName()) : "",
+          portableName(P.Subject), P.Occurrence, C.Name.str()};
 }
 
-void rbc::recordDecisions(const Question &Q, std::vector<Decision> &Decisions) {
-  for (const Choice &C : Q.Choices)
+void rbc::recordDecisions(const DecisionPoint &P,
+                          std::vector<Decision> &Decisions) {
+  for (const Choice &C : P.Choices)
     if (C.IsDecision && C.isOverruled())
-      Decisions.push_back({ChoiceKey::of(Q, C), C.Value});
+      Decisions.push_back({ChoiceKey::of(P, C), C.Value});
 }
 
 static void noteIgnored(const ChoiceKey &Key, const Twine &Why) {
@@ -22,9 +23,9 @@ static void noteIgnored(const ChoiceKey &Key, const Twine &Why) {
             Key.Subject + "' of '" + Key.Function + "' is ignored: " + Why);
 }
 
-void DecisionReplayer::answer(const Question &Q) {
-  for (Choice &C : Q.Choices)
-    if (auto Found = Waiting.extract(ChoiceKey::of(Q, C));
+void DecisionReplayer::replay(const DecisionPoint &P) {
+  for (Choice &C : P.Choices)
+    if (auto Found = Waiting.extract(ChoiceKey::of(P, C));
         Found && !C.isOverruled())
       if (Error E = C.set(std::move(Found.mapped())))
         noteIgnored(Found.key(), toString(std::move(E)));

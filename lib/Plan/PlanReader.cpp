@@ -91,8 +91,8 @@ static bool read(const json::Value &V, Point &At, Path Where) {
       Where, "expected the name of a point");
 }
 
-static bool read(const json::Value &V, Answer &Result, Path Where) {
-  std::optional<Answer> Read = answerFromJSON(V);
+static bool read(const json::Value &V, ChoiceValue &Result, Path Where) {
+  std::optional<ChoiceValue> Read = choiceValueFromJSON(V);
   Result = Read.value_or(false);
   return expect(Read.has_value(), Where,
                 "expected true, false, a whole number or a string");

@@ -75,35 +75,33 @@ static bool addsToStock(const Options &Opts) {
   return !Opts.Only.empty() && Opts.Driver.empty();
 }
 
-/// Adds the advisors that \p Opts ask for, and applies a plan's own options.
-static Expected<Advisors> gatherAdvisors(Options &Opts, Advisors Advice,
-                                         bool IsWholeJob = false) {
+/// Adds the plan, driver and recorder that \p Opts ask for, and applies a
+/// plan's own options.
+static Expected<SteeringConfig> configureSteering(Options &Opts,
+                                                  SteeringConfig Config,
+                                                  bool IsWholeJob = false) {
   if (!Opts.Only.empty())
     return createStringError(
         "a driver cannot steer a stock build; drop the option 'only'");
-  if (!Opts.FollowPlan.empty()) {
-    Expected<std::shared_ptr<Advisor>> Follower = followPlan(Opts);
-    if (!Follower)
-      return Follower.takeError();
-    Advice.insert(Advice.begin(), std::move(*Follower));
-  }
+  if (!Opts.FollowPlan.empty())
+    if (Error E = followPlan(Opts).moveInto(Config.Follower))
+      return E;
   if (!Opts.Driver.empty())
-    Advice.push_back(outsideDriver(Opts));
-  if (Opts.WritePlan.empty() && Opts.Report.empty() &&
-      none_of(Advice, std::mem_fn(&Advisor::steers)))
-    return Advice;
-  std::shared_ptr<Recording> Recorder = recordPlan(
+    Config.Drivers.insert(Config.Drivers.begin(), outsideDriver(Opts));
+  if (Opts.WritePlan.empty() && Opts.Report.empty() && Config.Drivers.empty())
+    return Config;
+  auto Recorder = std::make_shared<PlanRecorder>(
       Opts, [Opts, IsWholeJob, Started = cpuSeconds()](const ProgramPlan &P) {
         return IsWholeJob ? publishTimed(P, Opts, Started) : publish(P, Opts);
       });
-  for (auto &A : Advice)
-    A->attach(Opts, [Recorder] { return Recorder->soFar(); });
-  Advice.push_back(Recorder);
-  return Advice;
+  for (auto &Driver : Config.Drivers)
+    Driver->attach(Opts, [Recorder] { return Recorder->soFar(); });
+  Config.Recorders.push_back(Recorder);
+  return Config;
 }
 
 void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
-                         const Advisors &Advice) {
+                         const SteeringConfig &Config) {
   ActiveOptions Opts(Given);
   registerScevLitePasses(PB, Opts);
   registerStaticProfilePasses(PB, Opts);
@@ -119,14 +117,14 @@ void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
   BudgetedPipeline Pipeline(PB);
   registerPassWithParameters<ModulePassManager>(
       PB, "rbc",
-      [&PB, Pipeline, Opts, Advice](ModulePassManager &MPM,
+      [&PB, Pipeline, Opts, Config](ModulePassManager &MPM,
                                     StringRef Parameters) -> Error {
         Options Own = *Opts;
         if (Error E = Own.parse(Parameters))
           return E;
-        Advisors All;
+        SteeringConfig All;
         if (!addsToStock(Own))
-          if (Error E = gatherAdvisors(Own, Advice).moveInto(All))
+          if (Error E = configureSteering(Own, Config).moveInto(All))
             return E;
         // Some of its passes are made now, and the levels' when it runs.
         MPM.addPass(ActionPass{{}, [Opts, Own] { Opts.enter(Own); }});
@@ -143,7 +141,8 @@ void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
     return;
 
   Options Local = Given;
-  Expected<Advisors> All = gatherAdvisors(Local, Advice, /*IsWholeJob=*/true);
+  Expected<SteeringConfig> All =
+      configureSteering(Local, Config, /*IsWholeJob=*/true);
   if (All)
     return Pipeline.takeOverHost(Local, std::move(*All));
   // Only a pass has a context to report to, and clang takes any other error for

@@ -15,40 +15,6 @@
 using namespace llvm;
 using namespace rbc;
 
-namespace {
-
-struct PriceFollower : Advisor {
-  explicit PriceFollower(double Price) : Price(Price) {}
-  void direct(Module &, Directions &Given) override {
-    Given.Replay.emplace().Prices.fill(Price);
-  }
-  double Price;
-};
-
-class PlanFollower : public Advisor {
-public:
-  PlanFollower(ProgramPlan Whole, const Options &Opts)
-      : Whole(std::move(Whole)), Path(Opts.FollowPlan) {}
-
-  const ModuleCounts *counts(const Module &M) override;
-  void direct(Module &M, Directions &Given) override;
-  bool steers() const override { return !Decisions.empty(); }
-  void decide(Module &, const Question &Q) override { Decisions.answer(Q); }
-  void end(Module &) override { Decisions.noteUnused(); }
-
-private:
-  Error readFromFolder(StringRef Source);
-  const ModulePlan *find(const Module &M, const Fingerprints &Functions);
-
-  ProgramPlan Whole;
-  std::string Path;
-  /// The source whose plans have been read from the folder.
-  std::optional<std::string> Loaded;
-  DecisionReplayer Decisions;
-};
-
-} // namespace
-
 static bool isUnchanged(const std::string &Function, const ModulePlan &Recorded,
                         const Fingerprints &Now) {
   auto Old = Recorded.Functions.find(Function), New = Now.find(Function);
@@ -107,29 +73,35 @@ const ModuleCounts *PlanFollower::counts(const Module &M) {
   return Own && Own->Counts ? &*Own->Counts : nullptr;
 }
 
-void PlanFollower::direct(Module &M, Directions &Given) {
+Directions PlanFollower::directions(const Module &M) {
   Fingerprints Functions = fingerprint(M);
   const ModulePlan *Own = find(M, Functions);
   if (!Own && Whole.Price)
-    return PriceFollower(*Whole.Price).direct(M, Given);
-  if (!Own)
-    return printNote(portablePath(M.getSourceFileName()) + ": not in " + Path +
-                     ", so it is decided afresh");
-  if ((Given.Budget = Own->Allotted))
-    return;
+    return directionsAtPrice(*Whole.Price);
+  if (!Own) {
+    printNote(portablePath(M.getSourceFileName()) + ": not in " + Path +
+              ", so it is decided afresh");
+    return {};
+  }
+  if (Own->Allotted)
+    return {Own->Allotted, std::nullopt};
   for (const Decision &D : Own->Decisions)
     if (isUnchanged(D.Function, *Own, Functions))
       Decisions.add(D);
+  Directions Given;
   erase_if(Given.Replay.emplace(*Own).Regions, [&](const RecordedRegion &R) {
     return !isUnchanged(R.Function, *Own, Functions);
   });
+  return Given;
 }
 
-std::shared_ptr<Advisor> rbc::followPrice(double Price) {
-  return std::make_shared<PriceFollower>(Price);
+Directions rbc::directionsAtPrice(double Price) {
+  Directions Given;
+  Given.Replay.emplace().Prices.fill(Price);
+  return Given;
 }
 
-Expected<std::shared_ptr<Advisor>> rbc::followPlan(Options &Opts) {
+Expected<std::shared_ptr<PlanFollower>> rbc::followPlan(Options &Opts) {
   // The options are needed before the module is known.
   std::string First = Opts.FollowPlan;
   if (namesFolder(First)) {

@@ -116,7 +116,7 @@ LoopFactors rbc::factorsOf(const Loop &L,
                            std::function<const DriverLimits &()> Limits) {
   auto Make = [&](Factor Kind) {
     Choice C(FactorNames[Kind], int64_t(0),
-             [&L, Kind, Limits](const Answer &A) {
+             [&L, Kind, Limits](const ChoiceValue &A) {
                return whyNot(L, Kind, std::get<int64_t>(A), Limits);
              });
     consumeError(C.set(markedFactor(L, Kind)));

@@ -32,11 +32,11 @@ static unsigned firstLineOf(const BasicBlock &BB) {
   return 0;
 }
 
-static std::string locate(const Function &F, bool IsPart) {
+static std::string locate(const Function &F, bool IsOutlined) {
   const DISubprogram *Program = F.getSubprogram();
   if (!Program)
     return "";
-  unsigned Line = IsPart ? 0 : Program->getLine();
+  unsigned Line = IsOutlined ? 0 : Program->getLine();
   for (auto BB = F.begin(); !Line && BB != F.end(); ++BB)
     Line = firstLineOf(*BB);
   return portablePath(Program->getFilename()) + ":" + std::to_string(Line);
@@ -54,55 +54,11 @@ static std::optional<RecordedFit> measureFit(Module &M) {
                      Profile.fit().StaleShare};
 }
 
-namespace {
+void PlanRecorder::recordCounts(const Module &M, CountKind Kind) {
+  Counts = takeCounts(M, Kind);
+}
 
-class Recorder : public Recording {
-public:
-  Recorder(const Options &Opts, PlanConsumer Consume)
-      : Settings(Opts.Given), WantsGraphs(!Opts.Report.empty()),
-        Consume(std::move(Consume)) {}
-
-  void profiled(const Module &M, CountKind Kind) override {
-    Counts = takeCounts(M, Kind);
-  }
-  void begin(Module &M, bool UsesHost) override;
-  void compiling(Function &F, const PlannedRegion &Proposed) override {
-    add(F, Proposed);
-  }
-  void finish(Module &M, const Plan &Final) override;
-  void decided(const Question &Q) override {
-    recordDecisions(Q, Result.Decisions);
-    if (Q.At == Point::Region)
-      Result.Regions.back().At = Level(Q.Choices.front().as<int64_t>());
-  }
-  void end(Module &M) override;
-  ProgramPlan soFar() const override {
-    return {Settings, std::nullopt, {Result}};
-  }
-
-private:
-  void add(const Function &F, const PlannedRegion &Entry);
-  void linkParts();
-
-  /// A call that may turn out to lead to a part.
-  struct Call {
-    unsigned Region, Block;
-    const Function *Callee;
-  };
-
-  Options::Settings Settings;
-  bool WantsGraphs;
-  PlanConsumer Consume;
-
-  std::optional<ModuleCounts> Counts;
-  ModulePlan Result;
-  std::vector<Call> Calls;
-  DenseMap<const Function *, unsigned> PartNumbers;
-};
-
-} // namespace
-
-void Recorder::begin(Module &M, bool UsesHost) {
+void PlanRecorder::begin(Module &M, bool UsesHost) {
   Result = {};
   Calls.clear();
   PartNumbers.clear();
@@ -114,7 +70,7 @@ void Recorder::begin(Module &M, bool UsesHost) {
   Result.UsesHost = UsesHost;
 }
 
-void Recorder::add(const Function &F, const PlannedRegion &Entry) {
+void PlanRecorder::recordRegion(const Function &F, const PlannedRegion &Entry) {
   unsigned Region = Result.Regions.size();
   Result.Regions.push_back({Entry, locate(F, Entry.Part), {}});
   Result.Regions.back().Function = portableName(Entry.Function);
@@ -142,13 +98,19 @@ void Recorder::add(const Function &F, const PlannedRegion &Entry) {
   }
 }
 
-void Recorder::linkParts() {
+void PlanRecorder::decide(Module &, const DecisionPoint &P) {
+  recordDecisions(P, Result.Decisions);
+  if (P.At == Point::Region)
+    Result.Regions.back().At = Level(P.Choices.front().as<int64_t>());
+}
+
+void PlanRecorder::linkOutlinedRegions() {
   for (auto [Region, Block, Callee] : Calls)
     if (unsigned Part = PartNumbers.lookup(Callee))
       Result.Regions[Region].Blocks[Block].Parts.push_back(Part);
 }
 
-void Recorder::finish(Module &M, const Plan &Final) {
+void PlanRecorder::recordPlan(Module &M, const Plan &Final) {
   // If the host took over late, what was decided before is what replays.
   if (!Final.UsesHost)
     for (auto [Region, Entry] : zip_equal(Result.Regions, Final.Regions))
@@ -156,10 +118,10 @@ void Recorder::finish(Module &M, const Plan &Final) {
   else if (Result.Regions.empty())
     for (const PlannedRegion &Entry : Final.Regions)
       if (const Function *F = M.getFunction(Entry.Function))
-        add(*F, Entry);
+        recordRegion(*F, Entry);
   for (RecordedRegion &Region : Result.Regions)
     Region.Function = portableName(Region.Function);
-  linkParts();
+  linkOutlinedRegions();
   copy(Final.Prices, Result.Prices.begin());
   Result.Size = Final.Size;
   Result.Inlined = Final.Inlined;
@@ -167,15 +129,10 @@ void Recorder::finish(Module &M, const Plan &Final) {
   Result.Time = Final.Time;
 }
 
-void Recorder::end(Module &M) {
+void PlanRecorder::end(Module &M) {
   // A compile that has failed leaves no plan.
   if (M.getContext().getDiagHandlerPtr()->HasErrors)
     return;
   if (Error E = Consume(soFar()))
     M.getContext().emitError("rbc: " + toString(std::move(E)));
-}
-
-std::shared_ptr<Recording> rbc::recordPlan(const Options &Opts,
-                                           PlanConsumer Consume) {
-  return std::make_shared<Recorder>(Opts, std::move(Consume));
 }

@@ -1,6 +1,8 @@
 #include "rbc/Steering/Steering.h"
 #include "rbc/Legality/Requirements.h"
 #include "rbc/Options/Levels.h"
+#include "rbc/Steering/Follower.h"
+#include "rbc/Steering/Recorder.h"
 #include "rbc/Steering/SafePasses.h"
 #include "llvm/Analysis/InlineAdvisor.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -46,9 +48,48 @@ static Steering *steeringOf(Function &F, FunctionAnalysisManager &FAM) {
   return F.hasOptNone() ? nullptr : static_cast<Steering *>(Hook::of(F, FAM));
 }
 
-void Steering::start(Module &M, ModuleAnalysisManager &MAM) {
+Steering::Steering(PassInstrumentationCallbacks &Callbacks,
+                   SteeringConfig Given)
+    : Callbacks(Callbacks), Config(std::move(Given)) {
+  if (Config.Follower)
+    Hooks.push_back(Config.Follower.get());
+  for (auto &Driver : Config.Drivers)
+    Hooks.push_back(Driver.get());
+  for (auto &Recorder : Config.Recorders)
+    Hooks.push_back(Recorder.get());
+}
+
+const ModuleCounts *Steering::plannedCounts(const Module &M) {
+  return Config.Follower ? Config.Follower->counts(M) : nullptr;
+}
+
+Directions Steering::directions(const Module &M) {
+  if (Config.Fixed)
+    return *Config.Fixed;
+  return Config.Follower ? Config.Follower->directions(M) : Directions();
+}
+
+void Steering::recordCounts(const Module &M, CountKind Kind) {
+  for (auto &Recorder : Config.Recorders)
+    Recorder->recordCounts(M, Kind);
+}
+
+void Steering::recordRegion(const Function &F, const PlannedRegion &Proposed) {
+  for (auto &Recorder : Config.Recorders)
+    Recorder->recordRegion(F, Proposed);
+}
+
+void Steering::recordPlan(Module &M, const Plan &Final) {
+  for (auto &Recorder : Config.Recorders)
+    Recorder->recordPlan(M, Final);
+}
+
+void Steering::start(Module &M, ModuleAnalysisManager &MAM, bool UsesHost) {
   Started = &M;
-  if (none_of(Advice, std::mem_fn(&Advisor::steers)))
+  for (auto &Recorder : Config.Recorders)
+    Recorder->begin(M, UsesHost);
+  if (Config.Drivers.empty() &&
+      !(Config.Follower && Config.Follower->hasDecisions()))
     return;
   Installed = &MAM.getResult<HookAnalysis>(M);
   Installed->Current = this;
@@ -60,7 +101,7 @@ void Steering::start(Module &M, ModuleAnalysisManager &MAM) {
           return new SteeredInlineAdvisor(M, FAM, Params, Context);
         });
   });
-  ask({Point::Start});
+  decide(M, {Point::Start});
   for (Function &F : M)
     visitLoops(F, Point::SourceLoop);
 }
@@ -72,29 +113,28 @@ void Steering::end(Module &M) {
     // A later vectoriser, as at link time, would not check the hints again.
     for (Function &F : make_filter_range(M, hasFactors))
       visitLoops(F, std::nullopt);
-    ask({Point::Finish});
+    decide(M, {Point::Finish});
     std::exchange(Installed, nullptr)->Current = nullptr;
   }
   Started = nullptr;
-  for (auto &A : Advice)
-    A->end(M);
+  for (Hook *H : Hooks)
+    H->end(M);
 }
 
-void Steering::ask(Question Q) {
-  SmallString<128> Key({pointName(Q.At), ":", Q.Subject, ":",
-                        Q.F ? Q.F->getName() : StringRef()});
-  Q.Occurrence = Occurrences[Key]++;
-  for (auto &A : Advice)
-    A->decide(*Started, Q);
-  for (auto &A : Advice)
-    A->decided(Q);
-  if (any_of(Q.Choices, std::mem_fn(&Choice::isOverruled)) &&
+void Steering::decide(Module &M, const DecisionPoint &Proposed) {
+  DecisionPoint P = Proposed;
+  SmallString<128> Key({pointName(P.At), ":", P.Subject, ":",
+                        P.F ? P.F->getName() : StringRef()});
+  P.Occurrence = Occurrences[Key]++;
+  for (Hook *H : Hooks)
+    H->decide(M, P);
+  if (any_of(P.Choices, std::mem_fn(&Choice::isOverruled)) &&
       !std::exchange(HasOverruled, true))
     // Stock happens not to copy a label, but any other decision may lead to it.
-    for_each(*Started, pinAssemblyLabels);
+    for_each(M, pinAssemblyLabels);
 }
 
-void Steering::visitLoops(Function &F, std::optional<Point> AskAt) {
+void Steering::visitLoops(Function &F, std::optional<Point> At) {
   if (F.isDeclaration() || F.hasOptNone())
     return;
   // Not the pass manager's: LLVM's passes can tell which analyses are cached.
@@ -104,17 +144,17 @@ void Steering::visitLoops(Function &F, std::optional<Point> AskAt) {
     LoopFactors Factors =
         factorsOf(*L, [this]() -> const DriverLimits & { return *Limits; });
     // What was chosen earlier is in the plan already.
-    if (AskAt == Point::Loop)
+    if (At == Point::Loop)
       for (Choice &C : Factors)
         C.Proposed = C.Value;
-    if (AskAt)
-      ask({*AskAt, &F, loopName(Index), Factors, L->getHeader()});
+    if (At)
+      decide(*Started, {*At, &F, loopName(Index), Factors, L->getHeader()});
     setFactors(*L, Factors,
-               AskAt == Point::Loop ? VectorHints::With : VectorHints::Without);
+               At == Point::Loop ? VectorHints::With : VectorHints::Without);
   }
 }
 
-bool Steering::askAboutPass(StringRef PassClass, const Any &IR) {
+bool Steering::decidePass(StringRef PassClass, const Any &IR) {
   Function *F = nullptr;
   BasicBlock *Header = nullptr;
   if (const auto *Unit = any_cast<const Function *>(&IR))
@@ -128,11 +168,12 @@ bool Steering::askAboutPass(StringRef PassClass, const Any &IR) {
     return !hasFactors(*F);
 
   StringRef Name = Callbacks.getPassNameForClassName(PassClass);
-  Choice Skip("skip", false, [&](const Answer &) -> std::string {
+  Choice Skip("skip", false, [&](const ChoiceValue &) -> std::string {
     return isSkippable(Name) ? Limits->whyAllPasses(F)
                              : "the pass may do more than optimise";
   });
-  ask({Point::Pass, F, (Name.empty() ? PassClass : Name).str(), Skip, Header});
+  decide(*Started, {Point::Pass, F, (Name.empty() ? PassClass : Name).str(),
+                    Skip, Header});
   if (!Skip.as<bool>() && Name == "loop-vectorize")
     visitLoops(*F, Point::Loop);
   return !Skip.as<bool>();
@@ -144,24 +185,26 @@ Level Steering::level(Function &F, FunctionAnalysisManager &FAM,
   Steering *S = steeringOf(F, FAM);
   if (!S)
     return Proposed.At;
-  Choice At("level", int64_t(Proposed.At), [&](const Answer &A) -> std::string {
-    int64_t Wanted = std::get<int64_t>(A);
-    if (Wanted < 0 || Wanted >= NumLevels)
-      return "expected a level from 0 to 6";
-    if (Wanted < MinLevel)
-      return ("it needs level " + Twine(MinLevel) + ": " + WhyMinLevel).str();
-    return "";
-  });
+  Choice At(
+      "level", int64_t(Proposed.At), [&](const ChoiceValue &A) -> std::string {
+        int64_t Wanted = std::get<int64_t>(A);
+        if (Wanted < 0 || Wanted >= NumLevels)
+          return "expected a level from 0 to 6";
+        if (Wanted < MinLevel)
+          return ("it needs level " + Twine(MinLevel) + ": " + WhyMinLevel)
+              .str();
+        return "";
+      });
   At.IsDecision = false;
-  S->ask({Point::Region,
-          &F,
-          Proposed.Function,
-          At,
-          nullptr,
-          {{"part", Proposed.Part},
-           {"weight", Proposed.Weight},
-           {"instructions", Proposed.Size.Instructions},
-           {"lowest_level", MinLevel}}});
+  S->decide(*S->Started, {Point::Region,
+                          &F,
+                          Proposed.Function,
+                          At,
+                          nullptr,
+                          {{"part", Proposed.Part},
+                           {"weight", Proposed.Weight},
+                           {"instructions", Proposed.Size.Instructions},
+                           {"lowest_level", MinLevel}}});
   return Level(At.as<int64_t>());
 }
 
@@ -210,7 +253,7 @@ bool Steering::inlines(CallBase &Call, FunctionAnalysisManager &FAM,
   Steering *S = steeringOf(*Call.getCaller(), FAM);
   if (!S)
     return Proposed;
-  Choice Inline("inline", Proposed, [&](const Answer &) {
+  Choice Inline("inline", Proposed, [&](const ChoiceValue &) {
     return Proposed ? whyNotKeep(Call, *S->Limits)
                     : whyNotInline(Call, FAM, *S->Limits);
   });
@@ -222,8 +265,8 @@ bool Steering::inlines(CallBase &Call, FunctionAnalysisManager &FAM,
       {"constant_arguments", count_if(Call.args(), IsaPred<Constant>)}};
   if (Heat)
     Facts.emplace_back("heat", *Heat);
-  S->ask({Point::Call, Call.getCaller(), Callee.getName().str(), Inline, &Call,
-          Facts});
+  S->decide(*S->Started, {Point::Call, Call.getCaller(), Callee.getName().str(),
+                          Inline, &Call, Facts});
   return Inline.as<bool>();
 }
 
@@ -232,11 +275,12 @@ Steering::order(Function &F, FunctionAnalysisManager &FAM, Level L) {
   Steering *S = L == NoOpt ? nullptr : steeringOf(F, FAM);
   if (!S)
     return std::nullopt;
-  Choice Passes("passes", levelInfo(L).Passes.str(), [&](const Answer &A) {
+  Choice Passes("passes", levelInfo(L).Passes.str(), [&](const ChoiceValue &A) {
     std::string Why = whyNotOrder(std::get<std::string>(A));
     return Why.empty() ? S->Limits->whyAllPasses(&F) : Why;
   });
-  S->ask({Point::Order, &F, "level" + std::to_string(L), Passes});
+  S->decide(*S->Started,
+            {Point::Order, &F, "level" + std::to_string(L), Passes});
   if (!Passes.isOverruled())
     return std::nullopt;
   return Passes.as<std::string>();

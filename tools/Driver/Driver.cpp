@@ -142,7 +142,7 @@ Expected<std::unique_ptr<TargetMachine>> rbc::createTargetMachine(Module &M) {
 }
 
 Error rbc::optimise(Module &M, TargetMachine &TM, StringRef Passes,
-                    const Options &Opts, const Advisors &Advice) {
+                    const Options &Opts, const SteeringConfig &Config) {
   LoopAnalysisManager LAM;
   FunctionAnalysisManager FAM;
   CGSCCAnalysisManager CGAM;
@@ -154,7 +154,7 @@ Error rbc::optimise(Module &M, TargetMachine &TM, StringRef Passes,
   PipelineTuningOptions Tuning;
   Tuning.SLPVectorization = true;
   PassBuilder PB(&TM, Tuning, std::nullopt, &Callbacks);
-  registerPasses(PB, Activation::ByName, Opts, Advice);
+  registerPasses(PB, Activation::ByName, Opts, Config);
   PB.registerModuleAnalyses(MAM);
   PB.registerCGSCCAnalyses(CGAM);
   PB.registerFunctionAnalyses(FAM);

@@ -3,7 +3,7 @@
 #ifndef RBC_TOOLS_DRIVER_H
 #define RBC_TOOLS_DRIVER_H
 
-#include "rbc/Plan/Advisor.h"
+#include "rbc/Steering/SteeringConfig.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Target/TargetMachine.h"
@@ -33,7 +33,7 @@ createTargetMachine(llvm::Module &M);
 llvm::Error optimise(llvm::Module &M, llvm::TargetMachine &TM,
                      llvm::StringRef Passes = "rbc",
                      const Options &Opts = Options::fromFlags(),
-                     const Advisors &Advice = {});
+                     const SteeringConfig &Config = {});
 
 enum class OutputKind { IR, Bitcode, Assembly, Object };
 

@@ -28,7 +28,7 @@ static uint64_t memoryFor(const Compilation &C) {
 }
 
 Error rbc::compile(const Compilation &C, const Options &Opts,
-                   const Advisors &Advice) {
+                   const SteeringConfig &Config) {
   LLVMContext Context;
   Expected<std::unique_ptr<Module>> M = readModule(C.Input, Context);
   if (!M)
@@ -36,7 +36,7 @@ Error rbc::compile(const Compilation &C, const Options &Opts,
   Expected<std::unique_ptr<TargetMachine>> TM = createTargetMachine(**M);
   if (!TM)
     return TM.takeError();
-  if (Error E = optimise(**M, **TM, C.Passes, Opts, Advice))
+  if (Error E = optimise(**M, **TM, C.Passes, Opts, Config))
     return E;
   return C.Output.empty() ? Error::success()
                           : writeModule(**M, **TM, C.Kind, C.Output);
@@ -44,16 +44,18 @@ Error rbc::compile(const Compilation &C, const Options &Opts,
 
 /// Returns the plan that \p Opts ask for, instead of writing it.
 static Expected<ProgramPlan> compileAndRecord(const Compilation &C,
-                                              Options Opts, Advisors Advice,
+                                              Options Opts,
+                                              SteeringConfig Config,
                                               bool Records) {
   ProgramPlan Recorded;
   if (Records)
-    Advice.push_back(recordPlan(Opts, [&](ProgramPlan P) {
-      Recorded = std::move(P);
-      return Error::success();
-    }));
+    Config.Recorders.push_back(
+        std::make_shared<PlanRecorder>(Opts, [&](ProgramPlan P) {
+          Recorded = std::move(P);
+          return Error::success();
+        }));
   Opts.WritePlan = Opts.Report = "";
-  if (Error E = compile(C, Opts, Advice))
+  if (Error E = compile(C, Opts, Config))
     return E;
   return Recorded;
 }
@@ -65,7 +67,9 @@ Expected<ProgramPlan> rbc::prescan(StringRef Input, const Options &Opts) {
   Scan.Report = Scan.FollowPlan = Scan.Driver = "";
   Compilation C;
   C.Input = Input;
-  return compileAndRecord(C, Scan, {followPrice(HighestPrice)},
+  SteeringConfig Config;
+  Config.Fixed = directionsAtPrice(HighestPrice);
+  return compileAndRecord(C, Scan, Config,
                           /*Records=*/true);
 }
 
@@ -102,12 +106,6 @@ ProgramBudget rbc::shareOrWarn(ArrayRef<ModulePlan> Summaries, Budget Limit,
 }
 
 namespace {
-
-struct FixedBudget : Advisor {
-  explicit FixedBudget(double Amount) : Amount(Amount) {}
-  void direct(Module &, Directions &Given) override { Given.Budget = Amount; }
-  double Amount;
-};
 
 /// Hands out what is left of a budget in seconds.
 class BudgetPool {
@@ -177,9 +175,9 @@ Error rbc::compileProgram(std::vector<Compilation> Modules, const Options &Opts,
   });
   // A plan is read once, for all workers.
   Options Used = Opts;
-  Advisors Advice;
+  SteeringConfig Config;
   if (!Used.FollowPlan.empty())
-    if (Error E = followPlan(Used).moveInto(Advice.emplace_back()))
+    if (Error E = followPlan(Used).moveInto(Config.Follower))
       return E;
   Used.FollowPlan.clear();
   std::vector<double> Amounts;
@@ -195,8 +193,8 @@ Error rbc::compileProgram(std::vector<Compilation> Modules, const Options &Opts,
   for (size_t I : seq(Modules.size())) {
     auto Compile = [&, I] {
       if (!Amounts.empty())
-        Advice.push_back(std::make_shared<FixedBudget>(Amounts[I]));
-      return compileAndRecord(Modules[I], Used, Advice, Records);
+        Config.Fixed = {Amounts[I], std::nullopt};
+      return compileAndRecord(Modules[I], Used, Config, Records);
     };
     Job &J = Jobs.emplace_back(
         planningJob(Modules[I].Input, Compile, Whole.Modules[I]));

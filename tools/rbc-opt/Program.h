@@ -18,7 +18,7 @@ struct Compilation {
 };
 
 llvm::Error compile(const Compilation &C, const Options &Opts,
-                    const Advisors &Advice = {});
+                    const SteeringConfig &Config = {});
 
 /// Finds what each of a module's functions would cost and gain at each level.
 llvm::Expected<ProgramPlan> prescan(llvm::StringRef Input, const Options &Opts);

@@ -19,8 +19,8 @@ public:
   Expected<std::unique_ptr<TargetMachine>> target(Module &M) override {
     return createTargetMachine(M);
   }
-  void addPasses(PassBuilder &PB, const Advisors &Advice) override {
-    registerPasses(PB, Activation::ByName, Opts, Advice);
+  void addPasses(PassBuilder &PB, const SteeringConfig &Config) override {
+    registerPasses(PB, Activation::ByName, Opts, Config);
   }
   Error write(Module &M, StringRef Path) override {
     Expected<std::unique_ptr<TargetMachine>> TM = target(M);

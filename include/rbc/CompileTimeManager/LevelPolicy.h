@@ -4,7 +4,7 @@
 #define RBC_COMPILETIMEMANAGER_LEVELPOLICY_H
 
 #include "rbc/CompileTimeManager/BudgetAccount.h"
-#include "rbc/Plan/Advisor.h"
+#include "rbc/Plan/ProgramPlan.h"
 
 namespace rbc {
 

@@ -15,8 +15,7 @@ namespace rbc {
 std::optional<Level> manageModule(llvm::Module &M,
                                   llvm::ModuleAnalysisManager &MAM,
                                   Pipelines &Passes, const Options &Opts,
-                                  const Advisors &Advice, Steering &Steer,
-                                  bool MustUseHost);
+                                  Steering &Steer, bool MustUseHost);
 
 } // namespace rbc
 

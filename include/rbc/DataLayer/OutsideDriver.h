@@ -3,13 +3,13 @@
 #ifndef RBC_DATALAYER_OUTSIDEDRIVER_H
 #define RBC_DATALAYER_OUTSIDEDRIVER_H
 
-#include "rbc/Plan/Advisor.h"
+#include "rbc/Plan/Hook.h"
 
 namespace rbc {
 
-/// An advisor that runs the `driver` option's command for each module. If the
+/// A hook that runs the `driver` option's command for each module. If the
 /// driver fails, the module's context gets an error.
-std::shared_ptr<Advisor> outsideDriver(const Options &Opts);
+std::shared_ptr<Hook> outsideDriver(const Options &Opts);
 
 } // namespace rbc
 

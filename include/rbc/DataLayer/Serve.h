@@ -3,7 +3,7 @@
 #ifndef RBC_DATALAYER_SERVE_H
 #define RBC_DATALAYER_SERVE_H
 
-#include "rbc/Plan/Advisor.h"
+#include "rbc/Steering/SteeringConfig.h"
 
 namespace llvm {
 class LLVMContext;
@@ -22,7 +22,8 @@ public:
   read(llvm::StringRef Path, llvm::LLVMContext &Context) = 0;
   virtual llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
   target(llvm::Module &M) = 0;
-  virtual void addPasses(llvm::PassBuilder &PB, const Advisors &Advice) = 0;
+  virtual void addPasses(llvm::PassBuilder &PB,
+                         const SteeringConfig &Config) = 0;
   /// The path's extension says in what form. It may change \p M.
   virtual llvm::Error write(llvm::Module &M, llvm::StringRef Path) = 0;
 };

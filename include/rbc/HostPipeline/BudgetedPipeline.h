@@ -3,7 +3,7 @@
 #ifndef RBC_HOSTPIPELINE_BUDGETEDPIPELINE_H
 #define RBC_HOSTPIPELINE_BUDGETEDPIPELINE_H
 
-#include "rbc/Plan/Advisor.h"
+#include "rbc/Steering/SteeringConfig.h"
 #include "llvm/IR/PassManager.h"
 
 namespace llvm {
@@ -20,11 +20,11 @@ public:
   explicit BudgetedPipeline(llvm::PassBuilder &PB);
 
   /// Takes over the default pipeline that the host is about to build.
-  void takeOverHost(const Options &Opts, Advisors Advice = {}) const;
+  void takeOverHost(const Options &Opts, SteeringConfig Config = {}) const;
 
   /// Adds the `rbc` pass: a pipeline for -O2 that is taken over likewise.
   void addTo(llvm::ModulePassManager &MPM, const Options &Opts,
-             Advisors Advice = {}) const;
+             SteeringConfig Config = {}) const;
 
 private:
   llvm::PassBuilder &PB;

@@ -1,22 +1,22 @@
-// The answers that overruled the compiler, as a plan holds and replays them.
+// The choices that overruled the compiler, as a plan holds and replays them.
 
 #ifndef RBC_PLAN_DECISIONS_H
 #define RBC_PLAN_DECISIONS_H
 
-#include "rbc/Plan/Question.h"
+#include "rbc/Plan/Hook.h"
 #include <map>
 
 namespace rbc {
 
-/// Names one choice of one question. A compile that gets the same answers asks
-/// the same questions, so this finds it again.
+/// Names one choice of one decision. A compile that makes the same choices
+/// reaches the same decisions, so the key finds it again.
 struct ChoiceKey {
   Point At = Point::Start;
   std::string Function, Subject;
   unsigned Occurrence = 0;
   std::string Name;
 
-  static ChoiceKey of(const Question &Q, const Choice &C);
+  static ChoiceKey of(const DecisionPoint &P, const Choice &C);
   bool operator<(const ChoiceKey &Other) const {
     return std::tie(At, Function, Subject, Occurrence, Name) <
            std::tie(Other.At, Other.Function, Other.Subject, Other.Occurrence,
@@ -25,24 +25,24 @@ struct ChoiceKey {
 };
 
 struct Decision : ChoiceKey {
-  Answer Value;
+  ChoiceValue Value;
 };
 
-/// Appends the choices of \p Q that were overruled.
-void recordDecisions(const Question &Q, std::vector<Decision> &Decisions);
+/// Appends the choices of \p P that were overruled.
+void recordDecisions(const DecisionPoint &P, std::vector<Decision> &Decisions);
 
-/// Gives recorded answers again. A plan may have been edited, so one that is
-/// illegal or is never asked for gets a note and has no effect.
+/// Makes recorded choices again. A plan may have been edited, so one that is
+/// illegal or is never reached gets a note and has no effect.
 class DecisionReplayer {
 public:
   void add(const Decision &D) { Waiting[D] = D.Value; }
   bool empty() const { return Waiting.empty(); }
 
-  void answer(const Question &Q);
+  void replay(const DecisionPoint &P);
   void noteUnused();
 
 private:
-  std::map<ChoiceKey, Answer> Waiting;
+  std::map<ChoiceKey, ChoiceValue> Waiting;
 };
 
 } // namespace rbc

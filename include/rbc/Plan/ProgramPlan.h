@@ -66,6 +66,15 @@ struct ModulePlan {
   std::optional<RecordedFit> Fit;
 };
 
+/// What was fixed before a module's compile began. It is all that a compile
+/// takes from the clock, so the same directions give the same code.
+struct Directions {
+  /// The module's share of a program's budget, in the unit of that option.
+  std::optional<double> Budget;
+  /// In place of a policy: the prices, and the levels of the regions it lists.
+  std::optional<ModulePlan> Replay;
+};
+
 struct ProgramPlan {
   Options::Settings Settings;
   /// For the modules that a program's budget has no share for.

@@ -3,7 +3,7 @@
 #ifndef RBC_PLUGIN_PLUGIN_H
 #define RBC_PLUGIN_PLUGIN_H
 
-#include "rbc/Plan/Advisor.h"
+#include "rbc/Steering/SteeringConfig.h"
 #include "llvm/Support/CodeGen.h"
 
 namespace llvm {
@@ -21,10 +21,10 @@ enum class Activation {
 };
 
 /// Makes rbc's passes and analyses known to \p PB.
-/// \p Advice comes after the plan that the options name, if any.
+/// \p Config is added to the plan and the driver that the options name.
 void registerPasses(llvm::PassBuilder &PB, Activation When,
                     const Options &Opts = Options::fromFlags(),
-                    const Advisors &Advice = {});
+                    const SteeringConfig &Config = {});
 
 /// Runs rbc's back end. Returns false if the host's must run instead.
 bool generateCode(llvm::Module &M, llvm::TargetMachine &TM,

@@ -8,7 +8,7 @@
 #define RBC_STEERING_LOOPFACTORS_H
 
 #include "rbc/Legality/DriverLimits.h"
-#include "rbc/Plan/Question.h"
+#include "rbc/Plan/Hook.h"
 #include <array>
 
 namespace rbc {

@@ -1,9 +1,8 @@
-// Takes down a compile's decisions.
+// Records a compile's decisions as a plan.
 
 #ifndef RBC_STEERING_RECORDER_H
 #define RBC_STEERING_RECORDER_H
 
-#include "rbc/Plan/Advisor.h"
 #include "rbc/Plan/Names.h"
 #include "rbc/Plan/ProgramPlan.h"
 #include <functional>
@@ -12,16 +11,44 @@ namespace rbc {
 
 Fingerprints fingerprint(const llvm::Module &M);
 
-using PlanConsumer = std::function<llvm::Error(ProgramPlan)>;
+/// Its methods are called in the order in which they are declared.
+class PlanRecorder final : public Hook {
+public:
+  using Consumer = std::function<llvm::Error(ProgramPlan)>;
 
-struct Recording : Advisor {
-  virtual ProgramPlan soFar() const = 0;
+  /// \p Consume gets a plan for each module. That has the regions' graphs if
+  /// \p Opts ask for a report.
+  PlanRecorder(const Options &Opts, Consumer Consume)
+      : Settings(Opts.Given), WantsGraphs(!Opts.Report.empty()),
+        Consume(std::move(Consume)) {}
+
+  void recordCounts(const llvm::Module &M, CountKind Kind);
+  void begin(llvm::Module &M, bool UsesHost);
+  void recordRegion(const llvm::Function &F, const PlannedRegion &Entry);
+  void decide(llvm::Module &, const DecisionPoint &P) override;
+  void recordPlan(llvm::Module &M, const Plan &Final);
+  void end(llvm::Module &M) override;
+
+  ProgramPlan soFar() const { return {Settings, std::nullopt, {Result}}; }
+
+private:
+  void linkOutlinedRegions();
+
+  /// A call whose callee may turn out to be an outlined region.
+  struct Call {
+    unsigned Region, Block;
+    const llvm::Function *Callee;
+  };
+
+  Options::Settings Settings;
+  bool WantsGraphs;
+  Consumer Consume;
+
+  std::optional<ModuleCounts> Counts;
+  ModulePlan Result;
+  std::vector<Call> Calls;
+  llvm::DenseMap<const llvm::Function *, unsigned> PartNumbers;
 };
-
-/// An advisor that must come last, and gives \p Consume a plan of one module.
-/// It has the regions' graphs if \p Opts ask for a report.
-std::shared_ptr<Recording> recordPlan(const Options &Opts,
-                                      PlanConsumer Consume);
 
 } // namespace rbc
 

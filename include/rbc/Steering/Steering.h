@@ -1,15 +1,15 @@
-// Puts the decisions of a pipeline to its advisors, and carries out the
-// answers.
+// Passes the decisions of a pipeline to the plan and the drivers, carries out
+// their choices, and has them recorded.
 //
-// rbc's own passes ask through the hook. LLVM's cannot, so this asks for them:
+// rbc's own passes call the hook. LLVM's cannot, so this calls it for them:
 // from the pass manager's callbacks, and as the inliner's advisor. It changes
-// nothing until an answer differs from what was proposed.
+// nothing until a choice differs from what was proposed.
 
 #ifndef RBC_STEERING_STEERING_H
 #define RBC_STEERING_STEERING_H
 
-#include "rbc/Plan/Advisor.h"
 #include "rbc/Steering/LoopFactors.h"
+#include "rbc/Steering/SteeringConfig.h"
 #include "llvm/ADT/Any.h"
 
 namespace llvm {
@@ -21,19 +21,32 @@ namespace rbc {
 
 class Steering final : public Hook {
 public:
-  Steering(llvm::PassInstrumentationCallbacks &Callbacks, Advisors Advice)
-      : Callbacks(Callbacks), Advice(std::move(Advice)) {}
+  Steering(llvm::PassInstrumentationCallbacks &Callbacks, SteeringConfig Given);
 
-  /// From here to end(), questions are asked if an advisor steers.
-  void start(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
-  void end(llvm::Module &M);
+  /// Whether anything steers or records the compile.
+  bool isEnabled() const { return !Config.empty(); }
+
+  /// For a compile without a profile: counts to use in its place, or null.
+  const ModuleCounts *plannedCounts(const llvm::Module &M);
+  /// Call this when \p M has just been given its counts.
+  void recordCounts(const llvm::Module &M, CountKind Kind);
+  Directions directions(const llvm::Module &M);
+
+  /// Call this before rbc changes \p M. Decisions are steered until end().
+  void start(llvm::Module &M, llvm::ModuleAnalysisManager &MAM,
+             bool UsesHost = false);
+  /// Call this before \p F is compiled, and before level().
+  void recordRegion(const llvm::Function &F, const PlannedRegion &Proposed);
+  /// Call this when the manager is done. The host's pipeline may follow.
+  void recordPlan(llvm::Module &M, const Plan &Final);
+  void end(llvm::Module &M) override;
 
   /// For an optional pass that nothing else has vetoed.
   bool allows(llvm::StringRef PassClass, const llvm::Any &IR) {
-    return !Installed || askAboutPass(PassClass, IR);
+    return !Installed || decidePass(PassClass, IR);
   }
 
-  void ask(Question Q) override;
+  void decide(llvm::Module &M, const DecisionPoint &Proposed) override;
 
   // Each of these returns what was proposed, if nobody steers.
 
@@ -47,11 +60,13 @@ public:
   order(llvm::Function &F, llvm::FunctionAnalysisManager &FAM, Level L);
 
 private:
-  bool askAboutPass(llvm::StringRef PassClass, const llvm::Any &IR);
-  void visitLoops(llvm::Function &F, std::optional<Point> AskAt);
+  bool decidePass(llvm::StringRef PassClass, const llvm::Any &IR);
+  void visitLoops(llvm::Function &F, std::optional<Point> At);
 
   llvm::PassInstrumentationCallbacks &Callbacks;
-  Advisors Advice;
+  SteeringConfig Config;
+  /// Those of Config, in order.
+  llvm::SmallVector<Hook *, 4> Hooks;
   llvm::Module *Started = nullptr;
   HookAnalysis::Result *Installed = nullptr;
   std::optional<DriverLimits> Limits;

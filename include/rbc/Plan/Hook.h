@@ -1,16 +1,17 @@
-// A decision that a pass is about to take, put so that others can overrule it.
+// The hook through which drivers and plans overrule the compiler's decisions.
 //
-// To expose one, a pass makes a Choice, asks, and reads the choice's value:
+// To expose a decision, a pass makes a Choice, passes it to the hook, and reads
+// the choice's value:
 //
-//   Choice Hoist("hoist", Pays);
+//   Choice Hoist("hoist", IsProfitable);
 //   if (Hook *H = Hook::of(F, FAM))
-//     H->ask({Point::Hoist, &F, loopName(L, LI), Hoist});
+//     H->decide(M, {Point::Hoist, &F, loopName(L, LI), Hoist});
 //   if (Hoist.as<bool>()) ...
 //
-// Drivers can then pause there, and plans record and replay the answer.
+// Drivers can then pause there, and plans record and replay the value.
 
-#ifndef RBC_PLAN_QUESTION_H
-#define RBC_PLAN_QUESTION_H
+#ifndef RBC_PLAN_HOOK_H
+#define RBC_PLAN_HOOK_H
 
 #include "llvm/IR/PassManager.h"
 #include "llvm/Support/Error.h"
@@ -28,7 +29,10 @@ class Value;
 
 namespace rbc {
 
-/// Where questions are asked.
+struct Options;
+struct ProgramPlan;
+
+/// Where in a compile a decision is taken.
 enum class Point {
   Start,      ///< Before rbc changes the module.
   SourceLoop, ///< Then, for each loop.
@@ -46,31 +50,32 @@ llvm::StringRef pointName(Point At);
 /// An error lists the names.
 llvm::Expected<Point> parsePoint(llvm::StringRef Name);
 
-using Answer = std::variant<bool, int64_t, std::string>;
+using ChoiceValue = std::variant<bool, int64_t, std::string>;
 
-std::optional<Answer> answerFromJSON(const llvm::json::Value &V);
+std::optional<ChoiceValue> choiceValueFromJSON(const llvm::json::Value &V);
 
 struct Choice {
   /// Returns why a value other than the proposed one is illegal, or nothing.
-  using Check = std::function<std::string(const Answer &)>;
+  using Check = std::function<std::string(const ChoiceValue &)>;
 
-  Choice(llvm::StringRef Name, Answer Proposed, Check WhyNot = nullptr)
+  Choice(llvm::StringRef Name, ChoiceValue Proposed, Check WhyNot = nullptr)
       : Name(Name), Proposed(Proposed), Value(std::move(Proposed)),
         WhyNot(std::move(WhyNot)) {}
 
   /// Refuses an illegal value with the reason.
-  llvm::Error set(Answer Wanted);
+  llvm::Error set(ChoiceValue Wanted);
   bool isOverruled() const { return Value != Proposed; }
   template <typename T> const T &as() const { return std::get<T>(Value); }
 
   llvm::StringRef Name;
-  Answer Proposed, Value;
+  ChoiceValue Proposed, Value;
   Check WhyNot;
-  /// Whether a plan holds the answer among its decisions, and not elsewhere.
+  /// Whether a plan holds the value among its decisions, and not elsewhere.
   bool IsDecision = true;
 };
 
-struct Question {
+/// The choices that a pass is about to make.
+struct DecisionPoint {
   Point At;
   /// Null if it concerns more than one function.
   llvm::Function *F = nullptr;
@@ -79,13 +84,15 @@ struct Question {
   llvm::MutableArrayRef<Choice> Choices = {};
   /// The call, or the loop's header.
   llvm::Value *Where = nullptr;
-  /// What the pass went by.
+  /// The numbers on which the pass based its proposal.
   llvm::ArrayRef<std::pair<llvm::StringRef, double>> Facts = {};
-  /// How often the same was asked before. The hook fills it in.
+  /// The number of earlier decisions with this point, function and subject.
+  /// Steering fills it in.
   unsigned Occurrence = 0;
 };
 
-/// Carries questions to the advisors.
+/// Sees each decision of one module at a time, and may overrule it. A choice
+/// refuses illegal values, so a hook cannot make the program wrong.
 class Hook {
 public:
   virtual ~Hook() = default;
@@ -93,7 +100,12 @@ public:
   /// Null unless a driver or a plan's decisions steer this compile.
   static Hook *of(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 
-  virtual void ask(Question Q) = 0;
+  /// Gives a driver the options in force, and a way to read the plan so far.
+  virtual void attach(const Options &, const std::function<ProgramPlan()> &) {}
+  /// May set the choices of \p P.
+  virtual void decide(llvm::Module &M, const DecisionPoint &P) = 0;
+  /// Follows the last optimisation of the module.
+  virtual void end(llvm::Module &) {}
 };
 
 /// Lets any pass find the hook. It is computed only if there is one.

@@ -1,4 +1,4 @@
-#include "rbc/Plan/Question.h"
+#include "rbc/Plan/Hook.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
@@ -23,7 +23,7 @@ Expected<Point> rbc::parsePoint(StringRef Name) {
                            join(Names, ", "));
 }
 
-std::optional<Answer> rbc::answerFromJSON(const json::Value &V) {
+std::optional<ChoiceValue> rbc::choiceValueFromJSON(const json::Value &V) {
   if (std::optional<bool> Flag = V.getAsBoolean())
     return *Flag;
   if (std::optional<int64_t> Number = V.getAsInteger())
@@ -33,7 +33,7 @@ std::optional<Answer> rbc::answerFromJSON(const json::Value &V) {
   return std::nullopt;
 }
 
-Error Choice::set(Answer Wanted) {
+Error Choice::set(ChoiceValue Wanted) {
   static constexpr char Kinds[][16] = {"true or false", "a whole number",
                                        "a string"};
   if (Wanted.index() != Proposed.index())
