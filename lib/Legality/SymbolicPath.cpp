@@ -82,7 +82,7 @@ Term *SymbolicPath::combine(Term::KindT Kind, unsigned Opcode, unsigned Bits,
   T.Opcode = Opcode;
   T.Bits = Bits;
   bool IsNumber = true;
-  for (auto [Slot, Part] : zip(T.Operands, ArrayRef({A, B, C}))) {
+  for (auto [Slot, Part] : zip(T.Operands, std::array{A, B, C})) {
     if (!(Slot = Part))
       break;
     T.Size += Part->Size;

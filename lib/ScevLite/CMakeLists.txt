@@ -15,6 +15,7 @@ add_rbc_library(RBCScevLite
   IterationSpace.cpp
   MarkParallel.cpp
   NestShape.cpp
+  NestVersioning.cpp
   PerfectNest.cpp
   Printer.cpp
   PrologPrinter.cpp

@@ -1,5 +1,5 @@
-// Turns two accesses into a question about subscripts, and the answers into
-// statements about loops.
+// Reduces two accesses to subscript tests, and their results to facts about
+// loops.
 
 #include "rbc/ScevLite/Dependences.h"
 #include "SubscriptTests.h"
@@ -143,6 +143,30 @@ static Polynomial subtractAddresses(Instruction &Source, Instruction &Sink,
   return A - Space.convert(To, Side::Sink);
 }
 
+/// Whether \p Access has another address in each iteration of \p L because its
+/// subscript, which may wrap, cannot come all the way round.
+static bool neverRepeatsAddress(Instruction &Access, const Loop &L,
+                                int64_t Size, ScevLite &SL) {
+  const Expr *Address = SL.getAt(getLoadStorePointerOperand(&Access), &L);
+  std::optional<uint64_t> MaxCount = SL.getBackedgeCount(L).ConstantMax;
+  if (Address->Kind != ExprKind::Sum || !MaxCount ||
+      count_if(Address->Operands,
+               [&](const Expr *Part) { return Part->variesIn(L); }) != 1)
+    return false;
+  for (auto [Part, Times] : zip_equal(Address->Operands, Address->Coefficients))
+    if (Part->variesIn(L) && Part->isExtension()) {
+      const Expr *Index = Part->Operands[0];
+      uint64_t Stride = AbsoluteValue(SignExtend64(Times, Address->Width));
+      // With these widths, the product of index and stride does not wrap.
+      return Index->isAffine() && Index->step()->isConstant() &&
+             Index->Width + bit_width(Stride) < Address->Width &&
+             Stride >= uint64_t(Size) &&
+             isUIntN(Index->Width - countr_zero(Index->step()->Bits),
+                     *MaxCount);
+    }
+  return false;
+}
+
 Dependence Dependences::depends(Instruction &Source, Instruction &Sink,
                                 const Loop *Scope,
                                 std::optional<unsigned> MaxDistance) {
@@ -167,7 +191,16 @@ Dependence Dependences::depends(Instruction &Source, Instruction &Sink,
       ObjectOf(Source) != ObjectOf(Sink))
     return {{DirectionVector(LastDepth + 1 - FirstDepth)}, /*Confused=*/true};
 
+  auto SizeOf = [](Instruction &I) -> int64_t {
+    return I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I));
+  };
+  if (&Source == &Sink && FirstDepth == LastDepth &&
+      neverRepeatsAddress(Source, *Common, SizeOf(Source), SL))
+    return {};
+
   IterationSpace Space(SL, FirstDepth);
+  Space.assumeNoOverflow(Source, Side::Source);
+  Space.assumeNoOverflow(Sink, Side::Sink);
   Space.assumeExecuted(*Source.getParent(), Side::Source);
   Space.assumeExecuted(*Sink.getParent(), Side::Sink);
   if (MaxDistance) {
@@ -175,9 +208,6 @@ Dependence Dependences::depends(Instruction &Source, Instruction &Sink,
     Space.Facts.assume(Distance + *MaxDistance);
     Space.Facts.assume(-Distance + *MaxDistance);
   }
-  auto SizeOf = [](Instruction &I) -> int64_t {
-    return I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I));
-  };
   Subscript Overlap = {subtractAddresses(Source, Sink, SL, Space),
                        1 - SizeOf(Source), SizeOf(Sink) - 1};
   Dependence Result = {findDirections(Overlap, Space, FirstDepth, LastDepth),

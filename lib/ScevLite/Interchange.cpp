@@ -12,6 +12,7 @@
 // Usage: opt -load-pass-plugin=libRBC.so -passes=scev-lite-interchange
 
 #include "NestShape.h"
+#include "NestVersioning.h"
 #include "PerfectNest.h"
 #include "StripMinedNest.h"
 #include "rbc/ScevLite/Transforms.h"
@@ -162,6 +163,8 @@ bool Interchanger::moveStripsInnermost(Loop &Outer) {
            << ore::NV("Lanes", Plan.Lanes) << " iterations"
            << (IsChecked ? ", behind a run-time check" : "");
   });
+  versionOnTripCount(Outer, Plan.Lanes, evolutions(),
+                     FAM.getResult<LoopAnalysis>(F));
   stripMine(Plan);
   Deps.reset();
   SL.reset();

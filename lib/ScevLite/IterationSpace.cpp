@@ -1,9 +1,12 @@
 #include "IterationSpace.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace rbc;
 
 static constexpr unsigned MaxSymbols = 64, MaxConverted = 128, MaxExits = 8;
+static constexpr unsigned MaxAddressParts = 16;
 static constexpr int64_t Invalid = INT64_MIN;
 
 SmallVector<std::pair<Variable, Variable>, 4>
@@ -46,6 +49,8 @@ Polynomial IterationSpace::symbolFor(const Expr *E, Side S) {
 }
 
 Polynomial IterationSpace::convertTerm(const Expr *E, Side S) {
+  if (const Expr *Exact = ExactForms.lookup({E, S}))
+    return convert(Exact, S);
   const Expr *Chain = SL.replacePhi(E);
   if (Chain && (Chain->isAffine() || Chain->Depth < E->Depth))
     return convert(Chain, S);
@@ -182,6 +187,33 @@ void IterationSpace::assumeBounds(const Loop &L, const BasicBlock &BB, Side S) {
       else if (Facts.provesNonNegative(Slack.substitute(Counter, -1)))
         Facts.assume(Slack.substitute(Counter, Iteration - 1));
     }
+  }
+}
+
+void IterationSpace::assumeNoOverflow(Instruction &Access, Side S) {
+  const Loop *L = SL.getLoopInfo().getLoopFor(Access.getParent());
+  SmallSetVector<Value *, MaxAddressParts> Parts;
+  Parts.insert(getLoadStorePointerOperand(&Access));
+  for (unsigned Next = 0; L && Next < Parts.size() && Next < MaxAddressParts;
+       ++Next) {
+    // These pass poison on, and an access through poison is undefined.
+    auto *I = dyn_cast<Instruction>(Parts[Next]);
+    if (!I || !isa<GetElementPtrInst, CastInst, OverflowingBinaryOperator>(I))
+      continue;
+    if (L->contains(I) || !isa<OverflowingBinaryOperator>(I) ||
+        !I->getType()->isIntegerTy(32) || !I->hasNoSignedWrap()) {
+      Parts.insert_range(I->operand_values());
+      continue;
+    }
+    const Expr *Exact = SL.symbolicAt(I, L, ScevLite::Reading::Signed);
+    const Expr *Wrapped = SL.getAlgebra().extend(
+        SL.symbolicAt(I, L), Algebra::MaxWidth, /*Signed=*/true);
+    if (Exact->contains(Wrapped))
+      continue;
+    // Both sides share what is fixed outside the loops in which they differ.
+    for (Side Each : {Side::Source, Side::Sink})
+      if (Each == S || Wrapped->Depth < FirstDepth)
+        ExactForms[{Wrapped, Each}] = Exact;
   }
 }
 

@@ -43,6 +43,9 @@ public:
   Polynomial valueOf(llvm::Value *V, bool Signed, const llvm::Loop *UseLoop,
                      Side S);
 
+  /// Assumes that the loop-invariant `nsw` arithmetic in the address of
+  /// \p Access is exact. A loop bound may repeat it without the flag.
+  void assumeNoOverflow(llvm::Instruction &Access, Side S);
   /// Assumes the loop bounds and the branch conditions under which \p BB runs.
   void assumeExecuted(const llvm::BasicBlock &BB, Side S);
 
@@ -65,6 +68,9 @@ private:
   llvm::SmallDenseMap<llvm::PointerIntPair<const Expr *, 1, Side>, Polynomial,
                       8>
       Converted;
+  /// For an extension of arithmetic that does not wrap, its value term by term.
+  llvm::SmallDenseMap<llvm::PointerIntPair<const Expr *, 1, Side>, const Expr *>
+      ExactForms;
   /// The unsigned and the signed reading of the same bits.
   struct Readings {
     Polynomial Unsigned, Signed;

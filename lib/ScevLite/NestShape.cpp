@@ -1,4 +1,5 @@
 #include "NestShape.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ProfDataUtils.h"
 
 using namespace llvm;
@@ -47,4 +48,14 @@ bool rbc::hasOneEntryAndExit(const Loop &L) {
   };
   return Branches(L.getExitingBlock()) && Branches(L.getLoopPredecessor()) &&
          L.getHeader()->hasNPredecessors(2);
+}
+
+bool rbc::isPlain(const Instruction &I) {
+  if (isa<LoadInst, StoreInst>(I))
+    return !I.isVolatile() && !I.isAtomic();
+  if (const auto *Call = dyn_cast<CallInst>(&I);
+      Call && (!isa<IntrinsicInst>(Call) || Call->isConvergent()))
+    return false;
+  return !I.mayReadOrWriteMemory() && !I.mayHaveSideEffects() &&
+         !isa<AllocaInst>(I) && (!I.isTerminator() || isa<BranchInst>(I));
 }

@@ -17,6 +17,10 @@ uint64_t strideOf(const Expr *Address, const llvm::Loop &L);
 /// Whether a bound or the profile says that \p L makes fewer than \p Trips.
 bool isShort(const llvm::Loop &L, ScevLite &SL, uint64_t Trips = MinInnerTrips);
 
+/// Whether \p I may be copied, run in another order, or run once for many
+/// lanes.
+bool isPlain(const llvm::Instruction &I);
+
 bool hasPragma(const llvm::Loop &L);
 
 /// Whether \p L has one branch into it, one back edge and one branch out.

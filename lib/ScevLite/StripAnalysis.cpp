@@ -66,17 +66,6 @@ static bool canWiden(const Instruction &I, bool InInnerLoop) {
                 [](const Value *V) { return isLaneType(V->getType()); });
 }
 
-/// Whether \p I may run in another order, or once for many lanes.
-static bool isPlain(const Instruction &I) {
-  if (isa<LoadInst, StoreInst>(I))
-    return !I.isVolatile() && !I.isAtomic();
-  if (const auto *Call = dyn_cast<CallInst>(&I);
-      Call && (!isa<IntrinsicInst>(Call) || Call->isConvergent()))
-    return false;
-  return !I.mayReadOrWriteMemory() && !I.mayHaveSideEffects() &&
-         !isa<AllocaInst>(I) && (!I.isTerminator() || isa<BranchInst>(I));
-}
-
 StripAnalysis::StripAnalysis(Loop &Outer, const LoopInfo &LI) : Outer(Outer) {
   Plan.Outer = &Outer;
   Plan.Lanes = StripLanes;

@@ -22,9 +22,6 @@
 
 namespace rbc {
 
-/// Marks the original loop, which runs what the strips leave over.
-constexpr llvm::StringLiteral RemainderProperty = "rbc.loop.strip_remainder";
-
 /// What the analysis below found, and the code generator needs.
 struct StripPlan {
   /// The loads and stores of one address.

@@ -12,6 +12,7 @@
 // uses the same addresses plus a stride.
 
 #include "Expander.h"
+#include "NestVersioning.h"
 #include "StripMinedNest.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -217,7 +218,7 @@ void StripMiner::emitAliasChecks() {
     if (auto [Known, IsNew] = Bounds.try_emplace(Write); IsNew)
       // An empty range, which can be widened without overflow.
       for (auto [Bound, Start] :
-           zip_equal(Known->second, ArrayRef{INT64_MAX / 2, INT64_MIN / 2})) {
+           zip_equal(Known->second, std::array{INT64_MAX / 2, INT64_MIN / 2})) {
         Bound = Variables.emplace_back(
             IRBuilder<>(&Top, Top.begin()).CreateAlloca(B.getInt64Ty()));
         B.CreateStore(B.getInt64(Start), Bound);
@@ -231,7 +232,7 @@ void StripMiner::emitAliasChecks() {
       return;
     Value *Address = B.CreatePtrToInt(Pointer, B.getInt64Ty());
     for (auto [Bound, Extreme] :
-         zip_equal(Bounds[Index], ArrayRef{Intrinsic::smin, Intrinsic::smax}))
+         zip_equal(Bounds[Index], std::array{Intrinsic::smin, Intrinsic::smax}))
       B.CreateStore(Plan.Accesses[Index].Moves
                         ? B.CreateBinaryIntrinsic(Extreme, Load(Bound), Address)
                         : Address,

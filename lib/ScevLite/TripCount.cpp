@@ -113,11 +113,30 @@ private:
         Fixed && Fixed->isOne() == Stay)
       return;
     const Expr *N = nullptr;
-    if (auto *Cmp = dyn_cast<ICmpInst>(Condition))
+    if (auto *Cmp = dyn_cast<ICmpInst>(Condition)) {
       N = countComparison(
           {Stay ? Cmp->getPredicate() : Cmp->getInversePredicate(),
            Cmp->getOperand(0), Cmp->getOperand(1)});
+      if (!N && Nesting == 0)
+        for (Value *Operand : Cmp->operands())
+          limitToTruncatedWidth(Operand);
+    }
     record(N ? N : countByRunning(Condition, Stay));
+  }
+
+  /// A branch on poison is undefined, so a counter that it tests through
+  /// `trunc nuw` fits the narrow type in each iteration that completes.
+  void limitToTruncatedWidth(Value *Tested) {
+    Value *Wide;
+    if (!match(Tested, m_NUWTrunc(m_Value(Wide))) ||
+        !SL.isAnalyzable(Wide->getType()))
+      return;
+    const Expr *Counter = solved(Wide);
+    uint64_t Max = maxUIntN(Tested->getType()->getIntegerBitWidth());
+    if (Counter->Scope == &L && Counter->isAffine() &&
+        Counter->step()->isOne() && Counter->start()->isConstant() &&
+        Counter->start()->Bits <= Max)
+      limitTo(Max - Counter->start()->Bits + 1);
   }
 
   const Expr *countByRunning(Value *Condition, bool Stay) {

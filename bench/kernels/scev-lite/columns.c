@@ -99,6 +99,15 @@ KERNEL centre(int n, double data[n][n]) {
   }
 }
 
+// This nest is perfect and its arrays are distinct, so two loops trade places.
+KERNEL distinct_product(int n, double c[restrict n][n], double a[restrict n][n],
+                        double b[restrict n][n]) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < n; k++)
+        c[i][j] += a[i][k] * b[k][j];
+}
+
 int main(int argc, char **argv) {
   if (argc != 4)
     return 2;
@@ -128,6 +137,7 @@ int main(int argc, char **argv) {
   RUN(triangular_product, triangular_product(n, c, a));
   RUN(orthogonalise, orthogonalise(n, n, c, a, b));
   RUN(centre, centre(n, c));
+  RUN(distinct_product, distinct_product(n, c, a, b));
   // The run-time check fails.
   RUN(aliased_product, product(n, c, c, b));
   double total = 0;

@@ -47,6 +47,7 @@ COLUMN_KERNELS = {
     "orthogonalise": 3,
     "transposed_vector": 2,
     "centre": 2,
+    "distinct_product": 3,
     "aliased_product": 3,
 }
 COLUMN_SIZES = (4, 15, 40, 500)
