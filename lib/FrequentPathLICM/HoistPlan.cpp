@@ -18,6 +18,10 @@ static constexpr double CallCost = 20;
 static constexpr double DivisionCost = 16;
 static constexpr double MispredictionCost = 40;
 static constexpr double ReloadCost = 1;
+static constexpr double LoadAndStoreCost = 2;
+/// Basic mode gains nothing on unoptimised code, so it may add only this share
+/// of the path's cost.
+static constexpr double MaxBasicOverhead = 0.02;
 /// Of leaving the inner loop and setting it up again.
 static constexpr double ReentryCost = 6;
 /// Of the gate and its mask, per iteration of the slow copy.
@@ -32,6 +36,13 @@ static constexpr double MinVectorIterations = 32;
 
 static bool isRealCall(const Instruction &I) {
   return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
+}
+
+/// Whether \p F has the attributes that clang gives at -O0. Even after mem2reg,
+/// its code generator is then likely to copy each phi through the stack.
+static bool isFromO0(const Function &F) {
+  return F.hasFnAttribute(Attribute::NoInline) &&
+         F.getFnAttribute("frame-pointer").getValueAsString() == "all";
 }
 
 namespace {
@@ -57,6 +68,7 @@ private:
   void addCarriers(SmallPtrSetImpl<Value *> &Chosen) const;
   double reloads() const;
   double slotLoads() const;
+  double basicOverhead() const;
   double selectDepartures() const;
   bool forksOnSteadyValue() const;
   bool isCountedTest(Value *Condition) const;
@@ -155,6 +167,24 @@ double Planner::slotLoads() const {
   return ReloadCost * Loads;
 }
 
+/// The work per iteration that basic mode adds to unoptimised code, in which it
+/// only replaces loads with loads of new variables.
+double Planner::basicOverhead() const {
+  auto IsHoisted = [&](Instruction &I) { return Plan.Hoisted.contains(&I); };
+  SmallPtrSet<Value *, 8> Seen;
+  double Added = 0;
+  for (const auto &[I, S] : Plan.Hoisted) {
+    auto *Load = dyn_cast<LoadInst>(I);
+    if (!Load || !Seen.insert(Load->getPointerOperand()).second)
+      continue;
+    Added += LoadAndStoreCost * Path.entries() / Path.iterations();
+    for (Instruction *Writer : S.Writers)
+      if (!isOnlyReadBy(*Writer, IsHoisted))
+        Added += LoadAndStoreCost * share(*Writer);
+  }
+  return Added;
+}
+
 /// What the hoisted results cost per iteration when registers run out.
 double Planner::reloads() const {
   // Basic mode trades a load for a load, which is what it is asked to show.
@@ -224,11 +254,16 @@ HoistPlan Planner::repairInPlace() {
     Plan.Saved += share(*I) * saving(*I, S);
     Plan.Spent += Repairs(S) * repairCost(*I, S);
   }
-  Plan.UsesSlots = IsUnoptimized;
+  Plan.UsesSlots = IsUnoptimized ||
+                   (!Options.Chains && isFromO0(*Path.header()->getParent()));
   if (!Plan.Hoisted.empty()) {
     Plan.Spent += reloads();
     Plan.Needed = InPlaceDiscount * Options.GainWorthACopy * pathCost();
   }
+  // Past that limit, basic mode too must pay for its loads.
+  if (Plan.UsesSlots && !Options.Chains &&
+      basicOverhead() > MaxBasicOverhead * pathCost())
+    Plan.Spent += slotLoads();
   return std::move(Plan);
 }
 

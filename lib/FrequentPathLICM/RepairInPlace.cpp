@@ -10,15 +10,20 @@
 // code that cannot trap is handled this way.
 //
 // In unoptimised code t is a local variable. A phi would be copied through the
-// stack on every edge.
+// stack on every edge. A repair there reuses the value that was just stored,
+// and that store goes if t has taken over all the variable's later reads.
 
 #include "Transforms.h"
+#include "llvm/Analysis/Loads.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
 using namespace rbc;
+
+static constexpr unsigned MaxLivenessSteps = 2000, MaxForwardingDistance = 64;
 
 /// Can one of the writers run after \p Input and before its \p User? The user
 /// then needs the old value, and a repair would have given it the new one.
@@ -58,6 +63,49 @@ SmallPtrSet<Instruction *, 16> rbc::findRepairable(const FrequentPath &Path,
       Repairable.insert(I);
   }
   return Repairable;
+}
+
+bool rbc::isOnlyReadBy(Instruction &Writer,
+                       function_ref<bool(Instruction &)> IsReplaced) {
+  auto *Store = dyn_cast<StoreInst>(&Writer);
+  auto *Variable =
+      Store ? dyn_cast<AllocaInst>(Store->getPointerOperand()) : nullptr;
+  if (!Variable || !isAllocaPromotable(Variable) ||
+      Variable->isUsedByMetadata())
+    return false;
+  SmallPtrSet<BasicBlock *, 16> Visited;
+  SmallVector<Instruction *> Work = {Store->getNextNode()};
+  for (unsigned Steps = 0; !Work.empty(); ++Steps) {
+    Instruction *I = Work.pop_back_val();
+    bool Accesses = getLoadStorePointerOperand(I) == Variable;
+    if (Steps == MaxLivenessSteps ||
+        (Accesses && isa<LoadInst>(I) && !IsReplaced(*I)))
+      return false;
+    if (I->isTerminator()) {
+      for (BasicBlock *Next : successors(I))
+        if (Visited.insert(Next).second)
+          Work.push_back(&Next->front());
+    } else if (!Accesses || isa<LoadInst>(I)) {
+      Work.push_back(I->getNextNode());
+    }
+  }
+  return true;
+}
+
+/// Replaces each of \p Copies that loads what its block has just stored.
+static void forwardStores(ArrayRef<WeakVH> Copies) {
+  for (Value *Copy : Copies)
+    if (auto *Load = dyn_cast_or_null<LoadInst>(Copy)) {
+      BasicBlock::iterator From = Load->getIterator();
+      bool IsFromLoad = false;
+      Value *Stored = FindAvailableLoadedValue(Load, Load->getParent(), From,
+                                               MaxForwardingDistance,
+                                               /*AA=*/nullptr, &IsFromLoad);
+      if (Stored && !IsFromLoad && Stored->getType() == Load->getType()) {
+        Load->replaceAllUsesWith(Stored);
+        Load->eraseFromParent();
+      }
+    }
 }
 
 /// Recomputes at the end of \p BB what its writes affect, with the inputs.
@@ -127,10 +175,17 @@ void rbc::repairInPlace(const FrequentPath &Path, const HoistPlan &Plan) {
     recompute(*I, Preheader, ".hoisted", Initial);
 
   MapVector<BasicBlock *, Recomputed> Repairs;
+  SmallSetVector<Instruction *, 4> Writers;
   for (const Steady &S : make_second_range(Hoisted))
-    for (Instruction *Writer : S.Writers)
-      if (BasicBlock *BB = Writer->getParent(); !Repairs.contains(BB))
-        Repairs[BB] = repairIn(*BB, Hoisted, Initial);
+    Writers.insert_range(S.Writers);
+  SmallVector<WeakVH> RepairCode;
+  for (Instruction *Writer : Writers)
+    if (BasicBlock *BB = Writer->getParent(); !Repairs.contains(BB)) {
+      BasicBlock::iterator Last = std::prev(BB->getTerminator()->getIterator());
+      Repairs[BB] = repairIn(*BB, Hoisted, Initial);
+      append_range(RepairCode,
+                   make_pointer_range(make_range(++Last, BB->end())));
+    }
 
   // Users go first, so that only the ends of chains need phis or slots.
   Slots Variables;
@@ -152,4 +207,11 @@ void rbc::repairInPlace(const FrequentPath &Path, const HoistPlan &Plan) {
   for (Value *Copy : MaybeUnused)
     if (Copy->use_empty())
       cast<Instruction>(Copy)->eraseFromParent();
+
+  if (!Plan.UsesSlots)
+    return;
+  forwardStores(RepairCode);
+  for (Instruction *Writer : Writers)
+    if (isOnlyReadBy(*Writer, [](Instruction &) { return false; }))
+      Writer->eraseFromParent();
 }

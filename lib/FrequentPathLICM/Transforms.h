@@ -10,6 +10,10 @@ namespace rbc {
 /// The steady values that can be recomputed right after each rare write.
 llvm::SmallPtrSet<llvm::Instruction *, 16>
 findRepairable(const FrequentPath &Path, const SteadyValues &Values);
+/// Whether \p Writer stores to a local variable, and \p IsReplaced holds for
+/// each load that may read the value. A debugger counts as another reader.
+bool isOnlyReadBy(llvm::Instruction &Writer,
+                  llvm::function_ref<bool(llvm::Instruction &)> IsReplaced);
 /// The loop must have a preheader.
 void repairInPlace(const FrequentPath &Path, const HoistPlan &Plan);
 

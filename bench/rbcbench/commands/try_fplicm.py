@@ -19,7 +19,10 @@ from ..measure import BenchError
 from ..toolchain import llvm, plugin
 
 VARIANTS = {"before": "verify", "basic": "fplicm<basic>", "chains": "fplicm"}
-REPETITIONS = 3
+REPETITIONS = 2
+# A small loop's time varies by a fifth with its place in a cache line, which is
+# more than a hoist may gain. So each build is timed after this many bytes of padding.
+PADDINGS = (0, 16, 32, 48)
 
 COUNTER = r"""
 #include <stdio.h>
@@ -112,8 +115,19 @@ class Experiment:
         result = self.execute(name)
         return result.status, result.stderr, (self.folder / f"{name}.out").read_bytes()
 
+    def place(self, name: str) -> None:
+        """Links a build once for each padding."""
+        code, padding = self.folder / f"{name}.o", self.folder / "padding.s"
+        source = self.folder / f"{name}.ll"
+        measure.run([llvm("clang"), "-w", "-O0", "-c", source, "-o", code])
+        for size in PADDINGS:
+            padding.write_text(f".text\n.p2align 6\n.skip {size}\n")
+            program = self.folder / f"{name}+{size}"
+            link: measure.Command = ["-z", "noexecstack", padding, code, "-o", program]
+            measure.run([llvm("clang"), "-w", *link, *self.cflags, "-lm"])
+
     def seconds(self, name: str) -> float:
-        return self.execute(name).seconds
+        return min(self.execute(f"{name}+{size}").seconds for size in PADDINGS)
 
     def executed(self, name: str) -> int:
         ir = (self.folder / f"{name}.ll").read_text()
@@ -166,6 +180,8 @@ def run(args: argparse.Namespace) -> int:
             raise BenchError(f"{folder / name}: output or exit status differs {cause}")
     print("The outputs agree.\n")
 
+    for name in VARIANTS:
+        trial.place(name)
     jobs = {name: functools.partial(trial.seconds, name) for name in VARIANTS}
     seconds = measure.fastest(jobs, REPETITIONS)
     rows = [
