@@ -16,7 +16,7 @@ import numpy as np  # type: ignore[import]
 TREES, DEPTH = 48, 4
 LEARNING_RATE = 0.15
 # Holds a leaf near zero unless its branches weigh this much, of 1 for a program.
-STIFFNESS = 0.05
+REGULARISATION = 0.05
 # Each tree may use this share of the inputs, so that the trees differ.
 INPUT_SHARE = 0.5
 
@@ -64,12 +64,14 @@ def _grow(table: Any, slopes: Any, curvatures: Any, allowed: Any) -> Tree:
         own = members[node]
         set_ = values[:, own] @ rows[own].astype(np.float32)
         clear = values[:, own].sum(axis=1, keepdims=True) - set_
-        gains = sum(part[0] ** 2 / (part[1] + STIFFNESS) for part in (set_, clear))
+        gains = sum(g**2 / (h + REGULARISATION) for g, h in (set_, clear))
         best = int(np.argmax(gains))
         inputs.append(int(allowed[best]))
         members += [own[~rows[own, best]], own[rows[own, best]]]
     del members[: len(inputs)]
-    steps = [slopes[own].sum() / (curvatures[own].sum() + STIFFNESS) for own in members]
+    steps = [
+        slopes[own].sum() / (curvatures[own].sum() + REGULARISATION) for own in members
+    ]
     return Tree(inputs, LEARNING_RATE * np.array(steps))
 
 

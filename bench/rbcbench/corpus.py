@@ -41,6 +41,7 @@ USE_FLAG = {"frontend": "-fprofile-instr-use", "ir": "-fprofile-use"}
 LOPSIDED_WEIGHT = 1000
 
 RUN_CPU_LIMIT = 120
+UNOPTIMISED = ("-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm")
 
 
 def add_program_arguments(parser: argparse.ArgumentParser, full: bool = False) -> None:
@@ -332,16 +333,21 @@ def profile_flags(program: Program, kind: ProfileKind) -> list[str]:
     return [] if kind == "none" else [f"{USE_FLAG[kind]}={profile(program, kind)}"]
 
 
+def write_bitcode(program: Program, flags: Command, folder: Path) -> list[Path]:
+    files = {name: folder / output_name(name, ".bc") for name in sources(program)}
+    for source, output in files.items():
+        compile_file(program, source, [*UNOPTIMISED, *flags], output)
+    return list(files.values())
+
+
 def bitcode(program: Program, profiled: bool = False) -> list[Path]:
     """Each file's unoptimised bitcode; `profiled` adds front-end training counts."""
-    flags = ["-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm"]
-    flags += profile_flags(program, "frontend" if profiled else "none")
-
-    def make(folder: Path) -> None:
-        for source in sources(program):
-            compile_file(program, source, flags, folder / output_name(source, ".bc"))
-
-    folder = cached(f"{program.name}-bitcode", (build_key(program), flags), make)
+    flags = profile_flags(program, "frontend" if profiled else "none")
+    folder = cached(
+        f"{program.name}-bitcode",
+        (build_key(program), [*UNOPTIMISED, *flags]),
+        functools.partial(write_bitcode, program, flags),
+    )
     return [folder / output_name(source, ".bc") for source in sources(program)]
 
 

@@ -5,9 +5,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from . import corpus, measure
+from . import measure
 from .cache import cached
-from .corpus import Program
 from .toolchain import llvm, plugin
 
 # The estimate has to serve clang's output, and the same once it is in SSA form.
@@ -25,9 +24,8 @@ def ask(module: Path, *flags: str) -> Any:
     return json.loads(measure.run([_tool(), *flags, module]).stdout)
 
 
-def counted_module(program: Program, form: str) -> Path:
-    """The whole program, with the front end's counts of its training run."""
-    module = corpus.linked_bitcode(program, profiled=True)
+def in_form(name: str, module: Path, form: str) -> Path:
+    """The unoptimised `module` of the program `name`, in one of FORMS."""
     if form == "unoptimised":
         return module
 
@@ -35,7 +33,7 @@ def counted_module(program: Program, form: str) -> Path:
         passes = "-passes=sroa<preserve-cfg>"
         measure.run([llvm("opt"), passes, module, "-o", folder / module.name])
 
-    return cached(f"{program.name}-ssa", module, make) / module.name
+    return cached(f"{name}-ssa", module, make) / module.name
 
 
 def print_scores(scores: dict[str, Any]) -> None:

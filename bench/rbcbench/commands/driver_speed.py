@@ -18,7 +18,7 @@ from ..toolchain import llvm, plugin, rbc_flags
 
 EPISODE = 50
 LEAST_READS, LEAST_STEPS, LEAST_RATIO, MOST_IDLE_SHARE = 20000, 2200, 20, 0.005
-STEERING = re.compile(r"rbc::(Steering::|Hook|Choice::|Reliance::|data::)")
+STEERING = re.compile(r"rbc::(Steering::|Hook|Choice::|DriverLimits::|data::)")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -109,5 +109,5 @@ def run(args: argparse.Namespace) -> int:
             speed(args, folder) if part == "speed" else idle(folder)
             for part in args.parts
         ]
-    print(f"Targets: {'met' if all(met) else 'missed'}")
+    print(f"Checks against regressions: {'passed' if all(met) else 'failed'}")
     return 0 if all(met) else 1

@@ -1,7 +1,7 @@
 """Holds the static estimate against real counts, and times it, beside LLVM's.
 
 The heuristics are fitted to the programs that are not held out, so judge accuracy
-by --held-out, or by `bench/run fit-heuristics`.
+by --held-out or --extra, or by `bench/run fit-heuristics`.
 """
 
 import argparse
@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from .. import corpus, estimates, measure
+from .. import corpus, estimates, extra_programs, measure
 
 SIZES = (10_000, 100_000)
 # The second successor of block i, of n.
@@ -22,7 +22,10 @@ SHAPES: dict[str, Callable[[int, int], int]] = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    corpus.add_program_arguments(parser)
+    corpus.add_program_arguments(parser, full=True)
+    parser.add_argument(
+        "--extra", action="store_true", help="take 20 programs beyond the corpus"
+    )
     parser.add_argument("--form", choices=estimates.FORMS, default=estimates.FORMS[0])
 
 
@@ -64,10 +67,15 @@ def print_growth() -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    modules = {
-        program.name: estimates.counted_module(program, args.form)
-        for program in corpus.selected_programs(args)
-    }
+    counted = (
+        extra_programs.counted_modules()
+        if args.extra
+        else {
+            program.name: corpus.linked_bitcode(program, profiled=True)
+            for program in corpus.selected_programs(args)
+        }
+    )
+    modules = {n: estimates.in_form(n, m, args.form) for n, m in counted.items()}
     estimates.print_scores({n: estimates.ask(m, "-score") for n, m in modules.items()})
     print_times(modules)
     print_growth()

@@ -12,10 +12,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from .. import corpus, debian, estimates, measure
-from ..corpus import Program
+from .. import corpus, debian, estimates, extra_programs, measure
 from ..toolchain import ROOT
 
 FOLDER = ROOT / "lib/StaticProfile"
@@ -27,7 +27,7 @@ ROW = re.compile(r'^(FIXED|HEURISTIC)(\(\w+, "([-\w]+)", ([\d.]+))(, [\d.]+)?', 
 # and would otherwise be all that the fit learns from.
 COUNT_POWER = 0.3
 # How hard a value is held to its start. Each program's branches weigh 1 in all.
-STIFFNESS = 0.02
+REGULARISATION = 0.02
 SWEEPS = 8
 FOLDS = 4
 # A program with fewer branches that ran, in both forms, weighs that much less.
@@ -67,13 +67,11 @@ def write_table(log_odds: list[float]) -> None:
     TABLE.write_text(ROW.sub(update, TABLE.read_text()))
 
 
-def read_branches(program: Program) -> list[Branch]:
+def read_branches(name: str, module: Path) -> list[Branch]:
     found: list[dict[str, Any]] = [
         {"form": form, **branch}
         for form in estimates.FORMS
-        for branch in estimates.ask(
-            estimates.counted_module(program, form), "-evidence"
-        )
+        for branch in estimates.ask(estimates.in_form(name, module, form), "-evidence")
     ]
     weights = [sum(branch["counts"]) ** COUNT_POWER for branch in found]
     total = sum(weights) / min(len(found) / FULL_PROGRAM, 1)
@@ -104,8 +102,8 @@ def fit_heuristics(table: Table, branches: Iterable[Branch]) -> list[float]:
                 uses[mark].append((odds, marked, taken, sum(weights)))
 
     for mark in sorted(uses) * SWEEPS:
-        slope = STIFFNESS * (table.start[mark] - log_odds[mark])
-        curvature = STIFFNESS
+        slope = REGULARISATION * (table.start[mark] - log_odds[mark])
+        curvature = REGULARISATION
         for odds, marked, taken, total in uses[mark]:
             chance = sum(odds[i] for i in marked) / sum(odds)
             slope += taken - total * chance
@@ -139,6 +137,9 @@ def miss_rate(branches: list[Branch], scores: list[float]) -> float:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--form", choices=estimates.FORMS, default=estimates.FORMS[0])
+    parser.add_argument(
+        "--extra", action="store_true", help="also fit 20 programs beyond the corpus"
+    )
     parser.add_argument("--write", action="store_true", help="update the tables")
 
 
@@ -148,8 +149,14 @@ def run(args: argparse.Namespace) -> int:
 
     table = read_table()
     names = ID.findall(TABLE.read_text() + (FOLDER / "Features.def").read_text())
-    training = [p for p in corpus.PROGRAMS.values() if not p.held_out]
-    data = {program.name: read_branches(program) for program in training}
+    modules = {
+        name: corpus.linked_bitcode(program, profiled=True)
+        for name, program in corpus.PROGRAMS.items()
+        if not program.held_out
+    }
+    if args.extra:
+        modules |= extra_programs.counted_modules()
+    data = {name: read_branches(name, module) for name, module in modules.items()}
 
     def fit(programs: list[str]) -> tuple[list[float], list[boosting.Tree]]:
         branches = [branch for name in programs for branch in data[name]]
