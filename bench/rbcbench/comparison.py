@@ -1,4 +1,4 @@
-"""Builds a program in several in_order, to compare their costs."""
+"""Builds a program in several ways, to compare their costs."""
 
 import argparse
 import dataclasses

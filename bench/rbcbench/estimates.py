@@ -20,7 +20,7 @@ def _tool() -> Path:
     return build / "bin/rbc-estimate-bench"
 
 
-def ask(module: Path, *flags: str) -> Any:
+def query(module: Path, *flags: str) -> Any:
     return json.loads(measure.run([_tool(), *flags, module]).stdout)
 
 

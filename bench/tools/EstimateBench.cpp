@@ -1,4 +1,4 @@
-// Holds rbc's static estimate, and LLVM's, against the counts in a module.
+// Compares rbc's static estimate, and LLVM's, with the counts in a module.
 // Prints JSON for `bench/run estimate` and `bench/run fit-heuristics`.
 
 #include "StaticProfile/BranchEstimator.h"

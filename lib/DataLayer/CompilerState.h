@@ -98,9 +98,9 @@ class CompilerState {
 public:
   /// Null if none is open.
   llvm::Module *M = nullptr;
-  /// Null unless the compiler waits for an answer.
+  /// Null unless the compiler is paused.
   const DecisionPoint *Pause = nullptr;
-  /// Tells one pause from the next.
+  /// Distinguishes one pause from the next.
   uint64_t PauseCount = 0;
   std::bitset<NumPoints> PausesAt;
   /// If not empty, the one function to pause for, as paths name it.
@@ -111,7 +111,7 @@ public:
   std::function<ProgramPlan()> PlanSoFar;
   std::vector<std::string> History;
   Trace Passes;
-  /// Null if this host cannot generate code on the side.
+  /// Null if this host cannot generate code for a copy of the module.
   std::function<llvm::Expected<uint64_t>()> CodeSize;
   /// The machine that the tree shows, once it has been read or chosen.
   std::optional<machine::Description> Machine;

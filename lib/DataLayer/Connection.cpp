@@ -59,12 +59,12 @@ std::optional<Expected<Request>> Connection::next() {
   Id = json::Value(nullptr);
   if (Waiting.empty())
     if (Error E = readMessage()) {
-      Owed = true;
+      IsReplyPending = true;
       return E;
     }
   if (State != Status::Done)
     return std::nullopt;
-  Owed = true;
+  IsReplyPending = true;
   return take(Waiting.consume_front());
 }
 
@@ -81,7 +81,7 @@ static void writeError(Error E, raw_ostream &OS) {
 }
 
 void Connection::reply(function_ref<Error(raw_ostream &)> Write) {
-  Owed = false;
+  IsReplyPending = false;
   size_t Start = Replies.size();
   raw_string_ostream OS(Replies);
   if (IsBatch)

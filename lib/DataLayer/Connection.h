@@ -25,8 +25,8 @@ class Connection {
 public:
   explicit Connection(Channel Line) : Line(std::move(Line)) {}
 
-  /// The request is valid until it has had its reply. What is not a request is
-  /// a Failure, and wants a reply too. Nothing, if the channel has broken.
+  /// The request is valid until it has had its reply. An invalid request gives
+  /// a Failure, which needs a reply too. Nothing, if the channel has broken.
   std::optional<llvm::Expected<Request>> next();
 
   /// \p Write writes the result as JSON, or fails.
@@ -35,7 +35,7 @@ public:
     reply([&](llvm::raw_ostream &) { return std::move(E); });
   }
 
-  bool owesReply() const { return Owed; }
+  bool isReplyPending() const { return IsReplyPending; }
   /// Closed or TimedOut, once the channel has broken.
   Channel::Status status() const { return State; }
 
@@ -47,7 +47,7 @@ private:
   Channel::Status State = Channel::Status::Done;
   llvm::json::Value Message = nullptr;
   llvm::ArrayRef<llvm::json::Value> Waiting;
-  bool IsBatch = false, Owed = false;
+  bool IsBatch = false, IsReplyPending = false;
   /// Nothing for a notification.
   std::optional<llvm::json::Value> Id;
   std::string Replies;

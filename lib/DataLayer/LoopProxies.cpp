@@ -52,7 +52,7 @@ static Node vectorNode(const DirectionVector &Vector) {
 
 static Node arrayNode(Instruction &Access) {
   Value *Pointer = getLoadStorePointerOperand(&Access);
-  StringRef Name = Pointer ? variableBehind(*Pointer) : "";
+  StringRef Name = Pointer ? underlyingVariable(*Pointer) : "";
   return Name.empty() ? Node(nullptr) : Name;
 }
 

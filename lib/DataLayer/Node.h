@@ -53,7 +53,7 @@ public:
     Write = std::move(Function);
     return std::move(*this);
   }
-  /// The node's id is to follow \p To, and to end with it.
+  /// Ties the node's id to \p To, for as long as that exists.
   Node anchored(llvm::Value &To) && {
     Anchor = &To;
     return std::move(*this);

@@ -21,18 +21,18 @@ public:
 
 private:
   bool onBadRequest(Error BadRequest) override {
-    Fault = "talks nonsense: " + toString(std::move(BadRequest));
+    Problem = "sent an invalid request: " + toString(std::move(BadRequest));
     return false;
   }
   void start();
   std::string whyBroken();
-  std::string lateness() const;
+  std::string timeoutHint() const;
   void fail(Module &M);
 
   std::string Command;
   double Timeout;
   std::optional<Child> Process;
-  std::string Fault;
+  std::string Problem;
 };
 
 } // namespace
@@ -40,21 +40,21 @@ private:
 void OutsideDriver::start() {
   Expected<Channel> Pipes = Process.emplace().start(Command, Timeout);
   if (!Pipes) {
-    Fault = "cannot be started: " + toString(Pipes.takeError());
+    Problem = "cannot be started: " + toString(Pipes.takeError());
     return;
   }
   Peer.emplace(std::move(*Pipes));
   S.PausesAt.set(unsigned(Point::Start));
 }
 
-std::string OutsideDriver::lateness() const {
+std::string OutsideDriver::timeoutHint() const {
   return formatv("within {0} s; -rbc-driver-timeout can allow more",
                  format("%g", Timeout));
 }
 
 std::string OutsideDriver::whyBroken() {
   if (Peer->status() == Channel::Status::TimedOut)
-    return "did not respond " + lateness();
+    return "did not respond " + timeoutHint();
   std::string End = Process->finish(Timeout).value_or("closed its output");
   return (End.empty() ? "exited" : End) + " before it resumed the compile";
 }
@@ -64,7 +64,7 @@ void OutsideDriver::fail(Module &M) {
   std::string Message;
   // The text is the driver's, and the error is to be one line.
   for (char C : "rbc: " + M.getSourceFileName() + ": the driver " +
-                    quoted(Command) + " " + std::exchange(Fault, ""))
+                    quoted(Command) + " " + std::exchange(Problem, ""))
     Message += uint8_t(C) < ' ' ? ' ' : C;
   M.getContext().emitError(Message);
 }
@@ -74,11 +74,11 @@ void OutsideDriver::decide(Module &M, const DecisionPoint &P) {
     start();
   if (!Process)
     return;
-  if (Fault.empty())
+  if (Problem.empty())
     Server::decide(M, P);
-  if (Fault.empty() && Peer->status() != Channel::Status::Done)
-    Fault = whyBroken();
-  if (!Fault.empty())
+  if (Problem.empty() && Peer->status() != Channel::Status::Done)
+    Problem = whyBroken();
+  if (!Problem.empty())
     fail(M);
 }
 
@@ -86,8 +86,8 @@ void OutsideDriver::end(Module &M) {
   if (!Process)
     return;
   reportPause();
-  Fault = Process->finish(Timeout).value_or("did not exit " + lateness());
-  if (!Fault.empty())
+  Problem = Process->finish(Timeout).value_or("did not exit " + timeoutHint());
+  if (!Problem.empty())
     fail(M);
   Process.reset();
 }

@@ -1,5 +1,5 @@
-// A client may name any pass and any file, and LLVM ends the process on many a
-// mistake in those. This turns such an end into an error.
+// A client may name any pass and any file, and many mistakes in those make LLVM
+// exit or crash. This turns that into an error.
 
 #ifndef RBC_LIB_DATALAYER_SANDBOX_H
 #define RBC_LIB_DATALAYER_SANDBOX_H
@@ -19,7 +19,7 @@ public:
   Sandbox();
   ~Sandbox();
 
-  /// Errors that are reported to \p Context are to fail the work in hand.
+  /// Errors that are reported to \p Context make the current run() fail.
   void watch(llvm::LLVMContext &Context);
 
   llvm::Error run(llvm::function_ref<llvm::Error()> Work);

@@ -327,7 +327,7 @@ void ModuleServer::handle(const Request &R) {
   Params Given(R);
   if (R.Method == "run") {
     Error E = run(Given);
-    if (E && Peer->owesReply())
+    if (E && Peer->isReplyPending())
       return Peer->reply(std::move(E));
     consumeError(std::move(E));
     return reportPause();

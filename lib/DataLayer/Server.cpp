@@ -149,7 +149,7 @@ void Server::serve() {
 }
 
 void Server::reportPause() {
-  if (Peer->owesReply())
+  if (Peer->isReplyPending())
     Peer->reply([&](raw_ostream &OS) { return writeJSON(pauseNode(S), OS); });
 }
 
@@ -166,7 +166,7 @@ void Server::pause(const DecisionPoint &P) {
   serve();
   S.Pause = nullptr;
   ++S.PauseCount;
-  if (!Peer->owesReply())
+  if (!Peer->isReplyPending())
     S.PausesAt.reset();
 }
 

@@ -58,8 +58,8 @@ public:
   void decide(llvm::Module &M, const DecisionPoint &P) override;
 
 protected:
-  /// Serves until a request resumes the compile, which is then owed its reply,
-  /// or until the connection ends.
+  /// Serves until a request resumes the compile or the connection ends. The
+  /// reply to that request is left pending.
   void serve();
   /// Tells the request that started or resumed the compile where it stands.
   void reportPause();

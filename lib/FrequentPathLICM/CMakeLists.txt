@@ -1,8 +1,8 @@
 add_rbc_library(RBCFrequentPathLICM
+  AlmostInvariants.cpp
   FrequentPath.cpp
   FrequentPathLICM.cpp
   HoistPlan.cpp
   Reciprocal.cpp
   Reenter.cpp
-  RepairInPlace.cpp
-  SteadyValues.cpp)
+  RepairInPlace.cpp)

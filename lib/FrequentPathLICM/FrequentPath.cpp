@@ -85,7 +85,7 @@ FrequentPath::FrequentPath(Loop &L, const Frequencies &Freq,
   for (BasicBlock *BB : Blocks)
     for (auto [Successor, Chance] : successorsInLoop(*BB, L, Freq))
       if (!contains(BB, Successor))
-        Departures += Freq.block(*BB) * Chance;
+        SideExits += Freq.block(*BB) * Chance;
 }
 
 bool FrequentPath::forksAt(BasicBlock *BB) const {

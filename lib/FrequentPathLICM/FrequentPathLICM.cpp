@@ -2,7 +2,7 @@
 //
 //   for each loop, busiest first:
 //     path   = blocks on the likely ways from the header to a back edge
-//     steady = values on the path whose inputs change only off it
+//     values = those on the path whose inputs change only off it
 //     plan   = the better of
 //                repair in place: recompute after each rare write
 //                re-enter: make the path an inner loop behind the hoisted code
@@ -56,8 +56,8 @@ static bool hasChoice(const Loop &L) {
   });
 }
 
-/// The reasons that need no analysis.
-static StringRef whyHopeless(const Loop &L) {
+/// Why \p L cannot be changed, if that shows without any analysis.
+static StringRef whyUnsuitable(const Loop &L) {
   // A hot loop can sit in a function whose entry count is zero.
   auto Calls = L.getHeader()->getParent()->getEntryCount();
   if (Calls && Calls->getCount() == 0 &&
@@ -96,17 +96,20 @@ static bool hasHiddenControlFlow(const Function &F) {
 static void remarkHoists(OptimizationRemarkEmitter &ORE, const Loop &L,
                          const HoistPlan &Plan) {
   for (const auto &[I, S] : Plan.Hoisted)
-    if (S.Kind == Steady::Computed || S.Kind == Steady::Divisor)
+    if (S.Kind == AlmostInvariant::Computed ||
+        S.Kind == AlmostInvariant::Divisor)
       ORE.emit([I = I, Kind = S.Kind] {
         return OptimizationRemark(FrequentPathLICMPass::Name, "Hoisted", I)
-               << (Kind == Steady::Divisor ? "hoisted the reciprocal for "
-                                           : "hoisted ")
+               << (Kind == AlmostInvariant::Divisor
+                       ? "hoisted the reciprocal for "
+                       : "hoisted ")
                << ore::NV("Inst", describe(*I));
       });
   ORE.emit([&] {
-    StringRef Repair = !Plan.Entry              ? "repaired in place"
-                       : Plan.Witnesses.empty() ? "re-entered"
-                                                : "re-entered through a gate";
+    StringRef Repair = !Plan.Entry ? "repaired in place"
+                       : Plan.Prerequisites.empty()
+                           ? "re-entered"
+                           : "re-entered through a gate";
     return OptimizationRemark(FrequentPathLICMPass::Name, "LoopChanged",
                               L.getStartLoc(), L.getHeader())
            << "loop " << ore::NV("Repair", Repair) << ": saves "
@@ -117,11 +120,11 @@ static void remarkHoists(OptimizationRemarkEmitter &ORE, const Loop &L,
 
 /// Turns each division in \p Hoisted into a multiplication, and lists the code
 /// for its reciprocal in its place.
-static SteadyValues expandDivisions(const SteadyValues &Hoisted) {
-  SteadyValues Expanded;
+static AlmostInvariants expandDivisions(const AlmostInvariants &Hoisted) {
+  AlmostInvariants Expanded;
   SmallVector<Reciprocal, 1> Reciprocals;
   for (const auto &[I, S] : Hoisted) {
-    if (S.Kind != Steady::Divisor) {
+    if (S.Kind != AlmostInvariant::Divisor) {
       Expanded.insert({I, S});
       continue;
     }
@@ -130,7 +133,7 @@ static SteadyValues expandDivisions(const SteadyValues &Hoisted) {
     if (R == Reciprocals.end()) {
       R = &Reciprocals.emplace_back(*I);
       for (Instruction *Step : R->setup())
-        (Expanded[Step] = S).Kind = Steady::Computed;
+        (Expanded[Step] = S).Kind = AlmostInvariant::Computed;
     }
     R->replace(*I);
   }
@@ -148,7 +151,7 @@ static bool looksUnoptimized(const Function &F) {
 static bool isWanted(const HoistPlan &Plan, const Loop &L,
                      FunctionAnalysisManager &FAM) {
   Function &F = *L.getHeader()->getParent();
-  Choice Hoist("hoist", Plan.surplus() > 0);
+  Choice Hoist("hoist", Plan.netGain() > 0);
   if (Hook *H = Hook::of(F, FAM))
     H->decide(*F.getParent(), {Point::Hoist,
                                &F,
@@ -160,7 +163,7 @@ static bool isWanted(const HoistPlan &Plan, const Loop &L,
 }
 
 /// Returns a plan that pays, or says why there is none.
-static std::optional<HoistPlan> planLoop(const Planning &P,
+static std::optional<HoistPlan> planLoop(const PlannerInputs &P,
                                          FunctionAnalysisManager &FAM,
                                          OptimizationRemarkEmitter &ORE) {
   const Loop &L = P.Path.loop();
@@ -176,12 +179,12 @@ static std::optional<HoistPlan> planLoop(const Planning &P,
                             : whyNoReentry(P.Path);
   if (NoReentry.empty())
     if (HoistPlan Other = planReentry(P);
-        Plan.Saved == 0 || Other.surplus() > Plan.surplus())
+        Plan.Saved == 0 || Other.netGain() > Plan.netGain())
       Plan = std::move(Other);
   if (Plan.Saved > 0 && isWanted(Plan, L, FAM))
     return Plan;
 
-  if (Plan.Saved > 0 && Plan.surplus() > 0)
+  if (Plan.Saved > 0 && Plan.netGain() > 0)
     remarkMissed(ORE, L, "Declined", "a driver or a plan declined the hoist");
   else if (Plan.Saved > 0)
     remarkMissed(ORE, L, "NotProfitable",
@@ -236,9 +239,9 @@ std::optional<PlannedLoop> Hoister::plan(Loop &L, const Frequencies &Freq) {
     remarkMissed(ORE, L, "NoPath", "it does not usually reach a back edge");
     return std::nullopt;
   }
-  SteadyValues Values =
-      findSteadyValues(Path, Options.LikelyProbability,
-                       FAM.getResult<AAManager>(F), ORE, Reported);
+  AlmostInvariants Values =
+      findAlmostInvariants(Path, Options.LikelyProbability,
+                           FAM.getResult<AAManager>(F), ORE, Reported);
   std::optional<HoistPlan> Plan =
       planLoop({Path, Values, Freq, FAM.getResult<TargetIRAnalysis>(F), Options,
                 IsUnoptimized},
@@ -310,7 +313,7 @@ static SmallVector<BasicBlock *> findCandidates(Function &F,
   SmallVector<BasicBlock *> Headers;
   std::optional<bool> Hidden;
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
-    StringRef Why = whyHopeless(*L);
+    StringRef Why = whyUnsuitable(*L);
     if (Why.empty() && !Hidden)
       Hidden = hasHiddenControlFlow(F);
     if (Why.empty() && *Hidden)

@@ -47,9 +47,9 @@ static bool isFromO0(const Function &F) {
 
 namespace {
 
-class Planner : Planning {
+class Planner : PlannerInputs {
 public:
-  explicit Planner(const Planning &P) : Planning(P) {}
+  explicit Planner(const PlannerInputs &P) : PlannerInputs(P) {}
 
   HoistPlan repairInPlace();
   HoistPlan reentry();
@@ -60,17 +60,17 @@ private:
   }
   double cost(const Instruction &I) const;
   double pathCost() const;
-  double saving(Instruction &I, const Steady &S) const;
-  double repairCost(Instruction &I, const Steady &S) const;
-  bool isFirstInChain(Instruction &I, const Steady &S) const;
+  double saving(Instruction &I, const AlmostInvariant &S) const;
+  double repairCost(Instruction &I, const AlmostInvariant &S) const;
+  bool isFirstInChain(Instruction &I, const AlmostInvariant &S) const;
   void choose(function_ref<bool(Instruction &)> Allowed,
-              function_ref<double(const Steady &)> Repairs);
-  void addCarriers(SmallPtrSetImpl<Value *> &Chosen) const;
+              function_ref<double(const AlmostInvariant &)> Repairs);
+  void addCopiesOfPhis(SmallPtrSetImpl<Value *> &Chosen) const;
   double reloads() const;
   double slotLoads() const;
   double basicOverhead() const;
-  double selectDepartures() const;
-  bool forksOnSteadyValue() const;
+  double rareSelects() const;
+  bool forksOnAlmostInvariant() const;
   bool isCountedTest(Value *Condition) const;
   bool becomesVectorizable() const;
 
@@ -99,28 +99,32 @@ double Planner::pathCost() const {
   return Total;
 }
 
-double Planner::saving(Instruction &I, const Steady &S) const {
-  return cost(I) -
-         (S.Kind == Steady::Divisor ? Reciprocal::remainingCost(I) : 0);
+double Planner::saving(Instruction &I, const AlmostInvariant &S) const {
+  return cost(I) - (S.Kind == AlmostInvariant::Divisor
+                        ? Reciprocal::remainingCost(I)
+                        : 0);
 }
 
-double Planner::repairCost(Instruction &I, const Steady &S) const {
-  return cost(I) +
-         (S.Kind == Steady::Divisor ? Reciprocal::remainingCost(I) : 0);
+double Planner::repairCost(Instruction &I, const AlmostInvariant &S) const {
+  return cost(I) + (S.Kind == AlmostInvariant::Divisor
+                        ? Reciprocal::remainingCost(I)
+                        : 0);
 }
 
-bool Planner::isFirstInChain(Instruction &I, const Steady &S) const {
-  return S.Kind != Steady::Divisor && none_of(inputsOf(I, S), [&](Value *V) {
+bool Planner::isFirstInChain(Instruction &I, const AlmostInvariant &S) const {
+  return S.Kind != AlmostInvariant::Divisor &&
+         none_of(inputsOf(I, S), [&](Value *V) {
            const auto *Input = Values.find(dyn_cast<Instruction>(V));
            return Input != Values.end() && Input->second.Changes &&
                   !isa_and_nonnull<PHINode>(Input->second.Source);
          });
 }
 
-/// A carried value is steady only if none of its copies takes its rare value.
-void Planner::addCarriers(SmallPtrSetImpl<Value *> &Chosen) const {
+/// A carried value is almost invariant only if none of its copies takes its
+/// rare value.
+void Planner::addCopiesOfPhis(SmallPtrSetImpl<Value *> &Chosen) const {
   for (const auto &[I, S] : Values)
-    if (S.Kind == Steady::Copy && isa<PHINode>(S.Source) &&
+    if (S.Kind == AlmostInvariant::Copy && isa<PHINode>(S.Source) &&
         Chosen.contains(S.Source))
       Chosen.insert(I);
 }
@@ -128,11 +132,12 @@ void Planner::addCarriers(SmallPtrSetImpl<Value *> &Chosen) const {
 /// Picks the changing values that run more often than they would be repaired,
 /// with their inputs.
 void Planner::choose(function_ref<bool(Instruction &)> Allowed,
-                     function_ref<double(const Steady &)> Repairs) {
+                     function_ref<double(const AlmostInvariant &)> Repairs) {
   SmallPtrSet<Value *, 16> Possible, Chosen;
   for (const auto &[I, S] : Values)
     if (Allowed(*I) &&
-        (Options.Chains || S.Kind == Steady::Copy || isFirstInChain(*I, S)) &&
+        (Options.Chains || S.Kind == AlmostInvariant::Copy ||
+         isFirstInChain(*I, S)) &&
         all_of(inputsOf(*I, S), [&](Value *V) {
           return Possible.contains(V) || Path.loop().isLoopInvariant(V);
         }))
@@ -140,15 +145,15 @@ void Planner::choose(function_ref<bool(Instruction &)> Allowed,
 
   for (const auto &[I, S] : reverse(Values)) {
     // A comparison held in a register would have to be tested all the same.
-    bool Pays = Possible.contains(I) && S.Changes && S.Kind != Steady::Copy &&
-                !isa<CmpInst>(I) &&
+    bool Pays = Possible.contains(I) && S.Changes &&
+                S.Kind != AlmostInvariant::Copy && !isa<CmpInst>(I) &&
                 share(*I) * saving(*I, S) > Repairs(S) * repairCost(*I, S);
     if (Pays || Chosen.contains(I)) {
       Chosen.insert(I);
       Chosen.insert_range(inputsOf(*I, S));
     }
   }
-  addCarriers(Chosen);
+  addCopiesOfPhis(Chosen);
 
   Plan.Hoisted.clear();
   for (const auto &Value : Values)
@@ -195,8 +200,8 @@ double Planner::reloads() const {
   for (BasicBlock *BB : Path.blocks())
     for (Instruction &I : *BB) {
       const auto *It = Plan.Hoisted.find(&I);
-      bool Moves =
-          It != Plan.Hoisted.end() && It->second.Kind != Steady::Divisor;
+      bool Moves = It != Plan.Hoisted.end() &&
+                   It->second.Kind != AlmostInvariant::Divisor;
       HasCall |= !Moves && isRealCall(I);
       if (isa<PHINode>(I)) {
         if (BB == Path.header()) {
@@ -213,8 +218,9 @@ double Planner::reloads() const {
         if (Outside)
           Before.insert(V);
         const auto *Input = Plan.Hoisted.find(dyn_cast<Instruction>(V));
-        if (!Moves && (Outside || (Input != Plan.Hoisted.end() &&
-                                   Input->second.Kind == Steady::Computed)))
+        if (!Moves &&
+            (Outside || (Input != Plan.Hoisted.end() &&
+                         Input->second.Kind == AlmostInvariant::Computed)))
           After.insert(V);
       }
     }
@@ -240,7 +246,7 @@ double Planner::reloads() const {
 }
 
 HoistPlan Planner::repairInPlace() {
-  auto Repairs = [&](const Steady &S) {
+  auto Repairs = [&](const AlmostInvariant &S) {
     SmallPtrSet<BasicBlock *, 4> Seen;
     double Count = Path.entries() / Path.iterations();
     for (Instruction *Writer : S.Writers)
@@ -268,12 +274,12 @@ HoistPlan Planner::repairInPlace() {
 }
 
 /// How often per iteration a hoisted select takes its rare value.
-double Planner::selectDepartures() const {
+double Planner::rareSelects() const {
   SmallPtrSet<Value *, 4> Conditions;
   double Count = 0;
   for (const auto &[I, S] : Plan.Hoisted)
     if (auto *Select = dyn_cast<SelectInst>(I);
-        Select && S.Kind == Steady::Copy &&
+        Select && S.Kind == AlmostInvariant::Copy &&
         Conditions.insert(Select->getCondition()).second) {
       double Chance = chanceOfTrue(*Select);
       Count += share(*I) * std::min(Chance, 1 - Chance);
@@ -281,7 +287,7 @@ double Planner::selectDepartures() const {
   return Count;
 }
 
-bool Planner::forksOnSteadyValue() const {
+bool Planner::forksOnAlmostInvariant() const {
   return any_of(Path.blocks(), [&](BasicBlock *BB) {
     Value *Condition = BB->getTerminator()->getOperand(0);
     return Path.forksAt(BB) && (Path.loop().isLoopInvariant(Condition) ||
@@ -289,11 +295,11 @@ bool Planner::forksOnSteadyValue() const {
   });
 }
 
-/// Does \p Condition compare a counter with a steady value, so that the number
-/// of iterations until it holds can be computed?
+/// Does \p Condition compare a counter with an almost invariant value, so that
+/// the number of iterations until it holds can be computed?
 bool Planner::isCountedTest(Value *Condition) const {
   using namespace PatternMatch;
-  auto IsSteady = [&](Value *V) {
+  auto IsAlmostInvariant = [&](Value *V) {
     return Path.loop().isLoopInvariant(V) ||
            Values.contains(cast<Instruction>(V));
   };
@@ -329,8 +335,8 @@ bool Planner::isCountedTest(Value *Condition) const {
   if (!Compare)
     return false;
   Value *Left = Compare->getOperand(0), *Right = Compare->getOperand(1);
-  return (IsSteady(Right) && IsCounter(Left)) ||
-         (IsSteady(Left) && IsCounter(Right));
+  return (IsAlmostInvariant(Right) && IsCounter(Left)) ||
+         (IsAlmostInvariant(Left) && IsCounter(Right));
 }
 
 /// Will the inner loop be straight, call-free code with a computable trip
@@ -348,9 +354,9 @@ bool Planner::becomesVectorizable() const {
       if (It == Plan.Hoisted.end()) {
         if (isRealCall(I) || I.isVolatile() || I.isAtomic() || I.isIntDivRem())
           return false;
-      } else if (It->second.Kind == Steady::Divisor ||
-                 (It->second.Kind == Steady::Copy && isa<SelectInst>(I) &&
-                  !isCountedTest(I.getOperand(0)))) {
+      } else if (It->second.Kind == AlmostInvariant::Divisor ||
+                 (It->second.Kind == AlmostInvariant::Copy &&
+                  isa<SelectInst>(I) && !isCountedTest(I.getOperand(0)))) {
         return false;
       }
     }
@@ -359,35 +365,36 @@ bool Planner::becomesVectorizable() const {
 }
 
 HoistPlan Planner::reentry() {
-  double Starts = (Path.entries() + Path.departures()) / Path.iterations();
-  auto Repairs = [&](const Steady &) { return Starts; };
-  // Behind a steady branch a witness may never run, and keep the gate shut.
-  bool Modal = forksOnSteadyValue();
-  auto CanWitness = [&](Instruction &I) {
-    return !Modal || share(I) >= Options.LikelyProbability ||
+  double Starts = (Path.entries() + Path.sideExits()) / Path.iterations();
+  auto Repairs = [&](const AlmostInvariant &) { return Starts; };
+  // Behind an almost invariant branch, an instruction may never run. If it is a
+  // prerequisite, the gate then never opens.
+  bool HasModes = forksOnAlmostInvariant();
+  auto MayGateOn = [&](Instruction &I) {
+    return !HasModes || share(I) >= Options.LikelyProbability ||
            !Values.find(&I)->second.MayTrap;
   };
-  choose(CanWitness, Repairs);
+  choose(MayGateOn, Repairs);
   // The calls that set errno keep their order only if they move together.
   if (any_of(Path.blocks(), [&](BasicBlock *BB) {
         return any_of(*BB, [&](Instruction &I) {
           return onlySetsErrno(I) && !Plan.Hoisted.contains(&I);
         });
       }))
-    choose([&](Instruction &I) { return CanWitness(I) && !onlySetsErrno(I); },
+    choose([&](Instruction &I) { return MayGateOn(I) && !onlySetsErrno(I); },
            Repairs);
 
   double PathCost = pathCost();
   Plan.Needed = Options.GainWorthACopy * PathCost;
 
-  double Mispredictions = selectDepartures();
+  double Mispredictions = rareSelects();
   Starts = std::min(Starts + Mispredictions, 1.0);
   double ChainCost = 0;
   for (const auto &[I, S] : Plan.Hoisted) {
     Plan.Saved += share(*I) * saving(*I, S);
     ChainCost += repairCost(*I, S);
   }
-  if (Starts * MinVectorIterations <= 1 && Path.departures() + Mispredictions &&
+  if (Starts * MinVectorIterations <= 1 && Path.sideExits() + Mispredictions &&
       becomesVectorizable())
     Plan.Saved += VectorGain * (PathCost - Plan.Saved);
   if (Plan.Saved == 0)
@@ -397,9 +404,9 @@ HoistPlan Planner::reentry() {
   // unless a rare path or the loop's exit comes first.
   chooseEntry(Path, Plan);
   double FastShare = 1;
-  if (!Plan.Witnesses.empty()) {
-    for (Instruction *Witness : Plan.Witnesses)
-      Plan.ChanceOfEntry = std::min(Plan.ChanceOfEntry, share(*Witness));
+  if (!Plan.Prerequisites.empty()) {
+    for (Instruction *Prerequisite : Plan.Prerequisites)
+      Plan.ChanceOfEntry = std::min(Plan.ChanceOfEntry, share(*Prerequisite));
     Plan.ChanceOfEntry *= 1 - Starts;
     FastShare = Plan.ChanceOfEntry / (Plan.ChanceOfEntry + Starts);
   }
@@ -410,8 +417,10 @@ HoistPlan Planner::reentry() {
   return std::move(Plan);
 }
 
-HoistPlan rbc::planRepairInPlace(const Planning &P) {
+HoistPlan rbc::planRepairInPlace(const PlannerInputs &P) {
   return Planner(P).repairInPlace();
 }
 
-HoistPlan rbc::planReentry(const Planning &P) { return Planner(P).reentry(); }
+HoistPlan rbc::planReentry(const PlannerInputs &P) {
+  return Planner(P).reentry();
+}

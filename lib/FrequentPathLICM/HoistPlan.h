@@ -3,7 +3,7 @@
 #ifndef RBC_LIB_FREQUENTPATHLICM_HOISTPLAN_H
 #define RBC_LIB_FREQUENTPATHLICM_HOISTPLAN_H
 
-#include "SteadyValues.h"
+#include "AlmostInvariants.h"
 #include "rbc/FrequentPathLICM/FrequentPathLICM.h"
 
 namespace llvm {
@@ -14,14 +14,15 @@ namespace rbc {
 
 struct HoistPlan {
   /// With all their inputs in the loop.
-  SteadyValues Hoisted;
+  AlmostInvariants Hoisted;
 
   /// Where rare paths re-enter the frequent path, through the hoisted code.
   /// Null if the loop is repaired in place instead.
   llvm::BasicBlock *Entry = nullptr;
-  /// These must have run since the last rare path before Entry may be used.
-  llvm::SmallVector<llvm::Instruction *, 2> Witnesses;
-  /// The chance that an iteration sees all the witnesses run.
+  /// Instructions that may trap. Each must have run in the slow copy, with no
+  /// rare path since, before Entry may be used. The gate tests that.
+  llvm::SmallVector<llvm::Instruction *, 2> Prerequisites;
+  /// The chance that an iteration runs all the prerequisites.
   double ChanceOfEntry = 1;
 
   /// Whether a repair in place hands its values on through stack slots.
@@ -32,12 +33,12 @@ struct HoistPlan {
   double Spent = 0;  ///< On repairs, and on reloads for want of registers.
   double Needed = 0; ///< The gain that would justify the change.
 
-  double surplus() const { return Saved - Spent - Needed; }
+  double netGain() const { return Saved - Spent - Needed; }
 };
 
-struct Planning {
+struct PlannerInputs {
   const FrequentPath &Path;
-  const SteadyValues &Values;
+  const AlmostInvariants &Values;
   const Frequencies &Freq;
   const llvm::TargetTransformInfo &TTI;
   const FrequentPathLICMOptions &Options;
@@ -45,8 +46,8 @@ struct Planning {
   bool IsUnoptimized;
 };
 
-HoistPlan planRepairInPlace(const Planning &P);
-HoistPlan planReentry(const Planning &P);
+HoistPlan planRepairInPlace(const PlannerInputs &P);
+HoistPlan planReentry(const PlannerInputs &P);
 
 } // namespace rbc
 

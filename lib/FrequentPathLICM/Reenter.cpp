@@ -57,10 +57,10 @@ StringRef rbc::whyNoReentry(const FrequentPath &Path) {
 }
 
 /// Is \p I a select that will become a branch off the path?
-static bool becomesBranch(Instruction &I, const SteadyValues &Hoisted) {
+static bool becomesBranch(Instruction &I, const AlmostInvariants &Hoisted) {
   const auto *It = Hoisted.find(&I);
   return isa<SelectInst>(I) && It != Hoisted.end() &&
-         It->second.Kind == Steady::Copy;
+         It->second.Kind == AlmostInvariant::Copy;
 }
 
 /// The block that the path takes after \p BB, if nothing else leads to it.
@@ -104,7 +104,7 @@ void rbc::chooseEntry(const FrequentPath &Path, HoistPlan &Plan) {
   Plan.Entry = Path.header();
   for (BasicBlock *BB : Path.blocks())
     if (auto Last = find_if(reverse(*BB), MayTrap); Last != BB->rend())
-      Plan.Witnesses.push_back(&*Last);
+      Plan.Prerequisites.push_back(&*Last);
 }
 
 namespace {
@@ -252,17 +252,17 @@ void Reentry::buildPreheader() {
   for (PHINode &Phi : Entry->phis())
     Phi.addIncoming(slow(&Phi), Preheader);
   for (const auto &[I, S] : Plan.Hoisted) {
-    if (S.Kind == Steady::Computed) {
+    if (S.Kind == AlmostInvariant::Computed) {
       recompute(*I, *Preheader, ".hoisted", Values);
       continue;
     }
-    Value *Same = S.Kind == Steady::Carried
+    Value *Same = S.Kind == AlmostInvariant::Carried
                       ? slow(I)
                       : Values.lookup_or(S.Source, S.Source);
     Values[I] = Same;
   }
 
-  if (Plan.Witnesses.empty())
+  if (Plan.Prerequisites.empty())
     SlowEntry->getTerminator()->setSuccessor(0, Preheader);
   else
     buildGate(SlowBody);
@@ -270,10 +270,10 @@ void Reentry::buildPreheader() {
 
 /// A mask flows through the slow copy, and is zero where control comes in from
 /// elsewhere. Bit 0 says that this iteration began with no rare path since.
-/// Each further bit says that a witness ran in such an iteration.
+/// Each further bit says that a prerequisite ran in such an iteration.
 void Reentry::buildGate(BasicBlock *SlowBody) {
   IRBuilder<> B(SlowBody->getContext());
-  unsigned Bits = Plan.Witnesses.size() + 1;
+  unsigned Bits = Plan.Prerequisites.size() + 1;
   IntegerType *Ty = B.getIntNTy(alignTo(Bits, 32));
   DenseMap<BasicBlock *, Value *> MaskAtEnd;
   SmallVector<PHINode *> Phis;
@@ -284,8 +284,8 @@ void Reentry::buildGate(BasicBlock *SlowBody) {
 
   B.SetInsertPoint(SlowBody->getTerminator());
   MaskAtEnd[SlowBody] = B.CreateOr(MaskAtEnd[SlowBody], 1);
-  for (auto [Index, Witness] : enumerate(Plan.Witnesses)) {
-    BasicBlock *BB = slow(Witness)->getParent();
+  for (auto [Index, Prerequisite] : enumerate(Plan.Prerequisites)) {
+    BasicBlock *BB = slow(Prerequisite)->getParent();
     B.SetInsertPoint(BB->getTerminator());
     Value *&Mask = MaskAtEnd[BB];
     Mask = B.CreateOr(Mask, B.CreateShl(B.CreateAnd(Mask, 1), Index + 1));

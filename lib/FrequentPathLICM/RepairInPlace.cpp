@@ -28,7 +28,7 @@ static constexpr unsigned MaxLivenessSteps = 2000, MaxForwardingDistance = 64;
 /// Can one of the writers run after \p Input and before its \p User? The user
 /// then needs the old value, and a repair would have given it the new one.
 static bool isWrittenBetween(Instruction &Input, Instruction &User,
-                             const Steady &OfInput) {
+                             const AlmostInvariant &OfInput) {
   SmallSetVector<BasicBlock *, 8> Between;
   Between.insert(User.getParent());
   for (unsigned Next = 0; Next < Between.size(); ++Next)
@@ -39,8 +39,8 @@ static bool isWrittenBetween(Instruction &Input, Instruction &User,
   });
 }
 
-SmallPtrSet<Instruction *, 16> rbc::findRepairable(const FrequentPath &Path,
-                                                   const SteadyValues &Values) {
+SmallPtrSet<Instruction *, 16>
+rbc::findRepairable(const FrequentPath &Path, const AlmostInvariants &Values) {
   SmallPtrSet<Instruction *, 16> Repairable;
   if (any_of(predecessors(Path.header()),
              [](BasicBlock *Pred) {
@@ -50,7 +50,8 @@ SmallPtrSet<Instruction *, 16> rbc::findRepairable(const FrequentPath &Path,
     return Repairable; // There is no room for a preheader.
 
   for (const auto &[I, S] : Values) {
-    if (S.MayTrap || S.Kind == Steady::Carried || S.Kind == Steady::Copy ||
+    if (S.MayTrap || S.Kind == AlmostInvariant::Carried ||
+        S.Kind == AlmostInvariant::Copy ||
         any_of(S.Writers, [](Instruction *W) { return W->isTerminator(); }))
       continue;
     if (all_of(inputsOf(*I, S), [&, User = I](Value *V) {
@@ -109,7 +110,7 @@ static void forwardStores(ArrayRef<WeakVH> Copies) {
 }
 
 /// Recomputes at the end of \p BB what its writes affect, with the inputs.
-static Recomputed repairIn(BasicBlock &BB, const SteadyValues &Hoisted,
+static Recomputed repairIn(BasicBlock &BB, const AlmostInvariants &Hoisted,
                            Recomputed Values) {
   SmallPtrSet<Value *, 16> Needed;
   for (const auto &[I, S] : reverse(Hoisted))
@@ -168,7 +169,7 @@ static Value *merge(Instruction &I, const Definitions &Copies) {
 }
 
 void rbc::repairInPlace(const FrequentPath &Path, const HoistPlan &Plan) {
-  const SteadyValues &Hoisted = Plan.Hoisted;
+  const AlmostInvariants &Hoisted = Plan.Hoisted;
   BasicBlock &Preheader = *Path.loop().getLoopPreheader();
   Recomputed Initial;
   for (Instruction *I : make_first_range(Hoisted))
@@ -176,7 +177,7 @@ void rbc::repairInPlace(const FrequentPath &Path, const HoistPlan &Plan) {
 
   MapVector<BasicBlock *, Recomputed> Repairs;
   SmallSetVector<Instruction *, 4> Writers;
-  for (const Steady &S : make_second_range(Hoisted))
+  for (const AlmostInvariant &S : make_second_range(Hoisted))
     Writers.insert_range(S.Writers);
   SmallVector<WeakVH> RepairCode;
   for (Instruction *Writer : Writers)

@@ -7,9 +7,10 @@
 
 namespace rbc {
 
-/// The steady values that can be recomputed right after each rare write.
+/// The almost invariant values that can be recomputed right after each rare
+/// write.
 llvm::SmallPtrSet<llvm::Instruction *, 16>
-findRepairable(const FrequentPath &Path, const SteadyValues &Values);
+findRepairable(const FrequentPath &Path, const AlmostInvariants &Values);
 /// Whether \p Writer stores to a local variable, and \p IsReplaced holds for
 /// each load that may read the value. A debugger counts as another reader.
 bool isOnlyReadBy(llvm::Instruction &Writer,
@@ -19,7 +20,7 @@ void repairInPlace(const FrequentPath &Path, const HoistPlan &Plan);
 
 /// Why the path cannot become a loop of its own, or an empty string.
 llvm::StringRef whyNoReentry(const FrequentPath &Path);
-/// Fills in the plan's Entry and Witnesses.
+/// Fills in the plan's Entry and Prerequisites.
 void chooseEntry(const FrequentPath &Path, HoistPlan &Plan);
 void reenter(const FrequentPath &Path, const HoistPlan &Plan);
 

@@ -7,9 +7,9 @@ using namespace llvm;
 using namespace rbc;
 using json::Path;
 
-static bool expect(bool Holds, Path Where, StringLiteral Complaint) {
+static bool expect(bool Holds, Path Where, StringLiteral Message) {
   if (!Holds)
-    Where.report(Complaint);
+    Where.report(Message);
   return Holds;
 }
 
@@ -137,7 +137,7 @@ static bool read(const json::Value &V, std::map<std::string, std::string> &Map,
 namespace {
 
 /// Unlike json::ObjectMapper, refuses a key that nobody asked for: a misspelt
-/// edit must not pass in silence.
+/// key must be reported.
 class Members {
 public:
   Members(const json::Value &V, Path Where)

@@ -27,7 +27,7 @@ static constexpr char RemarkName[] = "rbc-superblock";
 /// A function may grow by this share of its size, within these bounds.
 static constexpr double GrowthShare = 0.25;
 static constexpr unsigned MinGrowth = 32, MaxGrowth = 2000;
-/// Copying a wider switch costs more edges than it can win.
+/// Copying a wider switch adds too many edges to pay off.
 static constexpr unsigned MaxSuccessors = 8;
 /// An unrolled loop has at most this many copies and instructions, and a
 /// function grows by at most this much through unrolling.
@@ -189,9 +189,9 @@ static void unroll(ArrayRef<BasicBlock *> Loop, unsigned Extra) {
 
 Duplicator::Duplicator(Function &F, FunctionAnalysisManager &FAM)
     : Remarks(FAM.getResult<OptimizationRemarkEmitterAnalysis>(F)),
-      Room(std::clamp<unsigned>(GrowthShare * F.getInstructionCount(),
-                                MinGrowth, MaxGrowth)),
-      UnrollRoom(MaxUnrollGrowth) {}
+      GrowthLeft(std::clamp<unsigned>(GrowthShare * F.getInstructionCount(),
+                                      MinGrowth, MaxGrowth)),
+      UnrollGrowthLeft(MaxUnrollGrowth) {}
 
 bool Duplicator::removeSideEntrances(
     BasicBlock &BB, function_ref<bool(const BasicBlock *)> IsMain) {
@@ -203,8 +203,8 @@ bool Duplicator::removeSideEntrances(
     return true;
 
   size_t Size = BB.size();
-  if (const char *Why =
-          Size > Room ? "the function has grown enough" : whyNotCopied(BB)) {
+  if (const char *Why = Size > GrowthLeft ? "the function has grown enough"
+                                          : whyNotCopied(BB)) {
     Remarks.emit([&] {
       return OptimizationRemarkMissed(RemarkName, "SideEntrance",
                                       BB.getTerminator())
@@ -213,7 +213,7 @@ bool Duplicator::removeSideEntrances(
     return false;
   }
   copyFor(BB, Sides.getArrayRef());
-  Room -= Size;
+  GrowthLeft -= Size;
   Changed = true;
   Remarks.emit([&] {
     return OptimizationRemark(RemarkName, "Duplicated", BB.getTerminator())
@@ -232,7 +232,7 @@ void Duplicator::unrollLoop(ArrayRef<BasicBlock *> Loop, double Again) {
     Size += BB->size();
   }
   size_t Most = std::min<size_t>(
-      {MaxCopies, MaxUnrolledSize / Size, UnrollRoom / Size + 1});
+      {MaxCopies, MaxUnrolledSize / Size, UnrollGrowthLeft / Size + 1});
   unsigned Copies = 1;
   while (Copies < Most && std::pow(Again, Copies) >= MinChanceOfCopy)
     ++Copies;
@@ -245,6 +245,6 @@ void Duplicator::unrollLoop(ArrayRef<BasicBlock *> Loop, double Again) {
            << " instructions " << ore::NV("Copies", Copies) << " times";
   });
   unroll(Loop, Copies - 1);
-  UnrollRoom -= (Copies - 1) * Size;
+  UnrollGrowthLeft -= (Copies - 1) * Size;
   Changed = true;
 }

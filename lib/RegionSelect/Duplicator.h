@@ -40,7 +40,7 @@ public:
 
 private:
   llvm::OptimizationRemarkEmitter &Remarks;
-  size_t Room, UnrollRoom;
+  size_t GrowthLeft, UnrollGrowthLeft;
   bool Changed = false;
 };
 

@@ -71,7 +71,7 @@ bool rbc::canCutFrom(const Function &F) {
 
 static bool canMoveIntrinsic(const IntrinsicInst &Call) {
   switch (Call.getIntrinsicID()) {
-  // These speak of the frame that they are in.
+  // These refer to the frame that they are in.
   case Intrinsic::addressofreturnaddress:
   case Intrinsic::eh_dwarf_cfa:
   case Intrinsic::eh_return_i32:
@@ -90,7 +90,7 @@ static bool canMoveIntrinsic(const IntrinsicInst &Call) {
   case Intrinsic::stacksave:
   case Intrinsic::vastart:
   case Intrinsic::write_register:
-  // These would lose sight of their operand.
+  // These need to see how their operand was computed.
   case Intrinsic::is_constant:
   case Intrinsic::objectsize:
     return false;
@@ -235,7 +235,8 @@ static void setBranchCounts(Instruction &Terminator, ArrayRef<double> Counts) {
   double Total = sum_of(Counts);
   if (Counts.size() < 2 || Total == 0)
     return;
-  // Counts keep their meaning as long as 32 bits can say them well.
+  // Counts keep their meaning as long as they fit 32 bits with enough
+  // precision.
   double Scale = Total < 100 || Total > 0x1p31 ? 0x1p20 / Total : 1;
   setBranchWeights(Terminator,
                    map_to_vector(Counts,

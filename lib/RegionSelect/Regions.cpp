@@ -18,7 +18,7 @@
 using namespace llvm;
 using namespace rbc;
 
-/// A call whose effect on memory is unknown stands in every optimisation's way.
+/// A call whose effect on memory is unknown blocks most optimisations.
 static bool hasHazard(const BasicBlock &BB) {
   return any_of(BB, [](const Instruction &I) {
     return isa<CallBase>(I) && !isa<IntrinsicInst>(I) && I.mayWriteToMemory();

@@ -93,7 +93,7 @@ std::vector<BlockGroup> Splitter::findHotGroups() {
   if (all_of(F, IsCold))
     return {};
 
-  // Small cold pockets go with the hot code around them, so that it has fewer
+  // Small cold regions go with the hot code around them, so that it has fewer
   // entries and exits.
   BitVector Leaves(F.getMaxBlockNumber());
   for (const BasicBlock &BB : F)
@@ -134,11 +134,11 @@ std::vector<BlockGroup> Splitter::findHotGroups() {
 }
 
 std::vector<BlockGroup> Splitter::findColdGroups() {
-  Tier Home = Tier::Fast;
+  Tier BestTier = Tier::Fast;
   for (const BasicBlock &BB : F)
-    Home = std::max(Home, levelInfo(levelOf(BB)).BackEnd);
+    BestTier = std::max(BestTier, levelInfo(levelOf(BB)).BackEnd);
   auto IsCold = [&](const BasicBlock &BB) {
-    return levelInfo(levelOf(BB)).BackEnd < std::min(Home, Tier::Lean);
+    return levelInfo(levelOf(BB)).BackEnd < std::min(BestTier, Tier::Lean);
   };
   unsigned ColdSize = 0;
   for (const BasicBlock &BB : F)
@@ -172,7 +172,7 @@ std::vector<BlockGroup> Splitter::findColdGroups() {
     GroupSizes[Number] += Sizes[BB->getNumber()];
   }
 
-  // The smallest setting cuts whatever can be cut, for tests.
+  // The smallest setting outlines whatever can be outlined, for tests.
   double PerValue = Opts.MinRegionSize > 1 ? CrossingCost : 0;
   for (BlockGroup &Blocks : Groups)
     dropTiedBlocks(Blocks);

@@ -61,7 +61,7 @@ Report::Report(Function &F, FunctionAnalysisManager &FAM) {
     if (I.mayReadOrWriteMemory() &&
         SL.getDomTree().isReachableFromEntry(I.getParent())) {
       Value *Pointer = getLoadStorePointerOperand(&I);
-      Accesses.push_back({&I, Pointer ? variableBehind(*Pointer) : ""});
+      Accesses.push_back({&I, Pointer ? underlyingVariable(*Pointer) : ""});
     }
 
   HasAllPairs = Accesses.size() <= MaxAccesses;

@@ -68,14 +68,14 @@ Dependences::Dependences(Function &F, ScevLite &SL, AAResults &AA)
       DeclaresScopesInLoop |= any_of(BB, IsaPred<NoAliasScopeDeclInst>);
 }
 
-static bool isPlainAccess(const Instruction &I) {
+static bool isSimpleAccess(const Instruction &I) {
   if (!isa<LoadInst, StoreInst>(I) || I.isVolatile() || I.isAtomic())
     return false;
   return !getLoadStoreType(&I)->isScalableTy();
 }
 
 /// Whether \p A and \p B stay apart, in whichever iterations they run.
-bool Dependences::areAlwaysApart(Instruction &A, Instruction &B) {
+bool Dependences::neverAlias(Instruction &A, Instruction &B) {
   auto LocationOf = [&](Instruction &Access) {
     MemoryLocation Location = MemoryLocation::get(&Access);
     if (DeclaresScopesInLoop)
@@ -84,12 +84,12 @@ bool Dependences::areAlwaysApart(Instruction &A, Instruction &B) {
   };
   BatchAAResults Batch(AA);
   Batch.enableCrossIterationMode();
-  if (isPlainAccess(A) && isPlainAccess(B))
+  if (isSimpleAccess(A) && isSimpleAccess(B))
     return Batch.isNoAlias(LocationOf(A), LocationOf(B));
   // What a call cannot see may depend on what has escaped so far, so only its
   // declared effects count.
   for (auto [Call, Access] : {std::pair(&A, &B), std::pair(&B, &A)})
-    if (auto *CB = dyn_cast<CallBase>(Call); CB && isPlainAccess(*Access))
+    if (auto *CB = dyn_cast<CallBase>(Call); CB && isSimpleAccess(*Access))
       return CB->onlyAccessesInaccessibleMemory();
   return false;
 }
@@ -170,7 +170,7 @@ static bool neverRepeatsAddress(Instruction &Access, const Loop &L,
 Dependence Dependences::depends(Instruction &Source, Instruction &Sink,
                                 const Loop *Scope,
                                 std::optional<unsigned> MaxDistance) {
-  if (areAlwaysApart(Source, Sink))
+  if (neverAlias(Source, Sink))
     return {};
   const LoopInfo &LI = SL.getLoopInfo();
   const Loop *Common = LI.getLoopFor(Source.getParent());
@@ -180,7 +180,7 @@ Dependence Dependences::depends(Instruction &Source, Instruction &Sink,
   unsigned LastDepth = Common ? Common->getLoopDepth() : 0;
 
   auto IsComparable = [&](Instruction &I) {
-    return isPlainAccess(I) && !isInIrreducibleCycle(I) &&
+    return isSimpleAccess(I) && !isInIrreducibleCycle(I) &&
            SL.isAnalyzable(getLoadStorePointerOperand(&I)->getType()) &&
            LI.getLoopDepth(I.getParent()) <= IterationSpace::MaxDepth;
   };

@@ -33,24 +33,25 @@ static std::optional<bool> decideByBounds(ICmpInst &Cmp, const Loop &L,
   for (bool Signed : {true, false}) {
     Polynomial A = Space.valueOf(Cmp.getOperand(0), Signed, &L, Side::Source);
     Polynomial B = Space.valueOf(Cmp.getOperand(1), Signed, &L, Side::Source);
-    // The two readings order what is not negative alike.
+    // Signed and unsigned order agree on values that are not negative.
     if (!Cmp.isEquality() && Signed != Cmp.isSigned() &&
         !(Signed && Facts.provesNonNegative(A) && Facts.provesNonNegative(B)))
       continue;
-    for (CmpInst::Predicate Claim :
+    for (CmpInst::Predicate Candidate :
          {Cmp.getPredicate(), Cmp.getInversePredicate()}) {
       bool Proved;
-      if (Claim == CmpInst::ICMP_EQ)
+      if (Candidate == CmpInst::ICMP_EQ)
         Proved =
             Facts.provesNonNegative(A - B) && Facts.provesNonNegative(B - A);
-      else if (Claim == CmpInst::ICMP_NE)
+      else if (Candidate == CmpInst::ICMP_NE)
         Proved = Facts.provesPositive(A - B) || Facts.provesPositive(B - A);
       else
         Proved = Facts.provesNonNegative(
-            (ICmpInst::isGT(Claim) || ICmpInst::isGE(Claim) ? A - B : B - A) -
-            CmpInst::isStrictPredicate(Claim));
+            (ICmpInst::isGT(Candidate) || ICmpInst::isGE(Candidate) ? A - B
+                                                                    : B - A) -
+            CmpInst::isStrictPredicate(Candidate));
       if (Proved)
-        return Claim == Cmp.getPredicate();
+        return Candidate == Cmp.getPredicate();
     }
   }
   return std::nullopt;
@@ -70,7 +71,7 @@ static std::optional<bool> decide(ICmpInst &Cmp, const Loop &L, ScevLite &SL) {
   if (std::optional<bool> Answer = decideByRange(Cmp, SL))
     return Answer;
 
-  // The only test that leaves a loop is worth no proof: it does fail.
+  // Skip a loop's only exit test, whose result must change at some point.
   BasicBlock *BB = Cmp.getParent();
   if (is_contained(BB->getTerminator()->operand_values(), &Cmp) &&
       L.isLoopExiting(BB) && L.getExitingBlock())

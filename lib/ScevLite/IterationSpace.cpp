@@ -23,9 +23,10 @@ Polynomial IterationSpace::symbolFor(const Expr *E, Side S) {
   bool IsUnsigned = E->Kind == ExprKind::ZeroExtend;
   bool IsNarrow = IsUnsigned && E->Operands[0]->Width < E->Width;
   // This comes first so that it can bound E.
-  Polynomial Twin = Invalid;
+  Polynomial AsSigned = Invalid;
   if (IsNarrow)
-    Twin = convert(SL.getAlgebra().extend(E->Operands[0], E->Width, true), S);
+    AsSigned =
+        convert(SL.getAlgebra().extend(E->Operands[0], E->Width, true), S);
 
   if (E->Depth > MaxDepth || Symbols.size() == MaxSymbols)
     return Invalid;
@@ -41,9 +42,10 @@ Polynomial IterationSpace::symbolFor(const Expr *E, Side S) {
     Facts.assume(Symbol - Range.getSignedMin().getSExtValue());
     Facts.assume(-Symbol + Range.getSignedMax().getSExtValue());
   }
-  if (Twin.isValid()) {
-    Facts.assume(Symbol - Twin);
-    Twins.push_back({Symbol, Twin, maxIntN(E->Operands[0]->Width)});
+  if (AsSigned.isValid()) {
+    Facts.assume(Symbol - AsSigned);
+    ExtensionPairs.push_back(
+        {Symbol, AsSigned, maxIntN(E->Operands[0]->Width)});
   }
   return Symbol;
 }
@@ -152,7 +154,7 @@ void IterationSpace::assumeGuards(const BasicBlock &BB, Side S) {
       Facts.assume(slackOf({CmpInst::ICMP_UGT, Guard.LHS, Guard.RHS}, L, S));
     }
   }
-  for (auto &[Unsigned, Signed, SignedMax] : Twins)
+  for (auto &[Unsigned, Signed, SignedMax] : ExtensionPairs)
     if (Facts.provesNonNegative(Signed) ||
         Facts.provesNonNegative(-Unsigned + SignedMax))
       Facts.assume(Signed - Unsigned);

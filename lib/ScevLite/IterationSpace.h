@@ -76,7 +76,7 @@ private:
     Polynomial Unsigned, Signed;
     int64_t SignedMax;
   };
-  llvm::SmallVector<Readings, 0> Twins;
+  llvm::SmallVector<Readings, 0> ExtensionPairs;
 };
 
 } // namespace rbc

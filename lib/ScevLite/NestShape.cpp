@@ -50,7 +50,7 @@ bool rbc::hasOneEntryAndExit(const Loop &L) {
          L.getHeader()->hasNPredecessors(2);
 }
 
-bool rbc::isPlain(const Instruction &I) {
+bool rbc::isPureOrSimpleAccess(const Instruction &I) {
   if (isa<LoadInst, StoreInst>(I))
     return !I.isVolatile() && !I.isAtomic();
   if (const auto *Call = dyn_cast<CallInst>(&I);

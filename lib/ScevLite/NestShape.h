@@ -19,7 +19,7 @@ bool isShort(const llvm::Loop &L, ScevLite &SL, uint64_t Trips = MinInnerTrips);
 
 /// Whether \p I may be copied, run in another order, or run once for many
 /// lanes.
-bool isPlain(const llvm::Instruction &I);
+bool isPureOrSimpleAccess(const llvm::Instruction &I);
 
 bool hasPragma(const llvm::Loop &L);
 

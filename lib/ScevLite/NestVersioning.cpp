@@ -37,7 +37,7 @@ static bool canCopyParent(const Loop &L) {
   unsigned Size = 0;
   return all_of(Parent->blocks(), [&](const BasicBlock *BB) {
     return all_of(*BB, [&](const Instruction &I) {
-      return ++Size <= MaxCopiedInstructions && isPlain(I);
+      return ++Size <= MaxCopiedInstructions && isPureOrSimpleAccess(I);
     });
   });
 }

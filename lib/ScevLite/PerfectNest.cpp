@@ -18,7 +18,8 @@ PerfectNest::PerfectNest(Loop &Outer, Loop &Inner, ScevLite &SL)
   Blocks.assign(Order.begin(), Order.end());
 }
 
-/// A header that tests first runs once more than the body, so it is shell too.
+/// A header that tests first runs once more than the body, so it counts as
+/// outer code too.
 bool PerfectNest::isShell(const BasicBlock &BB) const {
   return !Inner.contains(&BB) || (TestsFirst && &BB == Inner.getHeader());
 }

@@ -10,7 +10,7 @@ namespace rbc {
 class Expander;
 
 /// All effects are in the innermost loop, and no trip count varies in the nest.
-/// The code around the innermost loop, its shells, only computes values.
+/// The code of each outer loop, here called its shell, only computes values.
 class PerfectNest {
 public:
   /// \p Outer has one child, as has each loop down to the innermost \p Inner.

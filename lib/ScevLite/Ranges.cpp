@@ -178,8 +178,8 @@ std::optional<ConstantRange> ScevLite::rangeWithoutWrap(const Expr *Chain,
   auto Widen = [&](const ConstantRange &R) {
     return Signed ? R.signExtend(Wide) : R.zeroExtend(Wide);
   };
-  APInt Travel = Chain->step()->constant().sext(Wide) * *Count;
-  ConstantRange All = Widen(Start).unionWith(Widen(Start).add(Travel));
+  APInt TotalStep = Chain->step()->constant().sext(Wide) * *Count;
+  ConstantRange All = Widen(Start).unionWith(Widen(Start).add(TotalStep));
   if (!Widen(ConstantRange::getFull(Chain->Width)).contains(All))
     return std::nullopt;
   return All;

@@ -22,7 +22,7 @@ static StringRef nameInDebugInfo(Value &V) {
   return Records.empty() ? "" : Records[0]->getVariable()->getName();
 }
 
-StringRef rbc::variableBehind(Value &Pointer) {
+StringRef rbc::underlyingVariable(Value &Pointer) {
   auto *Object = const_cast<Value *>(getUnderlyingObjectAggressive(&Pointer));
   for (unsigned Step = 0; Step < MaxIndirections; ++Step) {
     if (StringRef Name = nameInDebugInfo(*Object); !Name.empty())

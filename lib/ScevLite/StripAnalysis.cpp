@@ -80,7 +80,7 @@ bool StripAnalysis::checkControl() {
   unsigned Size = 0;
   for (BasicBlock *BB : Plan.Blocks)
     for (Instruction &I : *BB) {
-      if (++Size > MaxInstructions || !isPlain(I))
+      if (++Size > MaxInstructions || !isPureOrSimpleAccess(I))
         return false;
       if (isa<LoadInst, StoreInst>(I))
         LoadsAndStores.push_back(&I);

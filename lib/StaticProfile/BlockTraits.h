@@ -1,4 +1,4 @@
-// What does a block do, and where must it lead?
+// Summarises what each block does, and where it must lead.
 
 #ifndef RBC_LIB_STATICPROFILE_BLOCKTRAITS_H
 #define RBC_LIB_STATICPROFILE_BLOCKTRAITS_H

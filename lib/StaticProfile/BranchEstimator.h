@@ -1,4 +1,4 @@
-// Which way does a branch go, if no profile says?
+// Estimates the probabilities of a branch that has no profile.
 
 #ifndef RBC_LIB_STATICPROFILE_BRANCHESTIMATOR_H
 #define RBC_LIB_STATICPROFILE_BRANCHESTIMATOR_H

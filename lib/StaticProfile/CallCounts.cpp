@@ -1,4 +1,4 @@
-// How often are the functions called that no profile describes?
+// Estimates the entry counts of the functions that no profile describes.
 //
 //   calls(f) = (1 if unknown code may call f) + sum of the counts of f's call
 //   sites

@@ -23,10 +23,10 @@ static std::optional<bool> expectsNonZero(const IntrinsicInst &Expect) {
   if (!Value)
     return std::nullopt;
   const APFloat *Chance;
-  bool Doubted = Expect.arg_size() == 3 &&
-                 match(Expect.getArgOperand(2), m_APFloat(Chance)) &&
-                 Chance->convertToDouble() < 0.5;
-  return Value->isZero() == Doubted;
+  bool IsUnlikely = Expect.arg_size() == 3 &&
+                    match(Expect.getArgOperand(2), m_APFloat(Chance)) &&
+                    Chance->convertToDouble() < 0.5;
+  return Value->isZero() == IsUnlikely;
 }
 
 Condition::Condition(const BranchInst &Branch) : Tested(Branch.getCondition()) {

@@ -1,4 +1,5 @@
-// What does a branch test? Reads clang's unoptimised output as well as SSA.
+// Decodes the condition of a branch. Reads clang's unoptimised output as well
+// as SSA.
 
 #ifndef RBC_LIB_STATICPROFILE_CONDITION_H
 #define RBC_LIB_STATICPROFILE_CONDITION_H

@@ -5,7 +5,7 @@
 //   take each measured weight as the count of its edge
 //   deduce what flow conservation allows
 //   take a block's count from a callee that only it calls; deduce again
-//   settle the targets of computed gotos; deduce again
+//   infer the targets of computed gotos; deduce again
 //   spread the remaining flow by the static estimate
 
 #include "CountInference.h"
@@ -39,7 +39,7 @@ private:
   BitVector blocksWithCalls() const;
   void useCallees();
   bool leadsToUnweightedBranch(unsigned Node) const;
-  void settleComputedGotos();
+  void inferComputedGotos();
   void guessShares(unsigned Node);
   void spreadRemainder();
   bool gainsFlow() const;
@@ -52,7 +52,7 @@ private:
   BranchEstimator Estimator;
   FlowEquations Flow;
   BitVector Measured;
-  SmallVector<unsigned> DoubtfulZeros;
+  SmallVector<unsigned> UnreliableZeros;
   bool IsScaled = false, HasComputedGoto = false, ReturnsTwice = false;
   std::vector<double> Probability, NodeCounts, EdgeCounts;
 };
@@ -81,7 +81,7 @@ void Inference::readCounts(unsigned Node, double Bias) {
     // A switch with no `default:` has no counter for the values that it skips.
     if (Source.IsFrontEnd && isa<SwitchInst>(Terminator) &&
         Edge == Graph.FirstEdge[Node] && Weight == 1)
-      DoubtfulZeros.push_back(Edge);
+      UnreliableZeros.push_back(Edge);
     else
       Flow.setEdge(Edge, std::max(Weight - Bias, MayHideExit ? 0.5 : 0.0));
   }
@@ -106,7 +106,7 @@ BitVector Inference::blocksWithCalls() const {
   return Result;
 }
 
-/// The count of \p BB, if the entry count of a callee gives it away.
+/// The count of \p BB, if it follows from the entry count of a callee.
 static std::optional<double> countFromCallee(const BasicBlock &BB) {
   for (const Instruction &I : BB) {
     const auto *Call = dyn_cast<CallBase>(&I);
@@ -139,7 +139,7 @@ bool Inference::leadsToUnweightedBranch(unsigned Node) const {
          isa<BranchInst, SwitchInst>(Graph.terminator(Node));
 }
 
-void Inference::settleComputedGotos() {
+void Inference::inferComputedGotos() {
   for (unsigned Node : Loops.order()) {
     if (!isa<IndirectBrInst>(Graph.terminator(Node)))
       continue;
@@ -243,11 +243,11 @@ std::optional<Frequencies> Inference::run() {
   if (Source.IsFrontEnd) {
     useCallees();
     Flow.propagate();
-    for (unsigned Edge : DoubtfulZeros) {
+    for (unsigned Edge : UnreliableZeros) {
       Flow.setEdge(Edge, 0);
       Flow.propagate();
     }
-    settleComputedGotos();
+    inferComputedGotos();
   }
   spreadRemainder();
   if (gainsFlow())

@@ -45,12 +45,13 @@ private:
     /// entry.
     unsigned Region = None;
     /// The header of the outermost irreducible loop around it in its region.
-    unsigned Tangle = None;
-    /// Lists of the members of a region or tangle, in topological order.
+    unsigned Irreducible = None;
+    /// Lists of the members of a region or irreducible loop, in topological
+    /// order.
     unsigned FirstMember = None, NextMember = None;
     /// For a solved loop, its range in Exits.
     unsigned FirstExit = 0, EndExit = 0;
-    unsigned Row = 0; ///< In the tangle's linear system.
+    unsigned Row = 0; ///< In its irreducible loop's system.
     double Mass = 0;
     double Arrivals = 0; ///< Per run of the region's header.
     double Trips = 1;
@@ -64,7 +65,7 @@ private:
   void forEachMove(unsigned Node, VisitT Visit) const;
   void deliver(unsigned Region, unsigned Target, double Mass);
   void solveRegion(unsigned Header);
-  void solveTangle(unsigned Region, unsigned Header);
+  void solveIrreducible(unsigned Region, unsigned Header);
 
   const FlowGraph &Graph;
   const LoopForest &Loops;
@@ -83,16 +84,18 @@ void Solver::assignRegions() {
     unsigned Parent = Loops.parent(Node);
     if (Parent != None && Loops.isIrreducible(Parent)) {
       S.Region = Nodes[Parent].Region;
-      S.Tangle = Nodes[Parent].Tangle;
+      S.Irreducible = Nodes[Parent].Irreducible;
       continue;
     }
     S.Region = Parent == None ? Graph.Entry : Parent;
     if (Loops.isIrreducible(Node))
-      S.Tangle = Node;
+      S.Irreducible = Node;
   }
   for (unsigned Node : reverse(Loops.order().drop_front())) {
     State &S = Nodes[Node];
-    unsigned Owner = S.Tangle == None || S.Tangle == Node ? S.Region : S.Tangle;
+    unsigned Owner = S.Irreducible == None || S.Irreducible == Node
+                         ? S.Region
+                         : S.Irreducible;
     S.NextMember = std::exchange(Nodes[Owner].FirstMember, Node);
   }
 }
@@ -132,8 +135,8 @@ void Solver::solveRegion(unsigned Header) {
   State &Head = Nodes[Header];
   PassOn(Header, 1);
   for (unsigned N = Head.FirstMember; N != None; N = Nodes[N].NextMember) {
-    if (Nodes[N].Tangle == N)
-      solveTangle(Header, N);
+    if (Nodes[N].Irreducible == N)
+      solveIrreducible(Header, N);
     else
       PassOn(N, Nodes[N].Arrivals = std::exchange(Nodes[N].Mass, 0));
   }
@@ -151,8 +154,9 @@ void Solver::solveRegion(unsigned Header) {
   ExitTargets.clear();
 }
 
-// All the mass that enters a tangle has arrived by the time its header is met.
-void Solver::solveTangle(unsigned Region, unsigned Header) {
+// All the mass that enters an irreducible loop has arrived by the time its
+// header is met.
+void Solver::solveIrreducible(unsigned Region, unsigned Header) {
   SmallVector<unsigned> Members = {Header};
   for (unsigned N = Nodes[Header].FirstMember; N != None;
        N = Nodes[N].NextMember) {
@@ -164,7 +168,7 @@ void Solver::solveTangle(unsigned Region, unsigned Header) {
   for (unsigned Row : seq<unsigned>(Members.size())) {
     Chain.Inflow[Row] = std::exchange(Nodes[Members[Row]].Mass, 0);
     forEachMove(Members[Row], [&](unsigned Target, double Share) {
-      if (Nodes[Target].Tangle == Header)
+      if (Nodes[Target].Irreducible == Header)
         Chain.Moves.push_back({Row, Nodes[Target].Row, Share});
       else
         Chain.Leak[Row] += Share;
@@ -176,7 +180,7 @@ void Solver::solveTangle(unsigned Region, unsigned Header) {
   for (auto [Node, Visits] : zip_equal(Members, Solved.Visits)) {
     double Mass = Nodes[Node].Arrivals = Visits;
     forEachMove(Node, [&](unsigned Target, double Share) {
-      if (Nodes[Target].Tangle != Header)
+      if (Nodes[Target].Irreducible != Header)
         deliver(Region, Target, product(Mass, Share));
     });
   }

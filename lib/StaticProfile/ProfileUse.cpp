@@ -22,7 +22,7 @@ public:
   Annotator(IndexedInstrProfReader &Reader, const CallFacts &Facts)
       : Reader(Reader), Facts(Facts) {}
 
-  /// Its callers must have had their turn. Returns whether \p F now has counts.
+  /// Its callers must have been visited. Returns whether \p F now has counts.
   bool annotate(Function &F);
 
 private:

@@ -44,7 +44,7 @@ PreservedAnalyses StaticProfilePass::run(Function &F,
     if (!canHaveWeights(Terminator) || hasProfMD(Terminator))
       continue;
     SmallVector<uint32_t> Weights;
-    // A weight of 0 would claim more than an estimate can know.
+    // An estimate cannot show that an edge is never taken, so no weight is 0.
     for (unsigned I : seq(Terminator.getNumSuccessors())) {
       double Chance = Estimate.probability(BB, I);
       if (auto It = Counted.find(&BB); It != Counted.end())

@@ -41,7 +41,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Pause:
-    """A question that the compiler waits at. `pause[name] = value` answers it."""
+    """A decision at which the compiler waits. `pause[name] = value` overrules it."""
 
     client: "Client"
     point: Point

@@ -1,4 +1,4 @@
-"""The three ways to meet the compiler."""
+"""The three kinds of session with the compiler."""
 
 import functools
 import os

@@ -14,11 +14,11 @@
 // KILLED: died of a signal (Killed)
 
 // RUN: %{clang} -mllvm '-rbc-driver=yes hello' 2>&1 | %{check}=NONSENSE
-// NONSENSE: talks nonsense: invalid JSON: {{.*}} in 'hello'
+// NONSENSE: sent an invalid request: invalid JSON: {{.*}} in 'hello'
 // RUN: %{clang} -mllvm '-rbc-driver=echo {}' 2>&1 | %{check}=NO-REQUEST
-// NO-REQUEST: talks nonsense: a request must have
+// NO-REQUEST: sent an invalid request: a request must have
 // RUN: %{clang} -mllvm '-rbc-driver=cat /dev/zero' 2>&1 | %{check}=ENDLESS
-// ENDLESS: talks nonsense: a line is longer than 1 MiB
+// ENDLESS: sent an invalid request: a line is longer than 1 MiB
 
 // It says nothing; only blank lines; never reads; never leaves.
 // DEFINE: %{impatient} = %{clang} -mllvm -rbc-driver-timeout=0.3

@@ -218,14 +218,14 @@ exit:
   ret void
 }
 
-; CHECK-LABEL: @steady_divisor(
+; CHECK-LABEL: @almost_invariant_divisor(
 ; CHECK:       [[NONZERO:%.+]] = call i64 @llvm.umax.i64({{.*}}, i64 1)
 ; CHECK-NEXT:  udiv i64 -1, [[NONZERO]]
 ; CHECK:     loop:
 ; CHECK-NOT:   {{udiv|urem}}
 ; CHECK:     rare:
 ; REMARK: hoisted the reciprocal for urem
-define void @steady_divisor() {
+define void @almost_invariant_divisor() {
 entry:
   br label %loop
 loop:

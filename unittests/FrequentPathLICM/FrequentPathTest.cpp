@@ -25,7 +25,7 @@ protected:
     LoopInfo Loops{DominatorTree(F)};
     FrequentPath Path(**Loops.begin(), Frequencies::compute(F), 0.8);
     Entries = Path.entries();
-    DeparturesPerIteration = Path.departures() / Path.iterations();
+    SideExitsPerIteration = Path.sideExits() / Path.iterations();
     std::set<std::string> Names;
     for (BasicBlock *BB : Path.blocks())
       Names.insert(BB->getName().str());
@@ -40,18 +40,18 @@ protected:
   }
 
   LLVMContext Context;
-  double Entries = 0, DeparturesPerIteration = 0;
+  double Entries = 0, SideExitsPerIteration = 0;
 };
 
 TEST_F(FrequentPathTest, LikelyStartsAtTheThreshold) {
   EXPECT_EQ(findInDiamond("W(i32 80, i32 20)"), "a h l");
-  EXPECT_NEAR(DeparturesPerIteration, 0.2, 1e-6);
+  EXPECT_NEAR(SideExitsPerIteration, 0.2, 1e-6);
   EXPECT_NEAR(Entries, 1, 1e-6);
 }
 
 TEST_F(FrequentPathTest, BothSidesStayWhereNeitherIsLikely) {
   EXPECT_EQ(findInDiamond("W(i32 79, i32 21)"), "a b h l");
-  EXPECT_EQ(DeparturesPerIteration, 0);
+  EXPECT_EQ(SideExitsPerIteration, 0);
 }
 
 TEST_F(FrequentPathTest, SwitchSumsCasesAndKeepsSeveralLatches) {

@@ -1,4 +1,4 @@
-"""Holds the static estimate against real counts, and times it, beside LLVM's.
+"""Compares the static estimate with real counts, and times it, beside LLVM's.
 
 The heuristics are fitted to the programs that are not held out, so judge accuracy
 by --held-out or --extra, or by `bench/run fit-heuristics`.
@@ -41,7 +41,7 @@ def generated(shape: str, blocks: int) -> str:
 def print_times(modules: dict[str, Path]) -> None:
     rows = []
     for name, module in modules.items():
-        time = estimates.ask(module, "-time")
+        time = estimates.query(module, "-time")
         speedups = (time["llvm"], time["llvm"] - time["trees"])
         rows.append(
             [name, *(f"{1000 * time[key]:.2f}" for key in ("counts", "rbc", "llvm"))]
@@ -59,7 +59,7 @@ def print_growth() -> None:
             seconds = []
             for blocks in SIZES:
                 module.write_text(generated(shape, blocks))
-                seconds.append(estimates.ask(module, "-time-rbc"))
+                seconds.append(estimates.query(module, "-time-rbc"))
             growth = f"{seconds[1] / seconds[0]:.1f}x"
             rows.append([shape, *(f"{1000 * s:.1f}" for s in seconds), growth])
     sizes = [f"{blocks:,} blocks, ms" for blocks in SIZES]
@@ -76,7 +76,8 @@ def run(args: argparse.Namespace) -> int:
         }
     )
     modules = {n: estimates.in_form(n, m, args.form) for n, m in counted.items()}
-    estimates.print_scores({n: estimates.ask(m, "-score") for n, m in modules.items()})
+    scores = {name: estimates.query(m, "-score") for name, m in modules.items()}
+    estimates.print_scores(scores)
     print_times(modules)
     print_growth()
     return 0

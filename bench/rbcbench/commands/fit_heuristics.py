@@ -71,7 +71,9 @@ def read_branches(name: str, module: Path) -> list[Branch]:
     found: list[dict[str, Any]] = [
         {"form": form, **branch}
         for form in estimates.FORMS
-        for branch in estimates.ask(estimates.in_form(name, module, form), "-evidence")
+        for branch in estimates.query(
+            estimates.in_form(name, module, form), "-evidence"
+        )
     ]
     weights = [sum(branch["counts"]) ** COUNT_POWER for branch in found]
     total = sum(weights) / min(len(found) / FULL_PROGRAM, 1)

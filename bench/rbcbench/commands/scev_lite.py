@@ -63,7 +63,7 @@ def driver() -> Path:
     return build / "bin/scev-lite-bench"
 
 
-def ask(*arguments: str | Path) -> Figures:
+def query(*arguments: str | Path) -> Figures:
     result = measure.run([driver(), *arguments])
     print(result.stderr, end="")
     return Counter(json.loads(result.stdout))
@@ -92,7 +92,7 @@ def report(claim: str, value: float, met: bool) -> None:
 def compare_loops(args: argparse.Namespace) -> None:
     rows: dict[str, Figures] = {}
     for program in corpus.selected_programs(args):
-        rows[program.name] = ask(prepared(program, "as written"))
+        rows[program.name] = query(prepared(program, "as written"))
     rows["total"] = total = sum(rows.values(), Figures())
     measure.print_table(
         ["program", "loops", "LLVM counts", "rbc counts"]
@@ -125,7 +125,7 @@ def compare_pairs(folder: Path) -> None:
             + [KERNELS / "dense.c", "-o", bitcode]
         )
         for form, passes in FORMS.items():
-            rows[layout, form] = ask("-pairs", run_passes(passes, bitcode, folder))
+            rows[layout, form] = query("-pairs", run_passes(passes, bitcode, folder))
     measure.print_table(
         ["layout", "loops", "pairs", "LLVM independent", "rbc independent"],
         ([*key, *both(row, "pairs")] for key, row in rows.items()),
@@ -139,7 +139,7 @@ def list_missed_pairs(args: argparse.Namespace) -> None:
     rows: dict[tuple[str, str], Figures] = {}
     for program in corpus.selected_programs(args):
         for form in FORMS:
-            rows[program.name, form] = ask("-pairs", prepared(program, form))
+            rows[program.name, form] = query("-pairs", prepared(program, form))
     rows["total", ""] = total = sum(rows.values(), Figures())
     measure.print_table(
         ["program", "loops", "pairs", "LLVM independent", "rbc independent"]
@@ -163,7 +163,7 @@ def build(source: str, transform: str, folder: Path) -> Path:
     return output
 
 
-def race(stock: Path, ours: Path, arguments: list[str], repetitions: int) -> float:
+def speed_up(stock: Path, ours: Path, arguments: list[str], repetitions: int) -> float:
     """The speed-up of an executable over stock's, whose output it must match."""
     outputs = set()
 
@@ -183,7 +183,7 @@ def time_transforms(folder: Path, repetitions: int) -> None:
     rows = []
     for kernel, transform in TRANSFORMS.items():
         stock, ours = (build("transforms", name, folder) for name in ("", transform))
-        gain = race(stock, ours, [kernel], repetitions)
+        gain = speed_up(stock, ours, [kernel], repetitions)
         rows.append([kernel, transform, f"{gain:.1f}x"])
     measure.print_table(["kernel", "transform", "speed-up"], rows, labels=2)
 
@@ -195,7 +195,7 @@ def time_columns(folder: Path, repetitions: int) -> None:
         rows.append([kernel])
         for size in COLUMN_SIZES:
             rounds = max(COLUMN_WORK // size**power, 1)
-            gain = race(stock, ours, [kernel, str(size), str(rounds)], repetitions)
+            gain = speed_up(stock, ours, [kernel, str(size), str(rounds)], repetitions)
             rows[-1].append(f"{gain:.2f}x")
     measure.print_table(["kernel", *(f"n = {size}" for size in COLUMN_SIZES)], rows)
 

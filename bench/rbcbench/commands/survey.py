@@ -39,9 +39,9 @@ TRACE_GRAIN_MICROSECONDS = 100
 # A job is repeated only until it has run for this long in all.
 ENOUGH_SECONDS = 0.15
 # How many times the CPU limit the other interfaces get, since they compile too.
-SLOWER_THAN_A_PASS = 10
+COMPILE_LIMIT_FACTOR = 10
 # The share of a shape's full size that jobs get if they optimise or export it all.
-HEAVY = 0.05
+REDUCED_SIZE = 0.05
 COUNTERS = {"rbc": "rbc-instrument<edges>", "llvm": "pgo-instr-gen,instrprof"}
 
 
@@ -62,7 +62,7 @@ def a_pass(name: str, file: str, peer: str = "", size: float = 1) -> Job:
     return Job(label, file, arguments, peer_label, ("opt", f"-passes={peer}"), size)
 
 
-def compile_with(name: str, option: str, peer: str, size: float = HEAVY) -> Job:
+def compile_with(name: str, option: str, peer: str, size: float = REDUCED_SIZE) -> Job:
     """A whole compile, beside stock clang's or beside rbc's without the option."""
     flag = option and f"-rbc-{option}"
     arguments = {"clang": f"{{load}} {flag and '-mllvm'} {flag}"}
@@ -74,7 +74,7 @@ def compile_with(name: str, option: str, peer: str, size: float = HEAVY) -> Job:
 
 def request(name: str, statement: str, peer: str = "", beside: str = "") -> Job:
     arguments = {"Python": statement}
-    return Job(name, "source.bc", arguments, peer, ("Python", beside), HEAVY)
+    return Job(name, "source.bc", arguments, peer, ("Python", beside), REDUCED_SIZE)
 
 
 def pausing(point: str, read: str = "pass") -> Job:
@@ -111,8 +111,8 @@ JOBS = [
     a_pass("print<rbc-regions>", "ssa.bc", "print<regions>"),
     a_pass("rbc-tail-duplicate", "ssa.bc"),
     a_pass("rbc-superblock", "ssa.bc"),
-    a_pass("print<rbc-schedule>", "ssa.bc", size=HEAVY),
-    a_pass("rbc", "source.bc", "default<O2>", HEAVY),
+    a_pass("print<rbc-schedule>", "ssa.bc", size=REDUCED_SIZE),
+    a_pass("rbc", "source.bc", "default<O2>", REDUCED_SIZE),
     compile_with("compile", "", "stock"),
     *(compile_with(f"only={name}", f"only={name}", "stock", 0) for name in TRANSFORMS),
     compile_with("write-plan", "write-plan=out.json", "rbc"),
@@ -205,7 +205,7 @@ class Timer:
         words = [arguments] if interface == "Python" else shlex.split(arguments)
         command = [*start(interface, self.modules.folder / file)]
         command += [re.sub(r"{(\w+)}", lambda m: self.value(m[1]), w) for w in words]
-        limit = self.cpu_limit * (1 if interface == "opt" else SLOWER_THAN_A_PASS)
+        limit = self.cpu_limit * (1 if interface == "opt" else COMPILE_LIMIT_FACTOR)
         first, seconds = self.once(command, limit)
         more = min(self.repetitions - 1, int(ENOUGH_SECONDS / seconds))
         costs = [first, *(self.once(command, limit)[0] for _ in range(more))]

@@ -1,4 +1,4 @@
-// Which blocks and edges does a usual iteration of a loop take?
+// Finds the blocks and edges that a usual iteration of a loop takes.
 
 #ifndef RBC_FREQUENTPATHLICM_FREQUENTPATH_H
 #define RBC_FREQUENTPATHLICM_FREQUENTPATH_H
@@ -37,7 +37,7 @@ public:
   /// How often the loop is entered from outside.
   double entries() const { return Entries; }
   /// How often control leaves the path but stays in the loop.
-  double departures() const { return Departures; }
+  double sideExits() const { return SideExits; }
 
 private:
   llvm::Loop &L;
@@ -45,7 +45,7 @@ private:
   llvm::DenseSet<std::pair<llvm::BasicBlock *, llvm::BasicBlock *>> Edges;
   double Iterations = 0;
   double Entries = 0;
-  double Departures = 0;
+  double SideExits = 0;
 };
 
 } // namespace rbc

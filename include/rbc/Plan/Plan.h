@@ -10,7 +10,7 @@
 
 namespace rbc {
 
-/// No step up in level gains this much for each second that it costs.
+/// A price above the gain per second of any step up in level.
 constexpr double HighestPrice = 1e18;
 
 /// What each level would cost in some code, and the instructions that would

@@ -66,8 +66,8 @@ struct ModulePlan {
   std::optional<RecordedFit> Fit;
 };
 
-/// What was fixed before a module's compile began. It is all that a compile
-/// takes from the clock, so the same directions give the same code.
+/// What was fixed before a module's compile began. Nothing else in a compile
+/// depends on the clock, so the same directions give the same code.
 struct Directions {
   /// The module's share of a program's budget, in the unit of that option.
   std::optional<double> Budget;

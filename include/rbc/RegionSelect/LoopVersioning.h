@@ -1,4 +1,4 @@
-// Frees hot loops from pointers that may alias, with a check at run time.
+// Versions hot loops on a run-time check that their pointers do not alias.
 
 #ifndef RBC_REGIONSELECT_LOOPVERSIONING_H
 #define RBC_REGIONSELECT_LOOPVERSIONING_H

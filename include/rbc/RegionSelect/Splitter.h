@@ -1,4 +1,5 @@
-// Finds where to cut a function whose regions want different levels.
+// Finds the blocks to outline from a function whose regions need different
+// levels.
 
 #ifndef RBC_REGIONSELECT_SPLITTER_H
 #define RBC_REGIONSELECT_SPLITTER_H

@@ -30,8 +30,8 @@ private:
 /// `rbc-superblock`: selects traces and leaves each with one entry.
 ///
 /// An inner loop with a short branch that often goes either way may do better
-/// with guards. So with PredicatedAttribute such a loop is deferred: it is only
-/// marked, and the machine's back end finishes it.
+/// with predication. So with PredicatedAttribute such a loop is deferred: it is
+/// only marked, and the machine's back end finishes it.
 class SuperblockPass : public llvm::PassInfoMixin<SuperblockPass> {
 public:
   enum Mode {

@@ -78,7 +78,7 @@ public:
   }
 
 private:
-  bool areAlwaysApart(llvm::Instruction &A, llvm::Instruction &B);
+  bool neverAlias(llvm::Instruction &A, llvm::Instruction &B);
 
   ScevLite &SL;
   llvm::AAResults &AA;

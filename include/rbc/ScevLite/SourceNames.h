@@ -1,4 +1,4 @@
-// What the source calls the things in the IR, for printers and remarks.
+// Source names and lines of IR values, for printers and remarks.
 
 #ifndef RBC_SCEVLITE_SOURCENAMES_H
 #define RBC_SCEVLITE_SOURCENAMES_H
@@ -10,7 +10,7 @@ namespace rbc {
 
 /// The variable that \p Pointer points into or was loaded from: by its debug
 /// information, or else by its name in the IR. Empty if it has neither.
-llvm::StringRef variableBehind(llvm::Value &Pointer);
+llvm::StringRef underlyingVariable(llvm::Value &Pointer);
 
 /// `FILE:LINE`, or an empty string.
 std::string fileAndLine(const llvm::DebugLoc &Location);

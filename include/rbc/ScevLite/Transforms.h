@@ -8,15 +8,16 @@
 
 namespace rbc {
 
-/// `scev-lite-exit-values`: computes what a loop leaves behind in closed form,
+/// `scev-lite-exit-values`: computes the exit values of a loop in closed form,
 /// and deletes the loop if nothing else needs it.
 struct ExitValuesPass : llvm::PassInfoMixin<ExitValuesPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);
 };
 
-/// `scev-lite-fold`: replaces comparisons that every iteration answers alike.
-/// It proves most before IndVarSimplify, and leaves branches to SimplifyCFG.
+/// `scev-lite-fold`: replaces comparisons that have the same result in every
+/// iteration. It proves most before IndVarSimplify, and leaves branches to
+/// SimplifyCFG.
 struct FoldComparisonsPass : llvm::PassInfoMixin<FoldComparisonsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);

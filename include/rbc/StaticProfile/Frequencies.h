@@ -1,4 +1,4 @@
-// How often does each block and edge of one function run?
+// The frequencies of the blocks and edges of one function.
 
 #ifndef RBC_STATICPROFILE_FREQUENCIES_H
 #define RBC_STATICPROFILE_FREQUENCIES_H

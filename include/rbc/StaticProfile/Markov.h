@@ -1,4 +1,4 @@
-// How often does a random walk through a graph visit each node?
+// Solves for how often a random walk through a graph visits each node.
 
 #ifndef RBC_STATICPROFILE_MARKOV_H
 #define RBC_STATICPROFILE_MARKOV_H

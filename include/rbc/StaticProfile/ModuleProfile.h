@@ -1,4 +1,4 @@
-// How often does each function and block of a module run, and how sure is that?
+// The execution counts of a module's functions and blocks, and their source.
 
 #ifndef RBC_STATICPROFILE_MODULEPROFILE_H
 #define RBC_STATICPROFILE_MODULEPROFILE_H
@@ -18,10 +18,11 @@ enum class ProfileKind {
   Sampled,      ///< -fprofile-sample-use.
 };
 
-/// What a function's counts rest on. Only Counted can show that code is cold.
+/// Where a function's counts come from. Only Counted can show that code is
+/// cold.
 enum class Evidence {
   Counted,   ///< The profile has a matching record.
-  Sampled,   ///< A sample profile covers it; silence there is weak evidence.
+  Sampled,   ///< A sample profile covers it, but may have missed it.
   Derived,   ///< No record, but it is reached only from code with counts.
   Estimated, ///< No record, and unknown code may call it; or no profile at all.
 };

@@ -1,4 +1,4 @@
-// How much of a profile's weight is lost because functions have changed?
+// Measures how much of a profile no longer matches, because functions changed.
 
 #ifndef RBC_STATICPROFILE_PROFILEFIT_H
 #define RBC_STATICPROFILE_PROFILEFIT_H

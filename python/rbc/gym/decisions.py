@@ -1,6 +1,6 @@
 # Gymnasium is optional, and these let the types check without it.
 # mypy: no-warn-unused-ignores, allow-subclassing-any
-"""Environments in which each action answers one question of a running pipeline."""
+"""Environments in which each action makes one decision of a running pipeline."""
 
 from abc import abstractmethod
 from collections.abc import Sequence

@@ -2,7 +2,7 @@
 // MemorySSA would name only the nearest one, which in such a loop is the
 // header's MemoryPhi, and building it would walk the whole function.
 
-#include "SteadyValues.h"
+#include "AlmostInvariants.h"
 #include "Reciprocal.h"
 #include "rbc/FrequentPathLICM/FrequentPathLICM.h"
 #include "rbc/ScevLite/SourceNames.h"
@@ -18,15 +18,16 @@ using namespace rbc;
 /// Per loop. Past it, memory counts as written on the frequent path.
 static constexpr unsigned MaxAliasQueries = 20000;
 
-SmallVector<Value *, 4> rbc::inputsOf(Instruction &I, const Steady &S) {
+SmallVector<Value *, 4> rbc::inputsOf(Instruction &I,
+                                      const AlmostInvariant &S) {
   switch (S.Kind) {
-  case Steady::Computed:
+  case AlmostInvariant::Computed:
     return SmallVector<Value *, 4>(I.operand_values());
-  case Steady::Carried:
+  case AlmostInvariant::Carried:
     return {};
-  case Steady::Copy:
+  case AlmostInvariant::Copy:
     return {S.Source};
-  case Steady::Divisor:
+  case AlmostInvariant::Divisor:
     return {I.getOperand(1)};
   }
   llvm_unreachable("unknown role");
@@ -48,7 +49,7 @@ bool rbc::onlySetsErrno(const Instruction &I) {
 
 std::string rbc::describe(Instruction &I) {
   if (Value *Pointer = getLoadStorePointerOperand(&I))
-    if (StringRef Name = variableBehind(*Pointer); !Name.empty())
+    if (StringRef Name = underlyingVariable(*Pointer); !Name.empty())
       return ((isa<LoadInst>(I) ? "load of '" : "store to '") + Name + "'")
           .str();
   const auto *Call = dyn_cast<CallBase>(&I);
@@ -108,14 +109,14 @@ static bool feedsItself(const Instruction &I, const Loop &L) {
 
 namespace {
 
-class SteadyFinder {
+class AlmostInvariantFinder {
 public:
-  SteadyFinder(const FrequentPath &Path, double Likely, AAResults &AA,
-               OptimizationRemarkEmitter &ORE, StringSet<> &Reported)
+  AlmostInvariantFinder(const FrequentPath &Path, double Likely, AAResults &AA,
+                        OptimizationRemarkEmitter &ORE, StringSet<> &Reported)
       : Path(Path), L(Path.loop()), Likely(Likely), AA(AA), ORE(ORE),
         Reported(Reported) {}
 
-  SteadyValues run();
+  AlmostInvariants run();
 
 private:
   void collectAccesses();
@@ -126,8 +127,8 @@ private:
                                ArrayRef<Instruction *> Writers) const;
   bool addIfReloaded(LoadInst &Load, ArrayRef<Instruction *> Writers);
   void addIfComputed(Instruction &I);
-  void addWithInputs(Instruction &I, Steady S);
-  bool isSteady(Value *V) const;
+  void addWithInputs(Instruction &I, AlmostInvariant S);
+  bool isAlmostInvariant(Value *V) const;
   bool mayWrite(Instruction &Writer, Instruction &Reader);
   Instruction *findErrnoConflict(CallInst &Call);
   bool mayTrap(Instruction &I) const;
@@ -145,12 +146,12 @@ private:
   bool HasScopes = false;
   bool MayFree = false;
   unsigned Queries = 0;
-  SteadyValues Found;
+  AlmostInvariants Found;
 };
 
 } // namespace
 
-void SteadyFinder::collectAccesses() {
+void AlmostInvariantFinder::collectAccesses() {
   for (BasicBlock *BB : L.blocks()) {
     bool Frequent = Path.contains(BB);
     for (Instruction &I : *BB) {
@@ -169,7 +170,8 @@ void SteadyFinder::collectAccesses() {
 }
 
 /// What \p I may pass on unchanged along the path. Empty if it computes.
-SmallVector<Value *, 2> SteadyFinder::copiedValues(Instruction &I) const {
+SmallVector<Value *, 2>
+AlmostInvariantFinder::copiedValues(Instruction &I) const {
   SmallVector<Value *, 2> Values;
   if (auto *Phi = dyn_cast<PHINode>(&I)) {
     for (auto [From, V] : zip(Phi->blocks(), Phi->incoming_values()))
@@ -184,7 +186,7 @@ SmallVector<Value *, 2> SteadyFinder::copiedValues(Instruction &I) const {
   return Values;
 }
 
-void SteadyFinder::addIfCarried(PHINode &Phi) {
+void AlmostInvariantFinder::addIfCarried(PHINode &Phi) {
   SmallSetVector<Instruction *, 4> Web;
   Web.insert(&Phi);
   for (unsigned Next = 0; Next < Web.size(); ++Next) {
@@ -200,28 +202,27 @@ void SteadyFinder::addIfCarried(PHINode &Phi) {
     }
   }
   for (Instruction *I : Web) {
-    Steady &S = Found[I];
-    S.Kind = I == &Phi ? Steady::Carried : Steady::Copy;
+    AlmostInvariant &S = Found[I];
+    S.Kind = I == &Phi ? AlmostInvariant::Carried : AlmostInvariant::Copy;
     S.Source = &Phi;
     S.Changes = true;
   }
 }
 
-void SteadyFinder::addIfCopy(PHINode &Phi) {
+void AlmostInvariantFinder::addIfCopy(PHINode &Phi) {
   SmallVector<Value *, 2> Values = copiedValues(Phi);
-  Steady S;
-  S.Kind = Steady::Copy;
+  AlmostInvariant S;
+  S.Kind = AlmostInvariant::Copy;
   S.Source = dyn_cast<Instruction>(Values.front());
   S.Changes = true;
-  if (all_equal(Values) && S.Source && isSteady(S.Source))
+  if (all_equal(Values) && S.Source && isAlmostInvariant(S.Source))
     addWithInputs(Phi, S);
 }
 
 /// The store that is the last to write what \p Load reads, on each way along
 /// the path from the header. Null if the ways differ, or one has no such store.
-StoreInst *
-SteadyFinder::findReachingStore(LoadInst &Load,
-                                ArrayRef<Instruction *> Writers) const {
+StoreInst *AlmostInvariantFinder::findReachingStore(
+    LoadInst &Load, ArrayRef<Instruction *> Writers) const {
   auto LastIn = [&](BasicBlock *BB, Instruction *End) -> Instruction * {
     // A block's writers are in order.
     for (Instruction *Writer : reverse(Writers))
@@ -257,32 +258,32 @@ SteadyFinder::findReachingStore(LoadInst &Load,
 }
 
 /// In unoptimised code a chain runs through local variables.
-bool SteadyFinder::addIfReloaded(LoadInst &Load,
-                                 ArrayRef<Instruction *> Writers) {
+bool AlmostInvariantFinder::addIfReloaded(LoadInst &Load,
+                                          ArrayRef<Instruction *> Writers) {
   StoreInst *Store = findReachingStore(Load, Writers);
   if (!Store)
     return false;
-  Steady S;
-  S.Kind = Steady::Copy;
+  AlmostInvariant S;
+  S.Kind = AlmostInvariant::Copy;
   S.Source = Store->getValueOperand();
   // Another loop's change may replace an instruction outside this one.
   if (auto *Source = dyn_cast<Instruction>(S.Source);
       Source && !L.contains(Source))
     return false;
-  if (!isSteady(S.Source))
+  if (!isAlmostInvariant(S.Source))
     return false;
   addWithInputs(Load, S);
   return true;
 }
 
-bool SteadyFinder::isSteady(Value *V) const {
+bool AlmostInvariantFinder::isAlmostInvariant(Value *V) const {
   if (L.isLoopInvariant(V))
     return true;
   const auto *It = Found.find(cast<Instruction>(V));
-  return It != Found.end() && It->second.Kind != Steady::Divisor;
+  return It != Found.end() && It->second.Kind != AlmostInvariant::Divisor;
 }
 
-bool SteadyFinder::mayWrite(Instruction &Writer, Instruction &Reader) {
+bool AlmostInvariantFinder::mayWrite(Instruction &Writer, Instruction &Reader) {
   // Most pairs in unoptimised code are of two local variables.
   Value *Written = getLoadStorePointerOperand(&Writer);
   Value *Read = getLoadStorePointerOperand(&Reader);
@@ -306,7 +307,7 @@ bool SteadyFinder::mayWrite(Instruction &Writer, Instruction &Reader) {
 
 /// Repeating a run of calls that set errno changes nothing, if nothing else on
 /// the path touches errno and control cannot leave in the middle of the run.
-Instruction *SteadyFinder::findErrnoConflict(CallInst &Call) {
+Instruction *AlmostInvariantFinder::findErrnoConflict(CallInst &Call) {
   for (Instruction *I : FrequentAccesses) {
     if (++Queries > MaxAliasQueries)
       return I;
@@ -328,7 +329,7 @@ Instruction *SteadyFinder::findErrnoConflict(CallInst &Call) {
 
 /// Trusts nothing about the operands: a repair sees values that the original
 /// never computed.
-bool SteadyFinder::mayTrap(Instruction &I) const {
+bool AlmostInvariantFinder::mayTrap(Instruction &I) const {
   auto *Load = dyn_cast<LoadInst>(&I);
   if (!Load)
     return I.mayReadOrWriteMemory() ||
@@ -340,8 +341,8 @@ bool SteadyFinder::mayTrap(Instruction &I) const {
          !isSafeToSpeculativelyExecute(Load);
 }
 
-void SteadyFinder::refuse(Instruction &I, StringRef Name, StringRef Why,
-                          Instruction &Obstacle) {
+void AlmostInvariantFinder::refuse(Instruction &I, StringRef Name,
+                                   StringRef Why, Instruction &Obstacle) {
   if (!ORE.allowExtraAnalysis(FrequentPathLICMPass::Name))
     return;
   std::string Subject = describe(I), InTheWay = describe(Obstacle);
@@ -355,7 +356,7 @@ void SteadyFinder::refuse(Instruction &I, StringRef Name, StringRef Why,
              << " on the frequent path " << Why);
 }
 
-void SteadyFinder::addWithInputs(Instruction &I, Steady S) {
+void AlmostInvariantFinder::addWithInputs(Instruction &I, AlmostInvariant S) {
   for (Value *V : inputsOf(I, S)) {
     auto *Input = Found.find(dyn_cast<Instruction>(V));
     if (Input == Found.end())
@@ -366,11 +367,12 @@ void SteadyFinder::addWithInputs(Instruction &I, Steady S) {
   Found.insert({&I, std::move(S)});
 }
 
-void SteadyFinder::addIfComputed(Instruction &I) {
-  Steady S;
-  if (!all_of(I.operand_values(), [&](Value *V) { return isSteady(V); })) {
-    S.Kind = Steady::Divisor;
-    if (!Reciprocal::canReplace(I) || !isSteady(I.getOperand(1)) ||
+void AlmostInvariantFinder::addIfComputed(Instruction &I) {
+  AlmostInvariant S;
+  if (!all_of(I.operand_values(),
+              [&](Value *V) { return isAlmostInvariant(V); })) {
+    S.Kind = AlmostInvariant::Divisor;
+    if (!Reciprocal::canReplace(I) || !isAlmostInvariant(I.getOperand(1)) ||
         isa<Constant>(I.getOperand(1)))
       return;
     if (!Reciprocal::shortensLatency(I) && feedsItself(I, L))
@@ -405,7 +407,7 @@ void SteadyFinder::addIfComputed(Instruction &I) {
   addWithInputs(I, std::move(S));
 }
 
-SteadyValues SteadyFinder::run() {
+AlmostInvariants AlmostInvariantFinder::run() {
   for (PHINode &Phi : Path.header()->phis())
     addIfCarried(Phi);
   collectAccesses();
@@ -423,9 +425,11 @@ SteadyValues SteadyFinder::run() {
   return std::move(Found);
 }
 
-SteadyValues rbc::findSteadyValues(const FrequentPath &Path,
-                                   double LikelyProbability, AAResults &AA,
-                                   OptimizationRemarkEmitter &ORE,
-                                   StringSet<> &Reported) {
-  return SteadyFinder(Path, LikelyProbability, AA, ORE, Reported).run();
+AlmostInvariants rbc::findAlmostInvariants(const FrequentPath &Path,
+                                           double LikelyProbability,
+                                           AAResults &AA,
+                                           OptimizationRemarkEmitter &ORE,
+                                           StringSet<> &Reported) {
+  return AlmostInvariantFinder(Path, LikelyProbability, AA, ORE, Reported)
+      .run();
 }

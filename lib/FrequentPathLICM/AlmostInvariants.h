@@ -1,7 +1,8 @@
-// Which values stay the same for as long as a loop keeps to its frequent path?
+// Finds the almost invariant values of a loop: those that stay the same for as
+// long as it keeps to its frequent path.
 
-#ifndef RBC_LIB_FREQUENTPATHLICM_STEADYVALUES_H
-#define RBC_LIB_FREQUENTPATHLICM_STEADYVALUES_H
+#ifndef RBC_LIB_FREQUENTPATHLICM_ALMOSTINVARIANTS_H
+#define RBC_LIB_FREQUENTPATHLICM_ALMOSTINVARIANTS_H
 
 #include "rbc/FrequentPathLICM/FrequentPath.h"
 #include "llvm/ADT/MapVector.h"
@@ -15,13 +16,14 @@ class OptimizationRemarkEmitter;
 
 namespace rbc {
 
-/// What is known of one steady instruction.
-struct Steady {
+/// What is known of one almost invariant instruction.
+struct AlmostInvariant {
   enum Role {
-    Computed, ///< Its operands and the memory that it reads are steady.
+    Computed, ///< Its operands and the memory that it reads are almost
+              ///< invariant.
     Carried,  ///< A header phi that the path hands back unchanged.
     Copy,     ///< A phi, select or load that yields Source on the path.
-    Divisor,  ///< A division, of which only the divisor is steady.
+    Divisor,  ///< A division, of which only the divisor is almost invariant.
   };
 
   Role Kind = Computed;
@@ -37,17 +39,18 @@ struct Steady {
 };
 
 /// Each instruction comes after its inputs.
-using SteadyValues = llvm::MapVector<llvm::Instruction *, Steady>;
+using AlmostInvariants = llvm::MapVector<llvm::Instruction *, AlmostInvariant>;
 
 /// \p Reported has the function's missed remarks so far, so that none repeats.
-SteadyValues findSteadyValues(const FrequentPath &Path,
-                              double LikelyProbability, llvm::AAResults &AA,
-                              llvm::OptimizationRemarkEmitter &ORE,
-                              llvm::StringSet<> &Reported);
+AlmostInvariants findAlmostInvariants(const FrequentPath &Path,
+                                      double LikelyProbability,
+                                      llvm::AAResults &AA,
+                                      llvm::OptimizationRemarkEmitter &ORE,
+                                      llvm::StringSet<> &Reported);
 
-/// The values that must be steady for \p I to be.
+/// The values that must be almost invariant for \p I to be.
 llvm::SmallVector<llvm::Value *, 4> inputsOf(llvm::Instruction &I,
-                                             const Steady &S);
+                                             const AlmostInvariant &S);
 
 /// The chance that \p Select yields its true value; one half without weights.
 double chanceOfTrue(const llvm::SelectInst &Select);
