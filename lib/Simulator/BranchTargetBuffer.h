@@ -20,22 +20,19 @@ public:
   bool notTaken(uint32_t Branch) {
     uint32_t &Entry = Entries[Branch & Mask];
     uint32_t Counter = Entry - Branch * States;
-    // Absent, or already at 0.
-    if (Counter - 1 >= Highest)
-      return false;
-    --Entry;
-    return Counter >= WeaklyTaken;
+    // These counters follow the outcomes that the host, too, cannot predict. So
+    // they are updated without a branch.
+    Entry -= Counter - 1 < Highest;
+    return Counter - WeaklyTaken <= Highest - WeaklyTaken;
   }
 
   bool taken(uint32_t Branch) {
     uint32_t &Entry = Entries[Branch & Mask];
     uint32_t Counter = Entry - Branch * States;
-    if (Counter > Highest) {
-      Entry = Branch * States + WeaklyTaken;
-      return true;
-    }
-    Entry += Counter != Highest;
-    return Counter < WeaklyTaken;
+    uint32_t Next =
+        Counter > Highest ? WeaklyTaken : Counter + (Counter != Highest);
+    Entry = Branch * States + Next;
+    return Counter - WeaklyTaken > Highest - WeaklyTaken;
   }
 
   /// An indirect jump or call is predicted to go where it last went.

@@ -7,8 +7,11 @@ MemorySystem::MemorySystem(const Description &MD)
     : Instructions(MD.InstructionCache), Data(MD.DataCache), MD(MD),
       Prefetches(MD.Prefetches), LineBytes(MD.DataCache.Line),
       TracksDirty(MD.DataCache.WriteBack || MD.Level2Cache.Size),
-      IsSimple(!TracksDirty && !MD.OutstandingMisses &&
-               Prefetches == Prefetcher::None),
+      Kind(Prefetches == Prefetcher::Stride ? MemoryKind::WithStrides
+           : TracksDirty || MD.OutstandingMisses ||
+                   Prefetches != Prefetcher::None
+               ? MemoryKind::General
+               : MemoryKind::Simple),
       Level2(MD.Level2Cache), DataStates(Data.numSlots()),
       Level2Dirty(Level2.numSlots()), Misses(MD.OutstandingMisses) {}
 

@@ -8,15 +8,23 @@
 
 namespace rbc::machine {
 
+enum class MemoryKind {
+  /// The time of an access does not matter, nor its order among the fetches: a
+  /// hit only marks its line as used, and a miss costs its penalty.
+  Simple,
+  General,
+  /// Even a hit trains the prefetcher.
+  WithStrides,
+};
+
 /// Each function takes the current cycle, advances it by the cycles for which
 /// the pipeline stops, and adds those and its events to a tally.
 class MemorySystem {
 public:
   explicit MemorySystem(const Description &MD);
 
-  /// Whether the time of an access does not matter, nor its order among the
-  /// fetches: a hit only marks its line as used, and a miss costs its penalty.
-  bool isSimple() const { return IsSimple; }
+  MemoryKind kind() const { return Kind; }
+
   /// Does the work of access() for a simple machine.
   void accessSimply(uint64_t Address, uint64_t &Now, Tally &Counted) {
     if (LLVM_LIKELY(Data.use(Data.lineOf(Address))))
@@ -46,6 +54,8 @@ public:
     LineState &State = DataStates[Slot];
     State.IsDirty |= IsWrite && TracksDirty;
     uint64_t Arrival = State.Arrival;
+    if (Arrival <= Now)
+      allowHint(Slot);
     if (LLVM_UNLIKELY(State.IsPrefetched)) {
       State.IsPrefetched = false;
       IsNew = true;
@@ -60,25 +70,23 @@ public:
     return Arrival;
   }
 
-  /// Does the work of access() if that would neither stall nor count anything.
-  /// Otherwise it changes nothing, and gives false.
-  [[gnu::always_inline]] bool accessQuietly(uint64_t Address, bool IsWrite,
-                                            uint32_t Site, uint64_t Now) {
-    uint32_t Slot = Data.find(Data.lineOf(Address));
-    if (LLVM_UNLIKELY(Slot == Cache::Absent))
+  /// Does the work of access() if the line has a hint, and nothing is to be
+  /// prefetched. Otherwise it returns false, and the access must be made again.
+  /// \p Time is from Cache::reserveTimes().
+  template <MemoryKind Caches>
+  [[gnu::always_inline]] bool accessByHint(uint64_t Address,
+                                           Cache::Allows Needed, uint32_t Site,
+                                           uint64_t Time) {
+    if (!Data.touchByHint(
+            Data.lineOf(Address),
+            Caches == MemoryKind::Simple ? Cache::Writing : Needed, Time))
       return false;
-    LineState &State = DataStates[Slot];
-    if (LLVM_UNLIKELY(State.IsPrefetched || State.Arrival > Now))
+    if (Caches != MemoryKind::WithStrides)
+      return true;
+    Stream &Last = Streams[Site % NumStreams], Next = Last.after(Address);
+    if (LLVM_UNLIKELY(continues(Last, Next)) && !Data.hasHint(lineAhead(Next)))
       return false;
-    if (Prefetches == Prefetcher::Stride) {
-      Stream &Last = Streams[Site % NumStreams], Next = Last.after(Address);
-      if (LLVM_UNLIKELY(continues(Last, Next)) &&
-          Data.find(lineAhead(Next)) == Cache::Absent)
-        return false;
-      Last = Next;
-    }
-    Data.touch(Slot);
-    State.IsDirty |= IsWrite & TracksDirty;
+    Last = Next;
     return true;
   }
 
@@ -105,6 +113,13 @@ private:
   };
   static constexpr unsigned NumStreams = 256;
 
+  /// For a line that has arrived and been used. The first write must be seen.
+  void allowHint(uint32_t Slot) {
+    Data.setHint(Slot, DataStates[Slot].IsDirty || !TracksDirty
+                           ? Cache::Writing
+                           : Cache::Reading);
+  }
+
   /// An instruction prefetches when it enters a line by the same stride that it
   /// last took.
   bool continues(Stream Last, Stream Next) const {
@@ -113,7 +128,7 @@ private:
         Next.Stride == Last.Stride ? Next.Address ^ Last.Address : 0;
     return Moved >= LineBytes;
   }
-  uint64_t lineAhead(Stream S) const {
+  [[gnu::always_inline]] uint64_t lineAhead(Stream S) const {
     // A stride within a line would fetch too little ahead.
     int64_t Line = LineBytes;
     int64_t Step =
@@ -138,7 +153,8 @@ private:
   const Description &MD;
   Prefetcher Prefetches;
   unsigned LineBytes;
-  bool TracksDirty, IsSimple;
+  bool TracksDirty;
+  MemoryKind Kind;
   Cache Level2;
   /// By slot.
   std::vector<LineState> DataStates;

@@ -8,52 +8,77 @@
 namespace rbc::machine {
 
 /// A 2-bit saturating counter, which starts as weakly false.
-class Counter {
-public:
-  bool predicts() const { return Value >= 2; }
-  void learn(bool Outcome) {
-    Value += (Outcome & (Value != 3)) - (!Outcome & (Value != 0));
-  }
+enum class Counter : uint16_t { Lowest, WeaklyFalse, WeaklyTrue, Highest };
 
-private:
-  uint16_t Value = 1;
+constexpr bool predicts(Counter C) { return C >= Counter::WeaklyTrue; }
+constexpr Counter trained(Counter C, bool Outcome) {
+  return Counter(int(C) + (Outcome & (C != Counter::Highest)) -
+                 (!Outcome & (C != Counter::Lowest)));
+}
+
+/// The next state of a tournament predictor's counters for one branch.
+struct alignas(8) TournamentStep {
+  /// The branch's own counter, plus 4 times the one that chooses.
+  uint16_t Own;
+  Counter Global;
+  uint16_t IsWrong;
 };
 
+/// Follows the global counter or the branch's own, whichever has been right
+/// more often when they differed.
+constexpr TournamentStep stepTournament(unsigned Own, Counter Global,
+                                        bool IsTaken) {
+  Counter Local = Counter(Own % 4), PrefersGlobal = Counter(Own / 4);
+  bool LocalWrong = predicts(Local) != IsTaken;
+  bool GlobalWrong = predicts(Global) != IsTaken;
+  bool IsWrong = predicts(PrefersGlobal) ? GlobalWrong : LocalWrong;
+  if (LocalWrong != GlobalWrong)
+    PrefersGlobal = trained(PrefersGlobal, LocalWrong);
+  return {uint16_t(int(trained(Local, IsTaken)) + 4 * int(PrefersGlobal)),
+          trained(Global, IsTaken), IsWrong};
+}
+
 /// A branch is known by its address in instructions. Each function records an
-/// outcome, and gives whether it was mispredicted.
+/// outcome, and returns whether it was mispredicted.
 class HistoryPredictor {
 public:
   explicit HistoryPredictor(const Description &MD)
       : IndexMask(MD.PredictorEntries - 1),
-        HistoryMask((1u << MD.HistoryBits) - 1), Global(MD.PredictorEntries),
-        Local(MD.PredictorEntries), PrefersGlobal(MD.PredictorEntries) {}
-
-  bool gshare(uint32_t Branch, bool IsTaken) {
-    Counter &C = Global[(Branch ^ History) & IndexMask];
-    bool Wrong = C.predicts() != IsTaken;
-    C.learn(IsTaken);
-    History = (History << 1 | IsTaken) & HistoryMask;
-    return Wrong;
+        HistoryMask((1u << MD.HistoryBits) - 1),
+        Global(MD.PredictorEntries, Counter::WeaklyFalse),
+        PerBranch(MD.PredictorEntries, (1 + 4) * int(Counter::WeaklyFalse)) {
+    for (unsigned N = 0; N != Steps.size(); ++N)
+      Steps[N] = stepTournament(N / 4 % 16, Counter(N % 4), N / 64);
   }
 
-  /// Follows gshare or the branch's own counter, whichever has been right more
-  /// often when they differed.
-  bool tournament(uint32_t Branch, bool IsTaken) {
-    Counter &Own = Local[Branch & IndexMask];
-    bool LocalWrong = Own.predicts() != IsTaken;
-    Own.learn(IsTaken);
-    bool GlobalWrong = gshare(Branch, IsTaken);
-    if (LocalWrong == GlobalWrong)
-      return LocalWrong;
-    Counter &Chooser = PrefersGlobal[Branch & IndexMask];
-    bool Wrong = Chooser.predicts() ? GlobalWrong : LocalWrong;
-    Chooser.learn(LocalWrong);
-    return Wrong;
+  bool gshare(uint32_t Branch, bool IsTaken) {
+    Counter &C = advance(Branch, IsTaken);
+    return predicts(std::exchange(C, trained(C, IsTaken))) != IsTaken;
+  }
+
+  [[gnu::always_inline]] bool tournament(uint32_t Branch, bool IsTaken) {
+    uint16_t &Own = PerBranch[Branch & IndexMask];
+    Counter &Shared = advance(Branch, IsTaken);
+    const TournamentStep &Step =
+        Steps[size_t(Shared) + 4 * size_t(Own) + 64 * IsTaken];
+    Own = Step.Own;
+    Shared = Step.Global;
+    return Step.IsWrong;
   }
 
 private:
+  /// Adds to the history, and returns the counter that it chose before.
+  Counter &advance(uint32_t Branch, bool IsTaken) {
+    uint32_t Before =
+        std::exchange(History, (History << 1 | IsTaken) & HistoryMask);
+    return Global[(Branch ^ Before) & IndexMask];
+  }
+
   uint32_t IndexMask, HistoryMask, History = 0;
-  std::vector<Counter> Global, Local, PrefersGlobal;
+  std::vector<Counter> Global;
+  std::vector<uint16_t> PerBranch;
+  /// stepTournament() for all arguments, which spares the host its branches.
+  std::array<TournamentStep, 128> Steps;
 };
 
 /// A ring, in which a deep call overwrites the oldest return address.

@@ -42,12 +42,21 @@ static void addTransition(const Transition &T, const Pipeline &From,
 
 Statistics Timing::statistics() {
   settleMemos();
-  for (Path &P : Paths)
-    if (P.Mispredicts) {
-      Tally &Exit = P.Block->Counted[P.Code.size() - 1];
-      Exit.Events[Mispredict] += P.Mispredicts;
-      Exit.Stalls[MispredictStall] += P.Mispredicts * MispredictPenalty;
-    }
+  for (Path &P : Paths) {
+    auto Count = [&](uint32_t Address, uint64_t Mispredicts) {
+      Tally &Counted = P.Block->Counted[Address - P.Block->Address];
+      Counted.Events[Mispredict] += Mispredicts;
+      Counted.Stalls[MispredictStall] += Mispredicts * MispredictPenalty;
+    };
+    for (Path::Branch Passed : P.NotTaken)
+      Count(Passed.Address, Passed.Mispredicts);
+    if (!P.IsTaken)
+      continue;
+    Count(P.Last, P.Mispredicts);
+    P.Block->Counted[P.Code.size() - 1].Events[Prediction] +=
+        P.PredictedReturns;
+  }
+
   DenseMap<const BlockTiming *, SmallVector<const Transition *>> Taken;
   for (const Transition &T : Transitions)
     if (T.Runs)

@@ -12,7 +12,7 @@ static constexpr uint64_t CheckpointInterval = 1 << 28;
 Timing::Timing(ArrayRef<Routine> Routines, const Image &Loaded,
                const Description &MD, const RunOptions &Opts)
     : MispredictPenalty(MD.MispredictPenalty), Branches(MD.PredictorEntries),
-      Memory(MD), History(MD), Returns(MD.ReturnStackEntries),
+      History(MD), Returns(MD.ReturnStackEntries), Memory(MD),
       HasMarkers(Loaded.uses(StartMarker)), Loaded(Loaded), MD(MD), Opts(Opts),
       BlockAddresses(placeCode(Routines)) {
   number(Pipeline(MD));
@@ -57,14 +57,19 @@ BlockTiming &Timing::timingOf(const Routine &R, unsigned Number) {
     for (Operand O : I.sources())
       if (std::optional<Reg> X = O.readsRegister())
         Own.Registers.push_back(*X);
+    uint64_t Mask = 0;
+    for (Reg X : drop_begin(Own.Registers, First))
+      Mask |= PendingLoads::maskOf(X);
     uint64_t Address = (Own.Address + Position) * InstructionBytes;
     if (I.isAccess())
-      Own.Accesses.push_back(2 * (Own.Address + Position) +
-                             (I.Op == Opcode::Store));
+      Own.Accesses.push_back(
+          {uint32_t(Own.Address + Position),
+           I.Op == Opcode::Store ? Cache::Writing : Cache::Reading});
     bool StartsLine = MD.InstructionCache.Size &&
                       (!Position || Address % MD.InstructionCache.Line == 0);
     Own.Steps.push_back({kindOf(I), StartsLine,
-                         uint8_t(Own.Registers.size() - First), 1, First});
+                         uint8_t(Own.Registers.size() - First), 1, First,
+                         Mask});
   }
   uint8_t Skip = 1;
   for (Step &S : reverse(Own.Steps)) {
@@ -101,7 +106,6 @@ Path &Timing::addPath(const Routine &R, unsigned Number, unsigned Length,
   P.Block = &timingOf(R, Number);
   P.Code = ArrayRef(R.Blocks[Number].Code).take_front(Length);
   P.IsTaken = IsTaken;
-  P.Exit = IsTaken ? kindOf(P.Code.back()) : Step::Plain;
 
   uint32_t First = P.Block->Address;
   P.Last = First + Length - 1;
@@ -109,17 +113,21 @@ Path &Timing::addPath(const Routine &R, unsigned Number, unsigned Length,
   if (MD.InstructionCache.Size && Length && !CodeFits) {
     const Cache &Code = Memory.Instructions;
     P.FirstLine = Code.lineOf(uint64_t(First) * InstructionBytes);
-    P.NumLines =
-        Code.lineOf(uint64_t(P.Last) * InstructionBytes) + 1 - P.FirstLine;
+    P.EndLine = Code.lineOf(uint64_t(P.Last) * InstructionBytes) + 1;
   }
-  for (auto [Position, I] : enumerate(P.Code.drop_back(IsTaken))) {
-    P.NumAccesses += I.isAccess() && MD.DataCache.Size;
+  for (const Step &S : ArrayRef(P.Block->Steps).take_front(Length))
+    P.Registers |= S.Registers;
+  if (MD.DataCache.Size)
+    P.Accesses =
+        ArrayRef(P.Block->Accesses)
+            .take_front(count_if(P.Code, std::mem_fn(&Instr::isAccess)));
+  for (auto [Position, I] : enumerate(P.Code.drop_back(IsTaken)))
     if (I.Op == Opcode::Branch && MD.Predicts != Predictor::Perfect)
-      P.NotTaken.push_back(First + Position);
-  }
-  P.EndsInCall = IsTaken && P.Code.back().isCall();
-  if (P.EndsInCall && !P.Code.back().isIndirect())
+      P.NotTaken.push_back({uint32_t(First + Position)});
+  if (IsTaken && P.Code.back().isCall() && !P.Code.back().isIndirect())
     P.Library = libraryCalledBy(P.Code.back());
+  P.PushesReturn =
+      IsTaken && P.Code.back().Op == Opcode::Call && MD.ReturnStackEntries;
   P.Leave = handlerFor(P);
   return P;
 }
@@ -161,6 +169,7 @@ Transition Timing::workOut(const Path &P, uint32_t From) {
 
 /// Puts the transition from the current state into one of \p P's memos.
 void Timing::recall(Path &P, unsigned Memo) {
+  P.HasRun = true;
   Transition *&T = P.Transitions[Memo];
   if (T)
     T->Runs += P.Memos[Memo].Runs;

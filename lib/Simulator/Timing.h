@@ -12,6 +12,7 @@
 #include "BranchTargetBuffer.h"
 #include "Image.h"
 #include "MemorySystem.h"
+#include "PendingLoads.h"
 #include "Predictors.h"
 #include "rbc/Simulator/Simulator.h"
 #include <deque>
@@ -32,6 +33,8 @@ struct Step {
   uint8_t Skip;
   /// In BlockTiming::Registers: those that it writes, and then those it reads.
   uint32_t FirstRegister;
+  /// The same, by PendingLoads::maskOf().
+  uint64_t Registers;
 };
 
 struct BlockTiming {
@@ -41,10 +44,19 @@ struct BlockTiming {
   uint32_t Address;
   std::vector<Step> Steps;
   std::vector<uint16_t> Registers;
-  /// For each load and store: twice its address, plus 1 for a store.
-  std::vector<uint32_t> Accesses;
+  struct Access {
+    /// The address of the load or store.
+    uint32_t Site;
+    Cache::Allows Needs;
+  };
+  std::vector<Access> Accesses;
   /// By instruction: all that Transition::Each does not have.
   std::vector<Tally> Counted;
+
+  llvm::ArrayRef<uint16_t> registersOf(unsigned Position) const {
+    return {Registers.data() + Steps[Position].FirstRegister,
+            Steps[Position].NumRegisters};
+  }
 };
 
 /// A path from one state of the pipeline, apart from misses and mispredictions.
@@ -74,6 +86,10 @@ struct alignas(64) Path {
   struct Memo {
     uint32_t From = ~0u, To = 0, Cycles = 0, Runs = 0;
   };
+  struct Branch {
+    uint32_t Address;
+    uint64_t Mispredicts = 0;
+  };
   /// Translated code calls this as it leaves the block, with the address of
   /// each load and store, and the target of an indirect jump, call or return.
   using Handler = void(Path *, const uint64_t *Addresses, uint64_t Target);
@@ -83,23 +99,28 @@ struct alignas(64) Path {
   std::array<Memo, NumMemos> Memos;
   Timing *Owner;
   /// The lines of the instruction cache that a fast pass touches.
-  uint32_t FirstLine = 0, NumLines = 0;
-  uint32_t NumAccesses = 0;
+  uint32_t FirstLine = 0, EndLine = 0;
+  /// Those of all its steps.
+  uint64_t Registers = 0;
+  /// Empty on a machine without a data cache.
+  llvm::ArrayRef<BlockTiming::Access> Accesses;
   /// The address, in instructions, of the last one.
   uint32_t Last = 0;
-  bool EndsInCall = false;
-  /// How often a fast pass has mispredicted the last instruction.
-  uint64_t Mispredicts = 0;
-  /// The addresses of the branches that it passes.
-  llvm::SmallVector<uint32_t, 4> NotTaken;
+  /// How often a fast pass has mispredicted the last instruction, and how often
+  /// it has taken that from the return stack.
+  uint64_t Mispredicts = 0, PredictedReturns = 0;
+  /// The branches that it passes.
+  llvm::SmallVector<Branch, 2> NotTaken;
 
   std::array<Transition *, NumMemos> Transitions = {};
   BlockTiming *Block;
-  /// The kind of its last instruction if that transfers control, or else Plain.
-  Step::Kind Exit;
   llvm::ArrayRef<Instr> Code;
   /// Whether the last instruction transfers control.
   bool IsTaken;
+  /// Whether that is a call which uses the return stack, if it stays within the
+  /// program.
+  bool PushesReturn = false;
+  bool HasRun = false;
   /// The library function that it calls directly, if any.
   LibraryEntry *Library = nullptr;
   Handler *Leave;
@@ -128,8 +149,17 @@ public:
   uint64_t Link = 0;
 
 private:
-  /// How a path ends. The last is any that needs transfer().
-  enum Ending { Direct, Conditional, Indirect, Special };
+  /// How a path ends. Without a return stack, direct calls and returns are
+  /// Direct.
+  enum Ending {
+    Direct,
+    Conditional,
+    IndirectJump,
+    Call,
+    IndirectCall,
+    LibraryCall,
+    Return
+  };
 
   // Timing.cpp: paths, and their transitions.
   BlockTiming &timingOf(const Routine &R, unsigned Number);
@@ -145,38 +175,61 @@ private:
                   (!Opts.MeasuresFunctions || MeasuredFrame);
   }
 
-  // TimingFast.cpp: the usual pass, in which nothing misses.
+  // TimingFast.cpp: the usual pass.
   bool hasMemo(const Path &P) const {
     return P.Memos[State % Path::NumMemos].From == State;
   }
   bool touchCode(const Path &P);
-  void finishFast(Path &P, uint64_t Stalls);
-  void countMispredict(const Path &P, uint32_t Branch);
-  static void passQuietly(Path *P, const uint64_t *Addresses, uint64_t Target);
-  void missCaches(Path &P, const uint64_t *Addresses);
-  template <Ending Kind>
+  template <Predictor Predicts, Ending Kind>
+  void finishFast(Path &P, uint64_t Target, unsigned Predicted);
+  void missSimply(Path &P, const uint64_t *Addresses, unsigned FirstAccess);
+  template <MemoryKind Caches>
+  unsigned timeAccesses(Path &P, const uint64_t *Addresses,
+                        unsigned FirstAccess);
+  template <MemoryKind Caches, Predictor Predicts, Ending Kind>
+  static void passWithStalls(Path *P, const uint64_t *Addresses,
+                             uint64_t Target, unsigned FirstAccess);
+  static void passAfterRecall(Path *P, const uint64_t *Addresses,
+                              uint64_t Target);
+  template <MemoryKind Caches, Predictor Predicts, Ending Kind>
   static void passFast(Path *P, const uint64_t *Addresses, uint64_t Target);
+  Ending endingOf(const Path &P) const;
   Path::Handler *handlerFor(const Path &P) const;
 
   // TimingSteps.cpp: any pass on any machine, one instruction after another.
   static void passInSteps(Path *P, const uint64_t *Addresses, uint64_t Target);
-  /// The accesses before \p Undone have been made.
-  static void finishInSteps(Path *P, const uint64_t *Addresses, uint64_t Target,
-                            const uint64_t *Undone);
   template <bool IsObserved>
-  void takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target,
-                 const uint64_t *Undone);
-  [[gnu::always_inline]] bool mispredictsBranch(const Path &P, uint32_t Address,
+  void takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target);
+  [[gnu::always_inline]] void access(const BlockTiming &B, unsigned Position,
+                                     uint64_t Address, uint64_t &Now,
+                                     Tally &Counted) {
+    bool IsLoad = B.Steps[Position].Is == Step::Load;
+    uint64_t Arrival =
+        Memory.access(Address, !IsLoad, B.Address + Position, Now, Counted);
+    if (LLVM_UNLIKELY(Arrival > Now) && IsLoad)
+      Late.add(B.registersOf(Position).front(),
+               Arrival + MD.operation(OpClass::Load).Latency, Now);
+  }
+  [[gnu::always_inline]] bool mispredictsBranch(Predictor Predicts,
+                                                const Path &P, uint32_t Address,
                                                 bool IsTaken) {
-    if (MD.Predicts == Predictor::Tournament)
+    if (Predicts == Predictor::Tournament)
       return History.tournament(Address, IsTaken);
-    if (MD.Predicts == Predictor::Gshare)
+    if (Predicts == Predictor::Gshare)
       return History.gshare(Address, IsTaken);
-    if (MD.Predicts == Predictor::Btb)
+    if (Predicts == Predictor::Btb)
       return IsTaken ? Branches.taken(Address) : Branches.notTaken(Address);
     uint32_t First = P.Block->Address;
-    return MD.Predicts == Predictor::Static &&
+    return Predicts == Predictor::Static &&
            IsTaken != (targetOf(P, P.Code[Address - First]) <= First);
+  }
+  bool mispredictsTarget(Predictor Predicts, const Path &P, uint64_t Target) {
+    return Predicts == Predictor::Static ||
+           (Predicts != Predictor::Perfect && Branches.wentTo(P.Last, Target));
+  }
+  void pushReturnAddress(const Path &P) {
+    if (P.PushesReturn)
+      Returns.push(Link = (uint64_t(P.Last) + 1) * InstructionBytes);
   }
   void transfer(const Path &P, uint64_t Target, uint64_t &Now, Tally &Counted);
   void callLibrary(LibraryEntry &Callee, uint32_t Site, uint64_t &Now,
@@ -197,12 +250,10 @@ private:
   uint32_t State = 0;
   unsigned MispredictPenalty;
   BranchTargetBuffer Branches;
-  MemorySystem Memory;
   HistoryPredictor History;
   ReturnStack Returns;
-  /// By register: when a load that missed will have its value; and the latest.
-  std::array<uint64_t, FirstVirtual> ReadyAt = {};
-  uint64_t AllReadyAt = 0;
+  MemorySystem Memory;
+  PendingLoads Late;
 
   /// The latest call of a library function.
   struct {

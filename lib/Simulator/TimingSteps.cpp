@@ -44,7 +44,7 @@ LibraryEntry *Timing::libraryAt(uint64_t Target) {
 
 void Timing::callLibrary(LibraryEntry &Callee, uint32_t Site, uint64_t &Now,
                          Tally &Counted) {
-  MemorySystem::waitUntil(AllReadyAt, Now, Counted);
+  Late.waitForAll(Now, Counted);
   unsigned Cost = Callee.second.CyclesPerCall;
   Calling = {IsMeasuring ? &Callee.second.Use : &IgnoredUse, &Counted, Site};
   ++Calling.Use->Calls;
@@ -64,8 +64,7 @@ void Timing::transfer(const Path &P, uint64_t Target, uint64_t &Now,
   const Instr &I = P.Code.back();
   LibraryEntry *Callee = P.Library;
   if (I.isIndirect()) {
-    if (MD.Predicts == Predictor::Static ||
-        (MD.Predicts != Predictor::Perfect && Branches.wentTo(P.Last, Target)))
+    if (mispredictsTarget(MD.Predicts, P, Target))
       mispredict(MispredictPenalty, Now, Counted);
     if (I.isCall())
       Callee = libraryAt(Target);
@@ -75,7 +74,7 @@ void Timing::transfer(const Path &P, uint64_t Target, uint64_t &Now,
   if (!MD.ReturnStackEntries)
     return;
   if (I.Op == Opcode::Call) {
-    Returns.push(Link = (uint64_t(P.Last) + 1) * InstructionBytes);
+    pushReturnAddress(P);
   } else if (I.Op == Opcode::Return && Target) {
     ++Counted.Events[Prediction];
     if (Returns.pop() != Target)
@@ -91,8 +90,7 @@ static StallCycles since(const StallCycles &Before, StallCycles After) {
 
 template <bool IsObserved>
 [[gnu::always_inline]] inline void
-Timing::takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target,
-                  const uint64_t *Undone) {
+Timing::takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target) {
   unsigned Memo = State % Path::NumMemos;
   if (LLVM_UNLIKELY(P.Memos[Memo].From != State))
     recall(P, Memo);
@@ -112,30 +110,22 @@ Timing::takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target,
     uint64_t Now = Origin + Offset;
     if (S.StartsLine)
       Memory.fetch(uint64_t(Address) * InstructionBytes, Now, Counted);
-    if (LLVM_UNLIKELY(Now < AllReadyAt))
-      for (Reg X :
-           ArrayRef(B.Registers.data() + S.FirstRegister, S.NumRegisters))
-        MemorySystem::waitUntil(ReadyAt[X], Now, Counted);
+    if (LLVM_UNLIKELY(S.Registers & Late.mask()))
+      Late.wait(B.registersOf(Position), Now, Counted);
     Executed E{B.In, B.Number, Position, uint64_t(Address) * InstructionBytes,
                Now};
 
     if (S.Is == Step::Load || S.Is == Step::Store) {
       if (uint64_t Virtual = *Addresses++; Virtual == space::Nullified) {
         --Counted.Events[DataLookup];
-      } else if (Addresses > Undone) {
+      } else {
         E.Accessed = physicalAddress(Virtual);
-        uint64_t Arrival = MD.DataCache.Size
-                               ? Memory.access(*E.Accessed, S.Is == Step::Store,
-                                               Address, Now, Counted)
-                               : 0;
-        if (LLVM_UNLIKELY(Arrival > Now) && S.Is == Step::Load) {
-          uint64_t Ready = Arrival + MD.operation(OpClass::Load).Latency;
-          ReadyAt[B.Registers[S.FirstRegister]] = Ready;
-          AllReadyAt = std::max(AllReadyAt, Ready);
-        }
+        if (MD.DataCache.Size)
+          access(B, Position, *E.Accessed, Now, Counted);
       }
     } else if (S.Is == Step::Branch) {
-      if (mispredictsBranch(P, Address, P.IsTaken && Position + 1 == End))
+      if (mispredictsBranch(MD.Predicts, P, Address,
+                            P.IsTaken && Position + 1 == End))
         mispredict(MispredictPenalty, Now, Counted);
     } else if (S.Is == Step::Transfer) {
       transfer(P, Target, Now, Counted);
@@ -145,7 +135,7 @@ Timing::takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target,
       observe(E, P, T, Target);
     }
     Origin = Now - Offset;
-    Position += IsObserved || Now < AllReadyAt ? 1 : S.Skip;
+    Position += IsObserved || (P.Registers & Late.mask()) ? 1 : S.Skip;
   }
   Cycles = Origin + 1 + M.Cycles;
   if (LLVM_UNLIKELY(HasMarkers))
@@ -154,17 +144,11 @@ Timing::takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target,
     checkpoint();
 }
 
-[[gnu::noinline]] void Timing::finishInSteps(Path *P, const uint64_t *Addresses,
-                                             uint64_t Target,
-                                             const uint64_t *Undone) {
-  P->Owner->takeSteps</*IsObserved=*/false>(*P, Addresses, Target, Undone);
-}
-
 void Timing::passInSteps(Path *P, const uint64_t *Addresses, uint64_t Target) {
   Timing &T = *P->Owner;
   if (LLVM_LIKELY(T.Opts.Observers.empty() || !T.IsMeasuring))
-    return finishInSteps(P, Addresses, Target, Addresses);
-  T.takeSteps</*IsObserved=*/true>(*P, Addresses, Target, Addresses);
+    return T.takeSteps</*IsObserved=*/false>(*P, Addresses, Target);
+  T.takeSteps</*IsObserved=*/true>(*P, Addresses, Target);
 }
 
 /// Completes \p E with what only observers need.
@@ -203,7 +187,7 @@ Timing::touchRange(MemoryRange Range, uint32_t Site, uint32_t &Paid) {
        ++Lookups) {
     if (MD.DataCache.Size) {
       uint64_t Start = physicalAddress(At) & -uint64_t(Line);
-      if (Memory.isSimple())
+      if (Memory.kind() == MemoryKind::Simple)
         Memory.accessSimply(Start, Now, Counted);
       else
         MemorySystem::waitUntil(
