@@ -129,12 +129,21 @@ class Simulator:
         return folder / name
 
     def run(self, width: int, level: int, flags: Sequence[str] = ()) -> Run:
+        options = [f"-rbc-level={level}", *flags, "-passes="]
+        return self.simulate(width, options, self.optimised(level, flags))
+
+    def run_within(self, width: int, budget: str, policy: str) -> Run:
+        options = [f"-rbc-budget={budget}", f"-rbc-policy={policy}"]
+        bitcode = corpus.linked_bitcode(self.program, profiled=True)
+        return self.simulate(width, options, bitcode)
+
+    def simulate(self, width: int, options: Sequence[str], bitcode: Path) -> Run:
         """The output must be that of the native program."""
-        machine = [f"-mdes=impact-{width}", f"-rbc-level={level}", *flags]
+        machine = [f"-mdes=impact-{width}", *options]
         name = " ".join([self.program.name, *machine])
         measure.progress(f"Simulating {name}")
         command: Command = [built("bin/rbc-sim"), *machine, "-stats-file={}"]
-        command = [*command, "-passes=", self.optimised(level, flags), "--"]
+        command = [*command, bitcode, "--"]
         result = run_workload(self.program, command, self.runs, self.short)
         if result.output != self.expected:
             raise BenchError(f"{name}: the output is not the native program's")

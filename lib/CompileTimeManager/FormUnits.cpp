@@ -187,6 +187,12 @@ void rbc::reintegrateUnits(ModuleState &S, MutableArrayRef<Unit> Units) {
     double Extra = S.Costs.backEnd(Higher, Both) -
                    S.Costs.backEnd(U.BackEndLevel, U.Code.Size) -
                    S.Costs.backEnd(ParentLevel, Parent.Code.Size);
+    // A described machine's back end keeps each region at its own level.
+    if (S.Costs.targetsMachine()) {
+      recordRegionLevel(*U.Body, Entry.At);
+      recordRegionLevel(*Parent.Body, S.Result.Regions[Index].At);
+      Extra = 0;
+    }
     if (Both.Instructions > S.Opts.MaxRegionSize ||
         tuning::CallOverhead * S.record(*U.Body).Entry.heat() <
             S.Result.Prices[SplittingStage] * Extra ||

@@ -1,4 +1,5 @@
 #include "rbc/Machine/Code.h"
+#include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -25,6 +26,10 @@ Instr Instr::check(const Instr &Deferring) {
   I.Width = Deferring.Width;
   I.Lap = Deferring.Lap;
   I.Origin = Deferring.Origin;
+  I.Paths = Deferring.Paths;
+  I.RunsIf = Deferring.RunsIf;
+  if (I.isGuarded())
+    I.Uses.push_back(Deferring.Uses.back());
   return I;
 }
 
@@ -34,6 +39,21 @@ Labels rbc::machine::labelsOf(const Function &F) {
     if (BB.hasAddressTaken())
       Result.try_emplace(&BB, Result.size() + 1);
   return Result;
+}
+
+std::optional<MemoryLocation> rbc::machine::locationOf(const Instr &I) {
+  if (auto *Bulk = dyn_cast_or_null<MemIntrinsic>(I.Origin))
+    return I.Op == Opcode::Store
+               ? MemoryLocation::getForDest(Bulk)
+               : MemoryLocation::getForSource(cast<MemTransferInst>(Bulk));
+  return I.Origin ? MemoryLocation::getOrNone(I.Origin) : std::nullopt;
+}
+
+rbc::Level rbc::machine::levelOf(const Block &B, Level OfFunction) {
+  std::optional<Level> Highest;
+  for (const Instr &I : B.Code)
+    Highest = std::max(Highest, I.RegionLevel);
+  return Highest.value_or(OfFunction);
 }
 
 double rbc::machine::chanceOfEnd(ArrayRef<Instr> Code) {

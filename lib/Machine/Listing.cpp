@@ -144,9 +144,11 @@ std::string rbc::machine::toString(const Instr &I, const Routine &R) {
     Operands.push_back((I.isCall() ? "unwind b" : "b") + utostr(I.Target));
   if (!Operands.empty())
     Text += " " + join(Operands, ", ");
-  for (auto [Width, O] : zip(I.Checks, I.Uses))
-    if (Width)
+  for (auto [Position, O] : enumerate(I.Uses))
+    if (I.checks(Position))
       Text += "; check " + registerName(O.reg());
+  if (I.TakenIfTagged)
+    Text += "; or if tagged";
   return Text;
 }
 

@@ -6,6 +6,7 @@
 
 #include "rbc/Machine/Lower.h"
 #include "Lowering.h"
+#include "rbc/Options/Levels.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
@@ -49,6 +50,8 @@ void Lowering::continueInNewBlock(double Frequency) {
 
 Instr &Lowering::emit(Instr I) {
   I.Origin = Origin;
+  if (Origin)
+    I.RegionLevel = regionLevel(*Origin);
   return R.Blocks[Current].Code.emplace_back(std::move(I));
 }
 

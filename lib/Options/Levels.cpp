@@ -1,6 +1,8 @@
 #include "rbc/Options/Levels.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -60,6 +62,29 @@ std::optional<Level> rbc::recordedLevel(const Function &F) {
   if (std::optional<unsigned> L = numberIn(F, LevelAttribute, NumLevels))
     return Level(*L);
   return std::nullopt;
+}
+
+static constexpr StringLiteral RegionLevelMark = "rbc.level";
+
+void rbc::recordRegionLevel(Function &F, Level L) {
+  LLVMContext &Context = F.getContext();
+  MDNode *Mark = MDNode::get(Context, ConstantAsMetadata::get(ConstantInt::get(
+                                          Type::getInt32Ty(Context), L)));
+  for (Instruction &I : instructions(F))
+    if (!regionLevel(I))
+      I.setMetadata(RegionLevelMark, Mark);
+}
+
+std::optional<Level> rbc::regionLevel(const Instruction &I) {
+  const MDNode *Mark = I.hasMetadataOtherThanDebugLoc()
+                           ? I.getMetadata(RegionLevelMark)
+                           : nullptr;
+  if (!Mark || Mark->getNumOperands() != 1)
+    return std::nullopt;
+  auto *Number = mdconst::dyn_extract_or_null<ConstantInt>(Mark->getOperand(0));
+  if (!Number)
+    return std::nullopt;
+  return Level(Number->getLimitedValue(HighestLevel));
 }
 
 void rbc::recordTier(Function &F, Tier T) {

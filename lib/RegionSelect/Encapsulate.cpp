@@ -8,6 +8,7 @@
 //                      X-->Y
 
 #include "rbc/RegionSelect/Encapsulate.h"
+#include "rbc/Options/MachineTarget.h"
 #include "rbc/RegionSelect/Regions.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -45,8 +46,11 @@ bool rbc::canCutFrom(const Function &F) {
       F.hasFnAttribute(Attribute::AlwaysInline))
     return false;
   // A debugger would step over the region, and not see all the variables in it.
+  // A described machine has no debugger.
   if (const DISubprogram *Source = F.getSubprogram();
-      Source && Source->getUnit()->getEmissionKind() != DICompileUnit::NoDebug)
+      Source &&
+      Source->getUnit()->getEmissionKind() != DICompileUnit::NoDebug &&
+      !F.hasFnAttribute(MachineAttribute))
     return false;
   // These read a local's scope from lifetime markers, which cannot cross a
   // call.

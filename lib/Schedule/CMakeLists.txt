@@ -1,4 +1,5 @@
 add_rbc_library(RBCSchedule
+  AliasChecker.cpp
   Allocator.cpp
   CheckAllocation.cpp
   CheckPipelining.cpp

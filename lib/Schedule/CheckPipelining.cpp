@@ -22,7 +22,7 @@ class PipeliningChecker {
 public:
   PipeliningChecker(const Block &Trip, const Routine &R,
                     const PipelinedLoop &Written, const Loop &L,
-                    const SchedulingContext &Context);
+                    const SchedulingContext &Context, AliasChecker &Aliases);
   Error run();
 
 private:
@@ -41,10 +41,11 @@ private:
   const PipelinedLoop &Written;
   const Loop &L;
   const SchedulingContext &Context;
+  AliasChecker &Aliases;
   /// In the plain trips: the values of the operands, and those live at an exit.
   std::map<Instance, Symbols::Values> Read, Handed;
-  /// By the Ids of two accesses.
-  DenseMap<std::pair<unsigned, unsigned>, uint64_t> Distances;
+  /// By the Ids of two accesses, and the iterations between them.
+  DenseMap<std::tuple<unsigned, unsigned, unsigned>, bool> Conflicts;
   unsigned Pass = 0;
 };
 
@@ -53,8 +54,10 @@ private:
 PipeliningChecker::PipeliningChecker(const Block &Trip, const Routine &R,
                                      const PipelinedLoop &Written,
                                      const Loop &L,
-                                     const SchedulingContext &Context)
-    : Trip(Trip), R(R), Written(Written), L(L), Context(Context) {
+                                     const SchedulingContext &Context,
+                                     AliasChecker &Aliases)
+    : Trip(Trip), R(R), Written(Written), L(L), Context(Context),
+      Aliases(Aliases) {
   Symbols State;
   unsigned Trips = Written.EndLap - Written.FirstLap + Written.Copies;
   for (unsigned Iteration = 0; Iteration != Trips; ++Iteration)
@@ -83,17 +86,13 @@ Error PipeliningChecker::step(const Instr &I, Progress &Run) {
     // That is made good in the exit's epilogue.
     if (Risen->isExit() && !I.isExit())
       continue;
-    auto MayOverlap = [&, Apart = Later.first - Own.first, &Second = *Risen] {
-      if (!Apart) {
-        Instr SameLap = Second;
-        SameLap.Lap = I.Lap;
-        return Context.Memory.mayOverlap(I, SameLap);
-      }
-      auto [Least, IsNew] = Distances.try_emplace({I.Id, Second.Id});
+    auto MayOverlap = [&, Second = Later.second,
+                       Apart = Later.first - Own.first] {
+      auto [Known, IsNew] = Conflicts.try_emplace({I.Id, Second, Apart});
       if (IsNew)
-        Least->second =
-            Context.Memory.carriedDistance(I, Second, L).value_or(UINT64_MAX);
-      return Apart >= Least->second;
+        Known->second = Aliases.conflicts(Trip.Code[I.Id - 1],
+                                          Trip.Code[Second - 1], L, Apart);
+      return Known->second;
     };
     if (const char *Why = whyNotSwapped(*Risen, I, Context.MD, MayOverlap))
       return fail(*Risen, Why);
@@ -124,6 +123,11 @@ Error PipeliningChecker::leave(const Instr &Exit, Progress Run) {
 }
 
 Error PipeliningChecker::run() {
+  for (ArrayRef<Instr> Rest = Trip.Code; !Rest.empty();
+       Rest = Rest.drop_front())
+    if (Rest.front().Deferred && !isReportedBy(Rest, firstBarrier(Rest)))
+      return fail(Rest.front(), "defers a fault that nothing reports in time");
+
   const Block &Prologue = R.Blocks[Written.Prologue];
   const Block &Kernel = R.Blocks[Prologue.Next];
   Progress Run;
@@ -153,6 +157,7 @@ Error PipeliningChecker::run() {
 
 Error rbc::machine::checkPipelining(const Block &Trip, const Routine &R,
                                     const PipelinedLoop &Written, const Loop &L,
-                                    const SchedulingContext &Context) {
-  return PipeliningChecker(Trip, R, Written, L, Context).run();
+                                    const SchedulingContext &Context,
+                                    AliasChecker &Aliases) {
+  return PipeliningChecker(Trip, R, Written, L, Context, Aliases).run();
 }

@@ -110,6 +110,16 @@ Error PredicationChecker::compare(PathRun Run) const {
       return Blame("has a guard that is no predicate");
     bool Runs =
         !I.isGuarded() || *TruthOf(I.Uses.back()) == (I.RunsIf == Guard::IfSet);
+    if (I.Deferred) {
+      auto Rest = ArrayRef(Predicated.Code).drop_front(Position);
+      if (!isReportedBy(Rest, firstBarrier(Rest)))
+        return Blame("defers a fault that nothing reports in time");
+    }
+    if (I.Op == Opcode::Check) {
+      if (Runs != bool(Run.Seen.count(I.Id - 1)))
+        return Blame("does not run on the paths of its instruction");
+      continue;
+    }
     auto Original = Run.Seen.find(I.Id);
     bool IsOnPath = Original != Run.Seen.end();
     if (IsOnPath && !Runs)

@@ -1,6 +1,7 @@
 #include "Checking.h"
 #include "rbc/Machine/Listing.h"
 #include "rbc/Schedule/Checkers.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 using namespace rbc::machine;
@@ -59,8 +60,6 @@ const char *rbc::machine::whyNotSwapped(const Instr &Risen, const Instr &Passed,
   bool IsExact = MD.Speculates == Speculation::Sentinel;
   if (Risen.endsBlock())
     return "does not end its block";
-  if (Passed.Op == Opcode::Check && (Risen.hasEffect() || Risen.canTrap()))
-    return "passes the check of an earlier fault";
   if (Risen.isExit() || Passed.isExit()) {
     if (Risen.hasEffect() && Passed.hasEffect())
       return "changes places with an exit or an effect";
@@ -81,6 +80,33 @@ const char *rbc::machine::whyNotSwapped(const Instr &Risen, const Instr &Passed,
        (Risen.hasEffect() || Passed.hasEffect()) && MayOverlap()))
     return "passes an access that it may depend on";
   return nullptr;
+}
+
+bool rbc::machine::isReportedBy(ArrayRef<Instr> Code, unsigned Deadline) {
+  const Instr &Deferring = Code.front();
+  DenseSet<Reg> Tagged(from_range, Deferring.Defs);
+  for (const Instr &I : Code.drop_front()) {
+    bool Reads = any_of(I.sources(), [&](Operand O) {
+      return O.isReg() && Tagged.contains(O.reg());
+    });
+    if (Reads && I.reportsTags())
+      return true;
+    if (I.Id == Deadline)
+      break;
+    if (Reads)
+      Tagged.insert_range(I.Defs);
+    else if (!I.mayKeepResults())
+      for (Reg X : I.Defs)
+        Tagged.erase(X);
+  }
+  return false;
+}
+
+unsigned rbc::machine::firstBarrier(ArrayRef<Instr> Code) {
+  for (const Instr &I : Code)
+    if (I.isExit() || I.Ordered)
+      return I.Id;
+  return 0;
 }
 
 const char *TimingChecker::issue(const Instr &I, unsigned At) {
@@ -120,51 +146,68 @@ const char *TimingChecker::issue(const Instr &I, unsigned At) {
   return "finds no free unit";
 }
 
-/// \p Old with a check in the place of each instruction that \p New defers.
+static size_t positionOf(unsigned Id, const Block &B) {
+  return find_if(B.Code, [&](const Instr &I) { return I.Id == Id; }) -
+         B.Code.begin();
+}
+
+/// \p Old with the checks that \p New has added, each after its instruction.
 static Block withChecks(const Block &Old, const Block &New) {
   Block Expected = Old;
   for (const Instr &I : New.Code) {
-    if (!I.Deferred)
+    if (I.Op != Opcode::Check || I.Id % 2)
       continue;
-    auto Home = find_if(Expected.Code,
-                        [&](const Instr &Before) { return Before.Id == I.Id; });
-    if (Home != Expected.Code.end() && !Home->Deferred)
-      Expected.Code.insert(Home + 1, Instr::check(I))->Id = I.Id + 1;
+    size_t Home = positionOf(I.Id - 1, Expected);
+    if (Home != Expected.Code.size())
+      Expected.Code
+          .insert(Expected.Code.begin() + Home + 1,
+                  Instr::check(Expected.Code[Home]))
+          ->Id = I.Id;
   }
   return Expected;
 }
 
-Error rbc::machine::checkSchedule(const Routine &Before, const Routine &After,
-                                  const SchedulingContext &Context) {
-  for (auto [Number, Old, New] : enumerate(Before.Blocks, After.Blocks)) {
-    auto Fail = [Number = Number](const Twine &Why) {
-      return createStringError("bad schedule in b" + Twine(Number) + ": " +
-                               Why);
-    };
-    Block Expected = withChecks(Old, New);
-    auto OldWriters = writersSeen(Expected, Context.Live);
-    auto NewWriters = writersSeen(New, Context.Live);
-    if (Expected.Code.size() != New.Code.size() ||
-        !equal(make_first_range(OldWriters), make_first_range(NewWriters)))
-      return Fail("an instruction was lost or added");
+/// Whether the first instruction of \p New has a fault that was exact in \p Old
+/// and may now go unreported.
+static bool losesFault(ArrayRef<Instr> New, const Block &Old) {
+  if (!New.front().Deferred)
+    return false;
+  auto Home = ArrayRef(Old.Code).drop_front(positionOf(New.front().Id, Old));
+  return !Home.front().Deferred && !isReportedBy(New, firstBarrier(Home));
+}
 
-    TimingChecker Timing(Context.MD, /*IsKernel=*/false);
-    for (auto [Position, I] : enumerate(New.Code)) {
-      // A kernel's cycles were checked when it was made.
-      const char *Why = OldWriters[I.Id] != NewWriters[I.Id]
-                            ? "sees another value than before"
-                        : New.Interval ? nullptr
-                                       : Timing.issue(I, I.Cycle);
-      for (const Instr &Later : drop_begin(New.Code, Position))
-        if (!Why && Later.Id < I.Id)
-          Why = whyNotSwapped(I, Later, Context.MD, [&, &I = I] {
-            return Context.Memory.mayOverlap(Later, I);
-          });
-      if (Why)
-        return Fail("'" + toString(I, After) + "' " + Why);
-    }
-    if (OldWriters[0] != NewWriters[0])
-      return Fail("its successor sees another value than before");
+Error rbc::machine::checkSchedule(const Routine &Before, const Routine &After,
+                                  unsigned Number, const Liveness &Live,
+                                  const Description &MD,
+                                  AliasChecker &Aliases) {
+  const Block &Old = Before.Blocks[Number], &New = After.Blocks[Number];
+  auto Fail = [&](const Twine &Why) {
+    return createStringError("bad schedule in b" + Twine(Number) + ": " + Why);
+  };
+  Block Expected = withChecks(Old, New);
+  auto OldWriters = writersSeen(Expected, Live);
+  auto NewWriters = writersSeen(New, Live);
+  if (Expected.Code.size() != New.Code.size() ||
+      !equal(make_first_range(OldWriters), make_first_range(NewWriters)))
+    return Fail("an instruction was lost or added");
+
+  TimingChecker Timing(MD, /*IsKernel=*/false);
+  for (auto [Position, I] : enumerate(New.Code)) {
+    // A kernel's cycles were checked when it was made.
+    const char *Why = OldWriters[I.Id] != NewWriters[I.Id]
+                          ? "sees another value than before"
+                      : New.Interval ? nullptr
+                                     : Timing.issue(I, I.Cycle);
+    for (const Instr &Later : drop_begin(New.Code, Position))
+      if (!Why && Later.Id < I.Id)
+        Why = whyNotSwapped(
+            I, Later, MD, [&, &I = I] { return Aliases.conflicts(Later, I); });
+    if (!Why && losesFault(ArrayRef(New.Code).drop_front(Position), Old))
+      Why = "defers a fault that nothing reports in time";
+    if (Why)
+      return Fail("'" + toString(I, After) + "' " + Why);
   }
+  if (OldWriters[0] != NewWriters[0])
+    return Fail("its successor sees another value than before");
   return Error::success();
 }

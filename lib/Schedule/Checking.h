@@ -59,6 +59,14 @@ const char *whyNotSwapped(const Instr &Risen, const Instr &Passed,
                           const Description &MD,
                           llvm::function_ref<bool()> MayOverlap);
 
+/// Whether a tag on the result of the first instruction of \p Code gets to an
+/// instruction that reports it, no later than the one with the Id \p Deadline.
+bool isReportedBy(llvm::ArrayRef<Instr> Code, unsigned Deadline);
+
+/// The Id of the first exit or ordered instruction in \p Code; 0 if it has
+/// none.
+unsigned firstBarrier(llvm::ArrayRef<Instr> Code);
+
 /// Follows a block's cycles as the machine would.
 class TimingChecker {
 public:

@@ -17,12 +17,14 @@
 #include "rbc/Machine/Listing.h"
 #include "rbc/Machine/Lower.h"
 #include "rbc/Machine/Pipeline.h"
+#include "rbc/Options/Levels.h"
 #include "rbc/RegionSelect/Superblock.h"
 #include "rbc/Schedule/Allocator.h"
 #include "rbc/Schedule/Checkers.h"
 #include "rbc/Schedule/Estimate.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -39,8 +41,10 @@ class BackEndRun {
 public:
   BackEndRun(Function &F, FunctionAnalysisManager &FAM, const Description &MD,
              const CompileOptions &Opts, MemoryOracle &Memory)
-      : F(F), FAM(FAM), MD(MD), Effort(Opts.LevelOf(F)), Verify(Opts.Verify),
-        Memory(Memory) {}
+      : F(F), FAM(FAM), MD(MD), Effort(Opts.LevelOf(F)), Memory(Memory) {
+    if (Opts.Verify)
+      Checker = std::make_unique<AliasChecker>(F, FAM);
+  }
   /// \p Remarks may be null.
   Error run(Features Allowed, OptimizationRemarkEmitter *Remarks);
 
@@ -52,16 +56,19 @@ private:
   /// A copy for a checker to compare with, if there will be one.
   std::optional<Routine> snapshot();
   Error restructure(Features Allowed, OptimizationRemarkEmitter *Remarks);
-  Error schedule();
+  /// Leaves the blocks below \p MinLevel as they are.
+  Error schedule(Level MinLevel);
   Error allocate();
   void removeFalseDependences();
 
   Function &F;
   FunctionAnalysisManager &FAM;
   const Description &MD;
+  /// For the code that has no region's level.
   Level Effort;
-  bool Verify;
   MemoryOracle &Memory;
+  /// Null unless the checkers are to run.
+  std::unique_ptr<AliasChecker> Checker;
 };
 
 } // namespace
@@ -90,7 +97,7 @@ static void setCycles(Block &B, const Description &MD) {
 }
 
 std::optional<Routine> BackEndRun::snapshot() {
-  if (!Verify)
+  if (!Checker)
     return std::nullopt;
   numberInstructions(R);
   return R;
@@ -104,24 +111,36 @@ Error BackEndRun::restructure(Features Allowed,
   numberInstructions(R);
   // Neither changes what is live into a block that was there before.
   Liveness Live(R);
-  SchedulingContext Context{MD, Live, Memory, Effort >= TailDupOpt};
+  SchedulingContext Context{MD, Live, Memory, Effort};
   const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
   if (Allowed.Predication)
-    if (Error E = convertBranches(R, Context, Loops, Remarks, Verify)
+    if (Error E = convertBranches(R, Context, Loops, Remarks, bool(Checker))
                       .moveInto(Used.Predication))
       return E;
-  return Allowed.Pipelining ? pipelineLoops(R, Context, Loops, Remarks, Verify)
-                                  .moveInto(Used.Pipelining)
-                            : Error::success();
+  return Allowed.Pipelining
+             ? pipelineLoops(R, Context, Loops, Remarks, Checker.get())
+                   .moveInto(Used.Pipelining)
+             : Error::success();
 }
 
-Error BackEndRun::schedule() {
+Error BackEndRun::schedule(Level MinLevel) {
+  auto IsWanted = [&](const Block &B) {
+    return levelOf(B, Effort) >= MinLevel;
+  };
+  if (none_of(R.Blocks, IsWanted))
+    return Error::success();
   std::optional<Routine> Before = snapshot();
   Liveness Live(R);
-  SchedulingContext Context{MD, Live, Memory, Effort >= TailDupOpt};
-  for (auto [Number, B] : enumerate(R.Blocks))
-    scheduleBlock(B, Live.into(Number), Context);
-  return Before ? checkSchedule(*Before, R, Context) : Error::success();
+  SchedulingContext Context{MD, Live, Memory, Effort};
+  for (auto [Number, B] : enumerate(R.Blocks)) {
+    if (!IsWanted(B))
+      continue;
+    scheduleBlock(B, Live.into(Number), Context.within(B));
+    if (Before)
+      if (Error E = checkSchedule(*Before, R, Number, Live, MD, *Checker))
+        return E;
+  }
+  return Error::success();
 }
 
 Error BackEndRun::allocate() {
@@ -133,15 +152,27 @@ Error BackEndRun::allocate() {
 
 /// Gives the last scheduling pass more that it can overlap.
 void BackEndRun::removeFalseDependences() {
+  auto From = [&](Level MinLevel) {
+    return make_filter_range(R.Blocks, [this, MinLevel](const Block &B) {
+      return levelOf(B, Effort) >= MinLevel;
+    });
+  };
+  if (From(GlobalOpt).empty())
+    return;
   double Least = std::max(frequencyOfShare(F, MinShareToCopy), ColdFrequency);
-  if (Effort >= SuperblockOpt)
-    expandTargets(R, Least);
-  for (Block &B : R.Blocks)
+  if (!From(JumpOpt).empty())
+    expandTargets(R, Least, Effort);
+  for (Block &B : From(GlobalOpt))
     combineOperations(B, MD);
-  if (Effort >= SuperblockOpt)
-    addEarlyLoads(R, Least, Memory, MD);
+  if (!From(SuperblockOpt).empty())
+    addEarlyLoads(
+        R,
+        [&](const Block &B) {
+          return B.Frequency >= Least && levelOf(B, Effort) >= SuperblockOpt;
+        },
+        Memory, MD);
   Liveness Live(R);
-  for (Block &B : R.Blocks)
+  for (Block &B : From(GlobalOpt))
     renameLocalValues(B, Live, MD);
 }
 
@@ -153,20 +184,17 @@ Error BackEndRun::run(Features Allowed, OptimizationRemarkEmitter *Remarks) {
   joinBlocks(R);
   for (Block &B : R.Blocks)
     recordSourceOrder(B);
-  if (Effort >= GlobalOpt)
-    if (Error E = schedule())
-      return E;
+  if (Error E = schedule(GlobalOpt))
+    return E;
   if (Error E = allocate())
     return E;
   buildFrame(R, MD);
-  if (Effort >= JumpOpt)
-    removeFalseDependences();
+  removeFalseDependences();
   layOut(R);
-  if (Effort >= LocalOpt)
-    if (Error E = schedule())
-      return E;
+  if (Error E = schedule(LocalOpt))
+    return E;
   for (Block &B : R.Blocks)
-    if (Effort == NoOpt || (foldChecks(B) && !B.Interval))
+    if (levelOf(B, Effort) == NoOpt || (foldChecks(B) && !B.Interval))
       setCycles(B, MD);
   return Error::success();
 }
@@ -221,7 +249,9 @@ static Expected<Routine> compileBest(Function &F, FunctionAnalysisManager &FAM,
                                      const Description &MD,
                                      const CompileOptions &Opts) {
   Features Allowed;
-  if (Opts.LevelOf(F) >= LoopOpt)
+  if (Opts.LevelOf(F) >= LoopOpt ||
+      any_of(instructions(F),
+             [](const Instruction &I) { return regionLevel(I) >= LoopOpt; }))
     Allowed = {MD.Predicates == Predication::Full && mayRun(F),
                MD.Pipelines != Pipelining::None};
   MemoryOracle Memory(F, FAM);

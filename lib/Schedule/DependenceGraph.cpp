@@ -4,6 +4,7 @@
 // so neither waits for the other.
 
 #include "DependenceGraph.h"
+#include "Sentinels.h"
 
 using namespace llvm;
 using namespace rbc::machine;
@@ -87,10 +88,7 @@ static bool isObservable(const Instr &I, const Description &MD) {
 
 bool rbc::machine::alwaysPrecedes(const Instr &A, const Instr &B,
                                   const Description &MD) {
-  if (A.Ordered || B.Ordered)
-    return isObservable(A, MD) && isObservable(B, MD);
-  return A.Op == Opcode::Check &&
-         (B.Op == Opcode::Check || B.Op == Opcode::Store);
+  return (A.Ordered || B.Ordered) && isObservable(A, MD) && isObservable(B, MD);
 }
 
 void DependenceGraph::addMemoryEdges() {
@@ -124,8 +122,11 @@ void DependenceGraph::addControlEdges() {
   std::optional<unsigned> LastExit;
   SmallVector<unsigned> StayAbove;
   for (auto [Node, I] : enumerate(Code)) {
+    bool HasExactFault =
+        I.canTrap() && Context.MD.Speculates == Speculation::Sentinel;
     if (LastExit && (I.hasEffect() || Model == Speculation::None ||
-                     (I.MayFault && Model == Speculation::Restricted)))
+                     (I.MayFault && Model == Speculation::Restricted) ||
+                     (HasExactFault && !isDeferrable(I))))
       add(*LastExit, Node);
     // A branch at the end stays there, where it can be inverted.
     if (I.isExit() && Node + 1 == Code.size()) {
@@ -135,7 +136,7 @@ void DependenceGraph::addControlEdges() {
       for (unsigned Other : std::exchange(StayAbove, {}))
         add(Other, Node);
       LastExit = Node;
-    } else if (I.hasEffect() || !Context.AcrossExits) {
+    } else if (I.hasEffect() || HasExactFault || !Context.movesAcrossExits()) {
       StayAbove.push_back(Node);
     }
   }

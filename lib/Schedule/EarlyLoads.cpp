@@ -36,7 +36,7 @@ struct Candidate {
 class EarlyLoader {
 public:
   EarlyLoader(Routine &R, MemoryOracle &Memory, const Description &MD)
-      : R(R), Live(R), Context{MD, Live, Memory, /*AcrossExits=*/true} {}
+      : R(R), Live(R), Context{MD, Live, Memory, rbc::SuperblockOpt} {}
   void improve(unsigned Number);
 
 private:
@@ -134,6 +134,8 @@ bool EarlyLoader::rewrite(Block &B, Candidate C, unsigned Slow) const {
   Instr Test(Opcode::Branch, {}, {Operand::reg(Guess), Operand::reg(X)});
   Test.Target = Slow;
   Test.Probability = ChanceOfChange;
+  // The load may be speculated, and the slow block has its sentinel.
+  Test.TakenIfTagged = Context.MD.Speculates == Speculation::Sentinel;
   Code.insert(Code.begin() + Readers.front(), Test);
   Code.insert(Code.begin() + Load, earlyCopy(Code[Load]))->Defs = {Guess};
   return true;
@@ -176,13 +178,13 @@ void EarlyLoader::improve(unsigned Number) {
   }
 }
 
-void rbc::machine::addEarlyLoads(Routine &R, double LeastFrequency,
+void rbc::machine::addEarlyLoads(Routine &R,
+                                 function_ref<bool(const Block &)> IsWanted,
                                  MemoryOracle &Memory, const Description &MD) {
   if (MD.Speculates < Speculation::General)
     return;
   EarlyLoader Loader(R, Memory, MD);
   for (unsigned Number = 0, End = R.Blocks.size(); Number != End; ++Number)
-    if (R.Blocks[Number].Frequency >= LeastFrequency &&
-        !R.Blocks[Number].Interval)
+    if (IsWanted(R.Blocks[Number]) && !R.Blocks[Number].Interval)
       Loader.improve(Number);
 }

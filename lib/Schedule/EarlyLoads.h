@@ -7,10 +7,10 @@
 
 namespace rbc::machine {
 
-/// Works on allocated code, in the blocks that run at least \p LeastFrequency
-/// times per call, and only where the schedule gets shorter.
-void addEarlyLoads(Routine &R, double LeastFrequency, MemoryOracle &Memory,
-                   const Description &MD);
+/// Works on allocated code, in the blocks for which \p IsWanted holds, and only
+/// where the schedule gets shorter.
+void addEarlyLoads(Routine &R, llvm::function_ref<bool(const Block &)> IsWanted,
+                   MemoryOracle &Memory, const Description &MD);
 
 } // namespace rbc::machine
 

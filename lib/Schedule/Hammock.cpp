@@ -8,6 +8,7 @@
 
 #include "rbc/Schedule/Hammock.h"
 #include "Layout.h"
+#include "Sentinels.h"
 #include "llvm/ADT/DenseSet.h"
 #include <map>
 
@@ -55,6 +56,7 @@ private:
   bool mayPromote(const Instr &I, double Share) const;
   void feed(const Instr &Copy, uint64_t Mask, Predicate Under, size_t First);
   void append(unsigned Number);
+  void deferPromotedFaults();
   void removeUnusedPredicates(Reg FirstNew);
 
   Routine &R;
@@ -105,13 +107,17 @@ bool Predicator::numberPaths() {
   return true;
 }
 
+static void addGuard(Instr &I, Predicate Under) {
+  I.RunsIf = Under.Sense;
+  if (I.isGuarded())
+    I.Uses.push_back(Operand::reg(Under.Tested));
+}
+
 Instr &Predicator::emit(Instr I, uint64_t Mask, Predicate Under) {
   I.Paths = {H.Blocks.front(), Mask};
-  I.RunsIf = Under.Sense;
-  if (I.isGuarded()) {
-    I.Uses.push_back(Operand::reg(Under.Tested));
+  addGuard(I, Under);
+  if (I.isGuarded())
     Conditional.insert_range(I.Defs);
-  }
   return Result.Code.emplace_back(std::move(I));
 }
 
@@ -168,7 +174,7 @@ void Predicator::split(const Block &B, unsigned Number, Predicate Under) {
 bool Predicator::mayPromote(const Instr &I, double Share) const {
   Speculation Model = Context.speculation();
   if (I.hasEffect() || Model == Speculation::None ||
-      (I.MayFault && Model != Speculation::General) ||
+      (I.MayFault && Model < Speculation::General) ||
       (I.isAccess() && Share < MinShareToPromoteLoad) ||
       Context.Memory.scatters(I, Context.MD.DataCache.Size))
     return false;
@@ -243,6 +249,21 @@ void Predicator::append(unsigned Number) {
     split(B, Number, Under);
 }
 
+/// Under sentinel speculation, a fault is reported under the guard that its
+/// instruction has lost.
+void Predicator::deferPromotedFaults() {
+  std::vector<Instr> Code = std::exchange(Result.Code, {});
+  for (auto [Position, I] : enumerate(Code)) {
+    Result.Code.emplace_back(I).Deferred = I.Silent;
+    if (!I.Silent)
+      continue;
+    Instr Guarded = I;
+    addGuard(Guarded, Predicates.at(I.Paths.Mask));
+    if (!hasSentinel(Guarded, ArrayRef(Code).drop_front(Position + 1)))
+      Result.Code.emplace_back(Instr::check(Guarded)).Id = I.Id + 1;
+  }
+}
+
 void Predicator::removeUnusedPredicates(Reg FirstNew) {
   SmallDenseSet<Reg, 16> Read;
   auto IsUnused = [&](const Instr &I) {
@@ -265,6 +286,8 @@ std::optional<Block> Predicator::run() {
   Reg FirstNew = R.NumRegs;
   for (unsigned Number : H.Blocks)
     append(Number);
+  if (Context.speculation() == Speculation::Sentinel)
+    deferPromotedFaults();
   removeUnusedPredicates(FirstNew);
   return std::move(Result);
 }

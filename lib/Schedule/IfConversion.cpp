@@ -39,7 +39,7 @@ struct Choice {
 
 class IfConverter {
 public:
-  IfConverter(Routine &R, const SchedulingContext &Context,
+  IfConverter(Routine &R, const SchedulingContext &OfFunction,
               const LoopInfo &Loops);
 
   /// The best hammock that starts at \p Head, whether it saves cycles or not.
@@ -55,7 +55,9 @@ private:
   std::optional<Choice> evaluate(Hammock H);
 
   Routine &R;
-  const SchedulingContext &Context;
+  const SchedulingContext &OfFunction;
+  /// That of the block that choose() was last given.
+  SchedulingContext Context;
   const LoopInfo &Loops;
   std::vector<unsigned> Entrances, Reads;
   std::vector<bool> IsPredicated;
@@ -63,10 +65,11 @@ private:
 
 } // namespace
 
-IfConverter::IfConverter(Routine &R, const SchedulingContext &Context,
+IfConverter::IfConverter(Routine &R, const SchedulingContext &OfFunction,
                          const LoopInfo &Loops)
-    : R(R), Context(Context), Loops(Loops), Entrances(countEntrances(R)),
-      Reads(R.NumRegs), IsPredicated(R.Blocks.size()) {
+    : R(R), OfFunction(OfFunction), Context(OfFunction), Loops(Loops),
+      Entrances(countEntrances(R)), Reads(R.NumRegs),
+      IsPredicated(R.Blocks.size()) {
   for (const Block &B : R.Blocks)
     for (const Instr &I : B.Code)
       for (Operand O : I.Uses)
@@ -152,7 +155,9 @@ std::optional<Choice> IfConverter::evaluate(Hammock H) {
 }
 
 std::optional<Choice> IfConverter::choose(unsigned Head) {
-  if (!R.Blocks[Head].endsWith(Opcode::Branch) || IsPredicated[Head])
+  Context.Effort = levelOf(R.Blocks[Head], OfFunction.Effort);
+  if (Context.Effort < rbc::LoopOpt ||
+      !R.Blocks[Head].endsWith(Opcode::Branch) || IsPredicated[Head])
     return std::nullopt;
   struct Arrival {
     unsigned Edges = 0;

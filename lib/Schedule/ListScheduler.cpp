@@ -6,11 +6,12 @@
 // An instruction's priority is summed over the exits that wait for it: the
 // chance of leaving there, times how urgent the instruction is for that exit.
 //
-// Under sentinel speculation, each instruction that may fault is followed by a
-// tentative check, which stays in place. If the instruction rises, it is
-// deferred and the check is kept. Otherwise the check is dropped.
+// Under sentinel speculation, an instruction that may fault and has no sentinel
+// is followed by a tentative check, which stays in place. The check is kept
+// only if the instruction is speculated.
 
 #include "DependenceGraph.h"
+#include "Sentinels.h"
 #include "rbc/Machine/ReservationTable.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -31,8 +32,6 @@ static double yieldToRiskMiss(const Description &MD) {
   return std::max(MinYield,
                   Penalty / (Penalty + MD.operation(OpClass::Load).Latency));
 }
-
-static bool needsCheck(const Instr &I) { return I.canTrap() && !I.hasEffect(); }
 
 namespace {
 
@@ -64,14 +63,18 @@ private:
 class ListScheduler {
 public:
   ListScheduler(Block &B, ArrayRef<Reg> LiveIn,
+                ArrayRef<unsigned> TentativeChecks,
                 const SchedulingContext &Context)
       : Code(B.Code), MD(Context.MD),
-        HasSpares(Context.speculation() == Speculation::Sentinel),
+        Defers(Context.speculation() == Speculation::Sentinel),
         Graph(B, Context), Registers(B, LiveIn, Context), Table(MD),
         Nodes(Code.size()) {
     for (auto [I, N] : zip_equal(Code, Nodes))
-      if (Context.AcrossExits && Context.Memory.scatters(I, MD.DataCache.Size))
+      if (Context.speculation() >= Speculation::General &&
+          Context.Memory.scatters(I, MD.DataCache.Size))
         N.Yield = yieldToRiskMiss(MD);
+    for (unsigned N : TentativeChecks)
+      Nodes[N].IsTentative = true;
   }
   void run();
 
@@ -85,19 +88,18 @@ private:
     unsigned Waiting = 0, Earliest = 0;
     bool Issued = false;
     /// A check that nothing has needed yet.
-    bool IsSpare = false;
+    bool IsTentative = false;
   };
 
   void prioritise();
   void creditExit(unsigned Last, bool IsEnd, double Chance, int Span);
   void makeReady(unsigned N);
-  bool passesCheck(unsigned N) const;
   bool tryIssue(unsigned N);
   void sinkFeedingCopies();
 
   std::vector<Instr> &Code;
   const Description &MD;
-  bool HasSpares;
+  bool Defers;
   DependenceGraph Graph;
   Pressure Registers;
   ReservationTable Table;
@@ -192,21 +194,13 @@ void ListScheduler::makeReady(unsigned N) {
       N);
 }
 
-/// Whether a fault that comes earlier may not have been reported yet.
-bool ListScheduler::passesCheck(unsigned N) const {
-  return any_of(seq(Oldest, N), [&](unsigned Other) {
-    return Code[Other].Op == Opcode::Check && !Nodes[Other].Issued &&
-           !Nodes[Other].IsSpare;
-  });
-}
-
 bool ListScheduler::tryIssue(unsigned N) {
   Instr &I = Code[N];
   while (NextExit < Code.size() &&
          (Nodes[NextExit].Issued || !Code[NextExit].isExit()))
     ++NextExit;
   bool IsSpeculative = N > NextExit;
-  if (!Nodes[N].IsSpare &&
+  if (!Nodes[N].IsTentative &&
       (Nodes[N].Earliest > Cycle ||
        (IsSpeculative &&
         Nodes[N].Reach < Nodes[N].Yield * Nodes[NextExit].Reach) ||
@@ -215,11 +209,13 @@ bool ListScheduler::tryIssue(unsigned N) {
     return false;
 
   I.Cycle = Cycle;
-  if (HasSpares && needsCheck(I) && (IsSpeculative || passesCheck(N))) {
-    I.Silent = I.Deferred = true;
-    Nodes[N + 1].IsSpare = false;
+  if (IsSpeculative && I.canTrap()) {
+    I.Silent = true;
+    I.Deferred = Defers;
+    // Only its own check can follow it directly, and be tentative.
+    if (N + 1 != Nodes.size())
+      Nodes[N + 1].IsTentative = false;
   }
-  I.Silent |= IsSpeculative && I.MayFault;
   Registers.issue(I);
   Order.push_back(N);
   Nodes[N].Issued = true;
@@ -253,11 +249,9 @@ void ListScheduler::sinkFeedingCopies() {
 
 void ListScheduler::run() {
   prioritise();
-  for (unsigned N = 0; N != Code.size(); ++N) {
-    Nodes[N].IsSpare = HasSpares && N && needsCheck(Code[N - 1]);
+  for (unsigned N = 0; N != Code.size(); ++N)
     if (!Nodes[N].Waiting)
       makeReady(N);
-  }
   // Issuing changes Ready, so each search starts afresh.
   auto IssueOne = [&] {
     for (size_t Rank = 0; Rank != Ready.size(); ++Rank)
@@ -272,7 +266,7 @@ void ListScheduler::run() {
   std::vector<Instr> Scheduled;
   Scheduled.reserve(Code.size());
   for (unsigned N : Order)
-    if (!Nodes[N].IsSpare)
+    if (!Nodes[N].IsTentative)
       Scheduled.push_back(std::move(Code[N]));
   Code = std::move(Scheduled);
 }
@@ -281,13 +275,19 @@ void rbc::machine::scheduleBlock(Block &B, ArrayRef<Reg> LiveIn,
                                  const SchedulingContext &Context) {
   if (B.Code.empty() || B.Interval)
     return;
-  if (Context.speculation() == Speculation::Sentinel)
-    for (const Instr &I : std::exchange(B.Code, {})) {
+  SmallVector<unsigned> TentativeChecks;
+  if (Context.speculation() == Speculation::Sentinel) {
+    std::vector<Instr> Code = std::exchange(B.Code, {});
+    for (auto [Position, I] : enumerate(Code)) {
       B.Code.push_back(I);
-      if (needsCheck(I))
-        B.Code.emplace_back(Instr::check(I)).Id = I.Id + 1;
+      if (!isDeferrable(I) ||
+          hasSentinel(I, ArrayRef(Code).drop_front(Position + 1)))
+        continue;
+      TentativeChecks.push_back(B.Code.size());
+      B.Code.emplace_back(Instr::check(I)).Id = I.Id + 1;
     }
-  ListScheduler(B, LiveIn, Context).run();
+  }
+  ListScheduler(B, LiveIn, TentativeChecks, Context).run();
 }
 
 double rbc::machine::expectedCycles(const Block &B) {

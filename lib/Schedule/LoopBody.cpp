@@ -105,8 +105,7 @@ void LoopBody::addMemoryEdges(const Loop &L, const SchedulingContext &Context) {
     for (unsigned To : Involved) {
       const Instr &A = Code[From], &B = Code[To];
       std::optional<uint64_t> Distance;
-      if (alwaysPrecedes(A, B, MD) ||
-          (A.Op == Opcode::Check && (B.isExit() || B.canTrap())))
+      if (alwaysPrecedes(A, B, MD))
         Distance = From >= To;
       else if (From != To && mayConflict(A, B))
         Distance = From < To && Context.Memory.mayOverlap(A, B)

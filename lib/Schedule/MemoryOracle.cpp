@@ -9,15 +9,6 @@ using namespace rbc::machine;
 
 static constexpr size_t MaxObjectPairs = 16;
 
-/// Nothing for what the program cannot name: a spill slot or a jump table.
-static std::optional<MemoryLocation> locationOf(const Instr &I) {
-  if (auto *Bulk = dyn_cast_or_null<MemIntrinsic>(I.Origin))
-    return I.Op == Opcode::Store
-               ? MemoryLocation::getForDest(Bulk)
-               : MemoryLocation::getForSource(cast<MemTransferInst>(Bulk));
-  return I.Origin ? MemoryLocation::getOrNone(I.Origin) : std::nullopt;
-}
-
 MemoryOracle::MemoryOracle(Function &F, FunctionAnalysisManager &FAM)
     : F(F), FAM(FAM), Aliases(FAM.getResult<AAManager>(F)),
       AliasesAcrossLaps(FAM.getResult<AAManager>(F)) {

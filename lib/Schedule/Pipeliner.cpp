@@ -13,6 +13,7 @@
 #include "CountedExits.h"
 #include "Layout.h"
 #include "LoopTrace.h"
+#include "Sentinels.h"
 #include "rbc/Machine/Pipeline.h"
 #include "rbc/RegionSelect/Superblock.h"
 #include "rbc/Schedule/Checkers.h"
@@ -64,8 +65,9 @@ static void separateMerges(Routine &R, Block &Trip) {
   }
 }
 
-/// Defers the faults of what the exits wait for. Nothing else need rise above
-/// an exit, since the exits can rise instead.
+/// Defers each fault that has a sentinel. The others need a check, so they are
+/// deferred only if an exit waits for them: otherwise the exit can rise
+/// instead.
 static void deferFaults(Block &Trip) {
   DenseSet<Reg> Awaited;
   auto IsAwaited = [&](const Instr &I) {
@@ -77,10 +79,16 @@ static void deferFaults(Block &Trip) {
       for (Operand O : I.Uses)
         if (O.isReg() && IsAwaited(I))
           Grew |= Awaited.insert(O.reg()).second;
-  for (Instr &I : std::exchange(Trip.Code, {})) {
-    I.Silent = I.Deferred = I.MayFault && !I.Ordered && IsAwaited(I);
+  std::vector<Instr> Code = std::exchange(Trip.Code, {});
+  for (auto [Position, I] : enumerate(Code)) {
     Trip.Code.push_back(I);
-    if (I.Deferred)
+    if (!isDeferrable(I))
+      continue;
+    bool IsReported = hasSentinel(I, ArrayRef(Code).drop_front(Position + 1));
+    if (!IsReported && !IsAwaited(I))
+      continue;
+    Trip.Code.back().Silent = Trip.Code.back().Deferred = true;
+    if (!IsReported)
       Trip.Code.push_back(Instr::check(I));
   }
 }
@@ -159,7 +167,7 @@ public:
   Attempt(Routine &R, const InnerLoop &L, Block Trip, double Afterwards,
           const Acyclic &Rival, const SchedulingContext &Context);
 
-  Error apply(unsigned &NextLap, bool Verify);
+  Error apply(unsigned &NextLap, AliasChecker *Checker);
   void describe(DiagnosticInfoOptimizationBase &Remark) const;
 
   /// Why the loop is better left as it is; or null.
@@ -273,12 +281,13 @@ const char *Attempt::judge(double Afterwards) {
   return nullptr;
 }
 
-Error Attempt::apply(unsigned &NextLap, bool Verify) {
+Error Attempt::apply(unsigned &NextLap, AliasChecker *Checker) {
   PipelinedLoop Written = LoopExpansion(*Body, *Schedule, Context.speculation())
                               .write(R, Trip.Next, entriesOf(Trip), NextLap);
   NextLap = Written.EndLap;
-  return Verify ? checkPipelining(Trip, R, Written, *L.Source, Context)
-                : Error::success();
+  return Checker
+             ? checkPipelining(Trip, R, Written, *L.Source, Context, *Checker)
+             : Error::success();
 }
 
 void Attempt::describe(DiagnosticInfoOptimizationBase &Remark) const {
@@ -333,13 +342,16 @@ static void divertFlow(Routine &R, ArrayRef<unsigned> Blocks, double Left) {
 }
 
 Expected<bool> rbc::machine::pipelineLoops(Routine &R,
-                                           const SchedulingContext &Context,
+                                           const SchedulingContext &OfFunction,
                                            const LoopInfo &Loops,
                                            OptimizationRemarkEmitter *Remarks,
-                                           bool Verify) {
+                                           AliasChecker *Checker) {
   constexpr unsigned FirstLap = 1;
   unsigned NextLap = FirstLap;
   for (const InnerLoop &L : findInnerLoops(R, Loops)) {
+    SchedulingContext Context = OfFunction.within(R.Blocks[L.Blocks.front()]);
+    if (Context.Effort < LoopOpt)
+      continue;
     SmallVector<unsigned, 8> Blocks = likeliestTrip(R, L);
     if (Blocks.empty()) {
       remark(Remarks, L, "every way round it has a call or an indirect jump");
@@ -363,7 +375,7 @@ Expected<bool> rbc::machine::pipelineLoops(Routine &R,
     if (Best.Refusal)
       continue;
     divertFlow(R, Blocks, IsCounted ? entriesOf(Trip) : 0);
-    if (Error E = Best.apply(NextLap, Verify))
+    if (Error E = Best.apply(NextLap, Checker))
       return E;
   }
   return NextLap != FirstLap;

@@ -1,8 +1,46 @@
 #include "Sentinels.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/ADT/SmallSet.h"
 
 using namespace llvm;
 using namespace rbc::machine;
+
+bool rbc::machine::isDeferrable(const Instr &I) {
+  // A Check would need the guard.
+  bool OverwritesGuard =
+      I.isGuarded() && is_contained(I.Defs, I.Uses.back().reg());
+  return I.canTrap() && !I.hasEffect() && !OverwritesGuard;
+}
+
+/// Whether \p Later takes effect whenever \p First does.
+static bool runsWith(const Instr &Later, const Instr &First) {
+  return !Later.isGuarded() || (First.isGuarded() && First.Lap == Later.Lap &&
+                                First.Paths.Hammock == Later.Paths.Hammock &&
+                                !(First.Paths.Mask & ~Later.Paths.Mask));
+}
+
+bool rbc::machine::hasSentinel(const Instr &Deferring, ArrayRef<Instr> Rest) {
+  SmallSet<Reg, 8> Tagged(from_range, Deferring.Defs);
+  auto IsTagged = [&](Operand O) {
+    return O.isReg() && Tagged.contains(O.reg());
+  };
+  for (const Instr &I : Rest) {
+    // A select passes on only the tag of the value that it chooses.
+    ArrayRef<Operand> Read =
+        I.Op == Opcode::Select ? I.sources().take_front() : I.sources();
+    bool ReadsTag = (runsWith(I, Deferring) && any_of(Read, IsTagged)) ||
+                    (I.isGuarded() && IsTagged(I.Uses.back()));
+    if (ReadsTag && I.reportsTags())
+      return true;
+    if (I.isExit() || I.Ordered)
+      break;
+    for (Reg X : I.Defs)
+      if (ReadsTag)
+        Tagged.insert(X);
+      else
+        Tagged.erase(X);
+  }
+  return false;
+}
 
 /// Faults may change places with one another, but with nothing else.
 static bool ordersFaults(const Instr &I) {
@@ -11,11 +49,11 @@ static bool ordersFaults(const Instr &I) {
 
 /// Gives \p Check's work to \p I, if that is certain to read its operand.
 static bool takeOver(Instr &I, const Instr &Check) {
-  if (I.Op == Opcode::Check || I.Silent || I.isGuarded())
+  if (I.Op == Opcode::Check || I.Silent || I.TakenIfTagged || I.isGuarded())
     return false;
-  for (auto [Width, O] : zip(I.Checks, I.sources()))
+  for (auto [Position, O] : enumerate(I.sources().take_front(CHAR_BIT)))
     if (O == Check.Uses[0]) {
-      Width = Check.Width;
+      I.CheckedOperands |= 1 << Position;
       return true;
     }
   return false;
@@ -45,9 +83,8 @@ static bool fold(MutableArrayRef<Instr> Code, size_t Position) {
 bool rbc::machine::foldChecks(Block &B) {
   size_t Length = B.Code.size();
   for (size_t Position = Length; Position--;)
-    if (const Instr &I = B.Code[Position]; I.Op == Opcode::Check &&
-                                           !isa<BinaryOperator>(I.Origin) &&
-                                           fold(B.Code, Position))
+    if (const Instr &I = B.Code[Position];
+        I.Op == Opcode::Check && !I.isGuarded() && fold(B.Code, Position))
       B.Code.erase(B.Code.begin() + Position);
   return B.Code.size() != Length;
 }

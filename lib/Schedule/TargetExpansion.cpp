@@ -4,9 +4,12 @@
 using namespace llvm;
 using namespace rbc::machine;
 
-/// Blocks up to the first length are copied onto those up to the
-/// second, until the routine has grown to twice its size and a bit.
-static constexpr size_t MaxTargetLength = 80, MaxExpandedLength = 160;
+/// By level: the longest block that is copied.
+static constexpr size_t MaxTargetLength[] = {0, 0, 0, 4, 12, 24, 80};
+static_assert(std::size(MaxTargetLength) == rbc::NumLevels);
+/// Blocks up to this length take copies, until the routine has grown to twice
+/// its size plus ExtraGrowth.
+static constexpr size_t MaxExpandedLength = 160;
 static constexpr size_t ExtraGrowth = 64;
 /// A loop that goes round more often gains little from a copy of its first
 /// trip.
@@ -18,7 +21,8 @@ static double flowThrough(const Block &B) {
 }
 
 /// Appends a copy of \p B's likely successor, if that fits in \p Room.
-static bool expandTarget(Routine &R, Block &B, double Least, size_t &Room) {
+static bool expandTarget(Routine &R, Block &B, double Least, rbc::Level At,
+                         size_t &Room) {
   if (B.Next == NoBlock || B.Code.empty() || B.endsWith(Opcode::Call) ||
       B.Interval)
     return false;
@@ -32,7 +36,7 @@ static bool expandTarget(Routine &R, Block &B, double Least, size_t &Room) {
   double Flow = flowThrough(B);
   // A copied call would need a jump to where the original returns.
   if (IsLoop || Target.Code.empty() || Target.endsWith(Opcode::Call) ||
-      Flow < Least || Target.Code.size() > MaxTargetLength ||
+      Flow < Least || Target.Code.size() > MaxTargetLength[At] ||
       B.Code.size() > MaxExpandedLength || Cost > Room)
     return false;
   Room -= Cost;
@@ -52,7 +56,8 @@ static bool expandTarget(Routine &R, Block &B, double Least, size_t &Room) {
   return true;
 }
 
-void rbc::machine::expandTargets(Routine &R, double LeastFrequency) {
+void rbc::machine::expandTargets(Routine &R, double LeastFrequency,
+                                 Level OfFunction) {
   skipEmptyBlocks(R);
   size_t Size = 0;
   std::vector<std::pair<double, unsigned>> Hottest;
@@ -62,7 +67,10 @@ void rbc::machine::expandTargets(Routine &R, double LeastFrequency) {
   }
   sort(Hottest);
   size_t Room = Size + ExtraGrowth;
-  for (unsigned Number : make_second_range(Hottest))
-    while (expandTarget(R, R.Blocks[Number], LeastFrequency, Room))
+  for (unsigned Number : make_second_range(Hottest)) {
+    Block &B = R.Blocks[Number];
+    Level At = levelOf(B, OfFunction);
+    while (MaxTargetLength[At] && expandTarget(R, B, LeastFrequency, At, Room))
       ;
+  }
 }

@@ -19,6 +19,7 @@ add_library(RBCSimulator OBJECT
   TranslateCalls.cpp
   TranslateOperands.cpp
   TranslateOperations.cpp
+  TranslateTags.cpp
   Translator.cpp)
 target_link_libraries(RBCSimulator PRIVATE RBCFlags)
 target_precompile_headers(RBCSimulator REUSE_FROM RBCPrecompiled)

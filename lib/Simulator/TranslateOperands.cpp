@@ -50,6 +50,7 @@ void Translator::write(Reg X, Value *V) {
   if (Runs)
     V = ifRuns(V, B.CreateLoad(V->getType(), registerVariable(X)));
   B.CreateStore(V, registerVariable(X));
+  writeTag(Operand::reg(X));
 }
 
 static bool isScalar(Type *Ty) {

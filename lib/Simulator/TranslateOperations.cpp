@@ -1,8 +1,6 @@
 // Translates the instructions that do not leave their block.
 //
-// A guard becomes a select, which leaves the host nothing to mispredict. A
-// deferred instruction's tag holds what is needed to have its fault later: a
-// load's address, or 0 for a divisor.
+// A guard becomes a select, which leaves the host nothing to mispredict.
 
 #include "AddressSpace.h"
 #include "Translator.h"
@@ -10,36 +8,6 @@
 
 using namespace llvm;
 using namespace rbc::machine;
-
-Value *Translator::tagVariable(Operand Place) {
-  Value *&Tag =
-      Tags[Place.isSlot() ? FirstVirtual + Place.slot() : Place.reg()];
-  return Tag ? Tag : Tag = variable(Word);
-}
-
-/// Spill code saves and restores a tag with its register.
-void Translator::moveTag(const Instr &I) {
-  if (Tags.empty() || I.Origin || !I.Uses[0].isSlot())
-    return;
-  bool IsLoad = I.Op == Opcode::Load;
-  Operand From = I.Uses[IsLoad ? 0 : 2];
-  if (From.isReg() || IsLoad)
-    B.CreateStore(B.CreateLoad(Word, tagVariable(From)),
-                  tagVariable(IsLoad ? Operand::reg(I.Defs[0]) : I.Uses[0]));
-}
-
-void Translator::checkLoad(Operand Tagged, unsigned Width) {
-  B.CreateAlignedLoad(B.getIntNTy(Width),
-                      B.CreateLoad(B.getPtrTy(), tagVariable(Tagged)), Align(1),
-                      /*isVolatile=*/true);
-}
-
-void Translator::check(const Instr &I) {
-  if (!isa<BinaryOperator>(I.Origin))
-    return checkLoad(I.Uses[0], I.Width);
-  Value *Tag = tagVariable(I.Uses[0]);
-  B.CreateStore(B.CreateUDiv(B.getInt64(1), B.CreateLoad(Word, Tag)), Tag);
-}
 
 Value *Translator::binary(const Instr &I) {
   Type *Ty = fileOf(I.Defs[0]) == IntegerFile ? B.getIntNTy(I.Width)
@@ -57,8 +25,7 @@ Value *Translator::binary(const Instr &I) {
                       B.CreateICmpEQ(
                           Left, B.getInt(APInt::getSignedMinValue(I.Width)))));
     if (I.Deferred)
-      B.CreateStore(toWord(B.CreateNot(Faults)),
-                    tagVariable(Operand::reg(I.Defs[0])));
+      deferDivisionFault(Faults);
     Right = B.CreateSelect(Faults, ConstantInt::get(Ty, 1), Right);
   }
   return B.CreateBinOp(I.Operator, Left, Right);
@@ -83,12 +50,14 @@ Value *Translator::address(const Instr &I) {
   }
   if (Runs)
     At = ifRuns(At, B.CreatePtrToInt(registerVariable(Sink), Word));
-  if (I.Deferred)
-    B.CreateStore(At, tagVariable(Operand::reg(I.Defs[0])));
-  if (I.Silent)
-    At = B.CreateCall(FunctionType::get(Word, {Word, Word}, false),
-                      pointerTo(space::readableOrZeros),
-                      {At, B.getInt64(I.Width / 8)});
+  if (I.Silent) {
+    Value *Readable = B.CreateCall(FunctionType::get(Word, {Word, Word}, false),
+                                   pointerTo(space::readableOrZeros),
+                                   {At, B.getInt64(I.Width / 8)});
+    if (I.Deferred)
+      deferLoadFault(At, Readable);
+    At = Readable;
+  }
   B.CreateStore(ifRuns(At, B.getInt64(space::Nullified)),
                 B.CreateConstGEP1_32(Word, Addresses, NumAccesses++));
   return B.CreateIntToPtr(At, B.getPtrTy());
@@ -136,8 +105,6 @@ void Translator::translateOperation(const Instr &I) {
   auto Extended = [&](Value *V) {
     return I.ExtendTo ? B.CreateSExt(V, B.getIntNTy(I.ExtendTo)) : V;
   };
-  if (I.isAccess())
-    moveTag(I);
   switch (I.Op) {
   case Opcode::Move:
     return write(I.Defs[0], read(I.Uses[0]));
@@ -168,7 +135,7 @@ void Translator::translateOperation(const Instr &I) {
     return;
   }
   case Opcode::Check:
-    return check(I);
+    return;
   default:
     llvm_unreachable("an exit is no operation");
   }

@@ -29,7 +29,10 @@ void Translator::translateExit(const Instr &I, unsigned Length) {
   case Opcode::Branch: {
     BasicBlock *NotTaken = newBlock(), *Taken = newBlock();
     NotTaken->moveAfter(B.GetInsertBlock());
-    B.CreateCondBr(compare(I), Taken, NotTaken);
+    Value *IsTaken = compare(I);
+    if (ResultTag)
+      IsTaken = B.CreateOr(IsTaken, B.CreateIsNotNull(ResultTag));
+    B.CreateCondBr(IsTaken, Taken, NotTaken);
     B.SetInsertPoint(Taken);
     leave(Length, /*IsTaken=*/true);
     B.CreateBr(Blocks[I.Target]);
@@ -69,19 +72,19 @@ void Translator::translateBlock() {
   const Block &Own = R.Blocks[Current];
   B.SetInsertPoint(Blocks[Current]);
   NumAccesses = 0;
+  if (!Tags.empty())
+    Tagged = TaggedOnEntry[Current];
   for (auto [Position, I] : enumerate(Own.Code)) {
-    for (auto [Width, O] : zip(I.Checks, I.Uses))
-      if (Width)
-        checkLoad(O, Width);
     if (I.isGuarded())
       Runs = B.CreateICmp(I.RunsIf == Guard::IfSet ? CmpInst::ICMP_NE
                                                    : CmpInst::ICMP_EQ,
                           read(I.Uses.back()), B.getInt64(0));
+    readTags(I);
     if (I.isExit())
       translateExit(I, Position + 1);
     else
       translateOperation(I);
-    Runs = nullptr;
+    Runs = ResultTag = GuardTag = nullptr;
   }
   if (!B.GetInsertBlock()->getTerminator()) {
     leave(Own.Code.size(), /*IsTaken=*/false);
@@ -106,12 +109,11 @@ Translator::Imports Translator::run(StringRef Name) {
   size_t MostAccesses = 0;
   for (const Block &Own : R.Blocks) {
     Blocks.push_back(newBlock());
-    if (any_of(Own.Code, std::mem_fn(&Instr::Deferred)))
-      Tags.resize(FirstVirtual + R.Slots.size());
     MostAccesses = std::max<size_t>(
         MostAccesses, count_if(Own.Code, std::mem_fn(&Instr::isAccess)));
   }
   Addresses = variable(ArrayType::get(Word, MostAccesses));
+  findTaggedPlaces();
   enter();
   B.CreateBr(Blocks[0]);
   for (; Current != R.Blocks.size(); ++Current)

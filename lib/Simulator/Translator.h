@@ -7,6 +7,7 @@
 #define RBC_LIB_SIMULATOR_TRANSLATOR_H
 
 #include "Timing.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include <set>
 
@@ -73,16 +74,23 @@ private:
   llvm::SmallVector<Value *, 2> takeApart(Value *V);
 
   // TranslateOperations.cpp
-  Value *tagVariable(Operand Place);
-  void moveTag(const Instr &I);
-  void checkLoad(Operand Tagged, unsigned Width);
-  void check(const Instr &I);
   Value *binary(const Instr &I);
   Value *compare(const Instr &I);
   Value *address(const Instr &I);
   llvm::Instruction *replay(const Instr &I, llvm::ArrayRef<Operand> Uses);
   void compute(const Instr &I);
   void translateOperation(const Instr &I);
+
+  // TranslateTags.cpp
+  void findTaggedPlaces();
+  Value *tagVariable(Operand Place);
+  Value *firstTag(Value *First, Value *Second);
+  Value *orNoTag(Value *Tag);
+  void reportTag(Value *Tag);
+  void readTags(const Instr &I);
+  void writeTag(Operand Place);
+  void deferLoadFault(Value *Address, Value *Readable);
+  void deferDivisionFault(Value *Faults);
 
   // TranslateCalls.cpp
   llvm::Constant *import(const llvm::Constant *C);
@@ -125,6 +133,14 @@ private:
   Value *Runs = nullptr;
   /// For each register, and then each slot; empty if nothing is deferred.
   std::vector<Value *> Tags;
+  /// Which of those may be set: at the top of each block, and at present.
+  std::vector<llvm::BitVector> TaggedOnEntry;
+  llvm::BitVector Tagged;
+  /// What the current instruction passes on if it runs, and in any case.
+  Value *ResultTag = nullptr, *GuardTag = nullptr;
+  /// Raises the fault in the variable FaultTag.
+  llvm::BasicBlock *FaultBlock = nullptr;
+  Value *FaultTag = nullptr;
 };
 
 } // namespace rbc::machine

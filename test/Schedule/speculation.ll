@@ -2,7 +2,8 @@
 ; RUN: %{print}='print<rbc-schedule><mdes=impact-8>' 2>&1 | FileCheck %s --check-prefixes=CHECK,GENERAL
 ; RUN: %{print}='print<rbc-schedule><mdes=impact-8;speculation=restricted>' 2>&1 | FileCheck %s --check-prefixes=CHECK,RESTRICTED
 ; RUN: %{print}='print<rbc-schedule><mdes=impact-8;speculation=none>' 2>&1 | FileCheck %s --check-prefixes=CHECK,NONE
-; RUN: %{print}='print<rbc-schedule><mdes=impact-8;level=4>' 2>&1 | FileCheck %s --check-prefixes=CHECK,NONE
+; RUN: %{print}='print<rbc-schedule><mdes=impact-8;level=4>' 2>&1 | FileCheck %s --check-prefixes=CHECK,RESTRICTED
+; RUN: %{print}='print<rbc-schedule><mdes=impact-8;level=3>' 2>&1 | FileCheck %s --check-prefixes=CHECK,NONE
 
 ; CHECK-LABEL:     function past_an_exit
 ; GENERAL-DAG:     load.silent [r1]

@@ -4,7 +4,8 @@
 // RUN: %{run} -mdes-set=speculation=sentinel -listing=- %t.bc | FileCheck %s --check-prefixes=CODE,CHECK
 // RUN: %{run} -mdes-set=speculation=sentinel -mdes-set=pipelining=always %t.bc | FileCheck %s
 // RUN: %{run} -mdes-set=speculation=sentinel -mdes-set=registers.integer=16 %t.bc | FileCheck %s
-// RUN: %{run} -mdes-set=speculation=sentinel -mdes-set=predication=full %t.bc | FileCheck %s
+// RUN: %{run} -mdes-set=speculation=sentinel -mdes-set=predication=full -listing=- %t.bc | FileCheck %s --check-prefixes=GUARDS,CHECK
+// RUN: %{run} -mdes-set=speculation=sentinel -mdes-set=predication=full -mdes-set=pipelining=always %t.bc | FileCheck %s
 // RUN: %{run} -mdes-set=speculation=general %t.bc | FileCheck %s --check-prefix=LOST
 
 // CODE-LABEL: function fetch
@@ -14,10 +15,21 @@
 // CODE-LABEL: function quotient
 // CODE:       [[VALUE:r[0-9]+]] = sdiv.32.deferred
 // CODE:       {{^[ 0-9]*}}check.32 [[VALUE]]
+// A store reports the tag that gets to it, so nothing else need check.
+// CODE-LABEL: function forward
+// CODE:       load.deferred
+// CODE-NOT:   check
+// CODE:       return
+// GUARDS-LABEL: function masked
+// GUARDS:       {{^[ 0-9]*}}[[VALUE:r[0-9]+]] = load.deferred
+// GUARDS:       ({{!?r[0-9]+}}) check [[VALUE]]
 
 // CHECK:      load: none none SEGV+8
 // CHECK-NEXT: division: none none FPE
 // CHECK-NEXT: chain: none SEGV+16
+// CHECK-NEXT: forward: none none SEGV+24 SEGV+0
+// CHECK-NEXT: masked: none SEGV+0
+// CHECK-NEXT: reload: none none SEGV+0
 // CHECK-NEXT: loop: none 4095 SEGV+0 4096
 // LOST:       load: none none none
 #include <setjmp.h>
@@ -37,6 +49,26 @@ APART int quotient(const int *wanted, int a, int b) {
 APART long chain(const int *wanted, const long *cell) {
   return __builtin_expect(*wanted, 1) ? 1000 / *cell : 0;
 }
+APART void forward(const int *wanted, const long *cell, long *to) {
+  if (__builtin_expect(*wanted, 1))
+    *to = *cell * 3 + 1;
+}
+
+APART long masked(const char *wanted, const long *cells, int count) {
+  long sum = 0;
+#pragma nounroll
+  for (int i = 0; i < count; i++)
+    if (wanted[i])
+      sum += cells[i];
+  return sum;
+}
+
+// Each load is both speculated and early.
+APART void reload(long *to, const long *from, long count) {
+  for (long i = 0; i < count; i++)
+    to[i * i & 7] = from[i] * from[i] * count / 3;
+}
+
 volatile long progress;
 APART void scan(const char *text) {
   for (long n = 0; text[n] > ' ';)
@@ -74,6 +106,20 @@ int main(int argc, char **argv) {
   printf("\nchain:");
   TRY(sink = chain(&no, (long *)unmapped))
   TRY(sink = chain(&yes, (long *)unmapped + 2))
+  printf("\nforward:");
+  long cells[8];
+  TRY(forward(&yes, (long *)page, cells))
+  TRY(forward(&no, (long *)unmapped, cells))
+  TRY(forward(&yes, (long *)unmapped + 3, cells))
+  TRY(forward(&yes, (long *)(unmapped - 3), cells))
+  printf("\nmasked:");
+  char wanted[] = {yes, no, yes, no, no};
+  TRY(sink = masked(wanted, (long *)unmapped - 3, 5 * yes))
+  TRY(sink = masked(wanted, (long *)unmapped - 2, 5 * yes))
+  printf("\nreload:");
+  TRY(reload(cells, (long *)unmapped - 3, 3 * yes))
+  TRY(reload(cells, (long *)unmapped - 21, 21 * yes))
+  TRY(reload(cells, (long *)unmapped - 21, 22 * yes))
   printf("\nloop:");
   memset(page, 'x', 4095);
   TRY(scan(page))

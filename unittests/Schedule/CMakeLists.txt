@@ -1,1 +1,1 @@
-target_sources(RBCUnitTests PRIVATE CheckersTest.cpp LoopCheckersTest.cpp)
+target_sources(RBCUnitTests PRIVATE AliasCheckerTest.cpp CheckersTest.cpp LoopCheckersTest.cpp)

@@ -55,7 +55,7 @@ protected:
 
   std::string scheduleFault() {
     return faultOf([&](const SchedulingContext &Scheduling) {
-      return checkSchedule(Before, After, Scheduling);
+      return checkSchedule(Before, After, 0, Scheduling.Live, MD, *Aliases);
     });
   }
 };
@@ -93,13 +93,9 @@ TEST_F(CheckersTest, SpeculatedLoadMustBeSilent) {
 TEST_F(CheckersTest, DeferredLoadNeedsItsCheck) {
   MD.Speculates = Speculation::Sentinel;
   schedule();
-  Routine Right = After;
-  moveBefore(first(Opcode::Store), first(Opcode::Check));
-  EXPECT_FAULT(scheduleFault(), "passes the check");
-  After = Right;
   erase_if(After.Blocks[0].Code,
            [](const Instr &I) { return I.Op == Opcode::Check; });
-  EXPECT_FAULT(scheduleFault(), "lost");
+  EXPECT_FAULT(scheduleFault(), "nothing reports");
 }
 
 TEST_F(CheckersTest, Resources) {

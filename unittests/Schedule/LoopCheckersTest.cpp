@@ -133,7 +133,8 @@ protected:
   }
   std::string fault() {
     return faultOf([&](const SchedulingContext &Scheduling) {
-      return checkPipelining(Trip, After, Written, loop(), Scheduling);
+      return checkPipelining(Trip, After, Written, loop(), Scheduling,
+                             *Aliases);
     });
   }
   const Loop &loop() { return **FAM.getResult<LoopAnalysis>(F).begin(); }

@@ -25,12 +25,13 @@ protected:
         [&] { return llvm::ModuleAnalysisManagerFunctionProxy(MAM); });
     numberInstructions(Before);
     After = Before;
+    Aliases.emplace(F, FAM);
   }
 
   void withContext(llvm::function_ref<void(const SchedulingContext &)> Use) {
     Liveness Live(Before);
     MemoryOracle Memory(F, FAM);
-    Use({MD, Live, Memory, /*AcrossExits=*/true});
+    Use({MD, Live, Memory, HighestLevel});
   }
   std::string
   faultOf(llvm::function_ref<llvm::Error(const SchedulingContext &)> Check) {
@@ -68,6 +69,7 @@ protected:
   llvm::FunctionAnalysisManager FAM;
   llvm::ModuleAnalysisManager MAM;
   Routine Before = llvm::cantFail(lower(F, MD)), After;
+  std::optional<AliasChecker> Aliases;
 };
 
 } // namespace rbc::machine

@@ -7,11 +7,13 @@
 #define RBC_MACHINE_CODE_H
 
 #include "rbc/Machine/Registers.h"
+#include "rbc/Options/Options.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/Support/Alignment.h"
 
 namespace llvm {
 class IntrinsicInst;
+class MemoryLocation;
 } // namespace llvm
 
 namespace rbc::machine {
@@ -29,7 +31,7 @@ enum class Opcode : uint8_t {
   Compute,      ///< The parts of Origin's operands: what Origin computes.
   Load,         ///< Base, Index: from Base + (Index << Shift) + Offset.
   Store,        ///< Base, Index, Value.
-  Check,        ///< A: reports the fault that its writer deferred, if any.
+  Check,        ///< A: reports the fault in its tag, if any.
   Branch,       ///< A, B: to Target if the comparison holds.
   Jump,         ///< To Target. It and those below end a block.
   JumpIndirect, ///< Label: to the one of Block::Cases that has it.
@@ -108,13 +110,15 @@ struct Instr {
   bool MayFault = false;
   /// Speculated: where it would fault, it gives a meaningless value.
   bool Silent = false;
-  /// Silent, but it tags its result with the fault, for a Check to report.
+  /// Silent, but it tags its result with the fault. See reportsTags().
   bool Deferred = false;
   /// A guess at what a later load will give, which a branch then tests. So it
   /// may pass stores that might change its bytes.
   bool Early = false;
-  /// By operand: if not 0, it also does the Check of a load of this width.
-  std::array<uint8_t, 3> Checks = {};
+  /// A bit for each operand whose Check it also does.
+  uint8_t CheckedOperands = 0;
+  /// For a branch: a tagged operand is not reported, but makes it taken.
+  bool TakenIfTagged = false;
   /// Under a guard that fails, a Compare gives 0 and anything else does
   /// nothing.
   Guard RunsIf = Guard::None;
@@ -145,6 +149,8 @@ struct Instr {
   /// Rises along a block as it was before scheduling; 0 for later additions.
   unsigned SourceOrder = 0;
   const llvm::Instruction *Origin = nullptr;
+  /// The level of its region, in a function that has several.
+  std::optional<Level> RegionLevel;
 
   Instr(Opcode Op, llvm::ArrayRef<Reg> Defs, llvm::ArrayRef<Operand> Uses);
   static Instr move(Reg To, Operand From) { return {Opcode::Move, To, From}; }
@@ -182,6 +188,15 @@ struct Instr {
   }
   /// Whether it does more than set registers.
   bool hasEffect() const { return Ordered || Op >= Opcode::Store; }
+  bool isSpillCode() const { return isAccess() && !Origin && Uses[0].isSlot(); }
+  /// Whether it raises the fault in the tag of any source. These instructions
+  /// are never speculated. All others pass a tag on to their results.
+  bool reportsTags() const {
+    return (hasEffect() || canTrap()) && !isSpillCode() && !TakenIfTagged;
+  }
+  bool checks(unsigned Position) const {
+    return Position < CHAR_BIT && (CheckedOperands >> Position & 1);
+  }
 
   /// The operands that the processor waits for, and the registers that it
   /// writes. A call or return leaves arguments and results to other code.
@@ -226,6 +241,9 @@ struct Block {
       Visit(B.Next);
   }
 };
+
+/// The highest level among the regions that \p B has code from.
+Level levelOf(const Block &B, Level OfFunction);
 
 /// Scheduling is quadratic in a block's length, so longer code is cut.
 constexpr unsigned MaxBlockLength = 256;
@@ -272,6 +290,10 @@ llvm::StringRef mathFunctionFor(const llvm::IntrinsicInst &I);
 
 /// The name of the function that a direct call enters; empty if it is indirect.
 llvm::StringRef calleeName(const Instr &Call);
+
+/// The memory that an access touches. Nothing for what the program cannot name:
+/// a spill slot or a jump table.
+std::optional<llvm::MemoryLocation> locationOf(const Instr &Access);
 
 /// Whether no run of a block takes both a path of \p A and one of \p B.
 inline bool areDisjoint(const Instr &A, const Instr &B) {

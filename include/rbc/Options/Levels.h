@@ -7,6 +7,7 @@
 
 namespace llvm {
 class Function;
+class Instruction;
 } // namespace llvm
 
 namespace rbc {
@@ -52,6 +53,10 @@ extern const char *const LateFoldingPasses;
 /// The level is kept in the IR, as an attribute, for the back end.
 void recordLevel(llvm::Function &F, Level L);
 std::optional<Level> recordedLevel(const llvm::Function &F);
+/// Marks the instructions of \p F that have no mark yet, so that they keep
+/// their level when one region is put back into another.
+void recordRegionLevel(llvm::Function &F, Level L);
+std::optional<Level> regionLevel(const llvm::Instruction &I);
 /// Overrides the tier of \p F's level.
 void recordTier(llvm::Function &F, Tier T);
 Tier tierOf(const llvm::Function &F);

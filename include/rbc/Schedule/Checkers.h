@@ -5,6 +5,7 @@
 #ifndef RBC_SCHEDULE_CHECKERS_H
 #define RBC_SCHEDULE_CHECKERS_H
 
+#include "rbc/Schedule/AliasChecker.h"
 #include "rbc/Schedule/Hammock.h"
 #include "rbc/Schedule/LoopExpansion.h"
 
@@ -13,10 +14,12 @@ namespace rbc::machine {
 /// Gives the instructions odd numbers, ahead of a pass that is to be checked.
 void numberInstructions(Routine &R);
 
-/// Each operand and each exit sees the values that it saw before, effects keep
-/// their order, no fault is new, and the cycles respect latencies and units.
+/// In the block \p Number, each operand and each exit sees the values that it
+/// saw before, effects keep their order, no fault is new or lost, and the
+/// cycles respect latencies and units.
 llvm::Error checkSchedule(const Routine &Before, const Routine &After,
-                          const SchedulingContext &Context);
+                          unsigned Number, const Liveness &Live,
+                          const Description &MD, AliasChecker &Aliases);
 
 /// On each path through \p H, \p Predicated has the same effects on the same
 /// values, and no other.
@@ -29,7 +32,8 @@ llvm::Error checkPredication(const Routine &R, const Hammock &H,
 /// latencies and units. The Ids in \p Trip count from 1.
 llvm::Error checkPipelining(const Block &Trip, const Routine &R,
                             const PipelinedLoop &Written, const llvm::Loop &L,
-                            const SchedulingContext &Context);
+                            const SchedulingContext &Context,
+                            AliasChecker &Aliases);
 
 /// On every path, each operand finds the value that its virtual register had.
 llvm::Error checkAllocation(const Routine &Before, const Routine &After,

@@ -11,10 +11,15 @@
 namespace rbc::machine {
 
 struct CompileOptions {
-  /// Each level adds to the effort of the one below. 1 schedules blocks after
-  /// allocation, and 2 before it too. 3 renames registers and folds copies. 4
-  /// predicates and pipelines. 5 schedules across side exits. 6 copies short
-  /// successors, and makes loads early.
+  /// The level of the code that has no mark of a region's level. Each level
+  /// adds to the effort of the one below:
+  ///
+  ///   1  schedules blocks after allocation
+  ///   2  also before it; renames registers and propagates copies
+  ///   3  expands branch targets
+  ///   4  speculates what cannot fault; predicates and pipelines
+  ///   5  speculates loads and divisions
+  ///   6  makes loads early
   std::function<Level(const llvm::Function &)> LevelOf;
   /// Runs the checkers after each pass.
   bool Verify = false;

@@ -12,16 +12,25 @@ struct SchedulingContext {
   const Description &MD;
   const Liveness &Live;
   MemoryOracle &Memory;
-  /// Whether instructions may pass side exits, as far as the machine allows.
-  bool AcrossExits;
+  /// Says how far instructions may move.
+  Level Effort;
 
+  bool movesAcrossExits() const { return Effort >= LoopOpt; }
   Speculation speculation() const {
-    return AcrossExits ? MD.Speculates : Speculation::None;
+    if (Effort > LoopOpt)
+      return MD.Speculates;
+    return std::min(MD.Speculates, movesAcrossExits() ? Speculation::Restricted
+                                                      : Speculation::None);
+  }
+  /// The context for \p B, in a function whose own context this is.
+  SchedulingContext within(const Block &B) const {
+    return {MD, Live, Memory, levelOf(B, Effort)};
   }
 };
 
-/// Works before and after register allocation. It adds a Check, whose Id is one
-/// more, for each instruction that it defers. A kernel keeps its schedule.
+/// Works before and after register allocation. If it defers an instruction that
+/// has no sentinel, it adds a Check whose Id is one more. A kernel keeps its
+/// schedule.
 void scheduleBlock(Block &B, llvm::ArrayRef<Reg> LiveIn,
                    const SchedulingContext &Context);
 
