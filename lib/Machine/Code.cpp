@@ -24,7 +24,7 @@ Instr Instr::storeSlot(Operand From, unsigned Slot) {
 Instr Instr::check(const Instr &Deferring) {
   Instr I(Opcode::Check, {}, Operand::reg(Deferring.Defs[0]));
   I.Width = Deferring.Width;
-  I.Lap = Deferring.Lap;
+  I.Iteration = Deferring.Iteration;
   I.Origin = Deferring.Origin;
   I.Paths = Deferring.Paths;
   I.RunsIf = Deferring.RunsIf;
@@ -56,11 +56,11 @@ rbc::Level rbc::machine::levelOf(const Block &B, Level OfFunction) {
   return Highest.value_or(OfFunction);
 }
 
-double rbc::machine::chanceOfEnd(ArrayRef<Instr> Code) {
-  double Chance = 1;
+double rbc::machine::fallThroughProbability(ArrayRef<Instr> Code) {
+  double Probability = 1;
   for (const Instr &I : Code)
-    Chance *= 1 - I.Probability;
-  return Chance;
+    Probability *= 1 - I.Probability;
+  return Probability;
 }
 
 StringRef rbc::machine::mathFunctionFor(const IntrinsicInst &I) {
@@ -89,7 +89,7 @@ StringRef rbc::machine::calleeName(const Instr &Call) {
 unsigned rbc::machine::latency(const Instr &Def, const Instr &User,
                                unsigned Position, const Description &MD) {
   // A free copy passes the wait on to its readers, unless they are elsewhere.
-  if (Def.isFree() || (User.isFree() && User.Feeds) ||
+  if (Def.isFree() || (User.isFree() && User.CopyDestination) ||
       Position >= User.sources().size())
     return 0;
   return MD.latency(Def.Class, User.Class, Position);

@@ -32,8 +32,8 @@ constexpr unsigned MaxNesting = 32;
 /// What the YAML traits below share while one layer is read.
 struct Reading {
   Description &MD;
-  /// Owns the text of the latest complaint about a value.
-  std::string Complaint;
+  /// Owns the text of the latest error about a value.
+  std::string ErrorText;
 };
 
 struct Number {
@@ -75,7 +75,7 @@ template <typename T> struct ReadOnlyScalar {
 } // namespace
 
 static StringRef complain(void *Context, const Twine &Message) {
-  return static_cast<Reading *>(Context)->Complaint = Message.str();
+  return static_cast<Reading *>(Context)->ErrorText = Message.str();
 }
 
 /// In an order that does not depend on hashes.
@@ -381,7 +381,7 @@ static unsigned firstLineWith(StringRef Blank, StringRef Text) {
   return 0;
 }
 
-/// Calls \p Map on the one mapping in \p Text, and gives the first error.
+/// Calls \p Map on the one mapping in \p Text, and returns the first error.
 static Error parse(MemoryBufferRef Text, bool IsFile, Description &MD,
                    function_ref<void(yaml::Input &)> Map) {
   auto Fail = [&](unsigned Line, const Twine &Why) {

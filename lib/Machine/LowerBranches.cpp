@@ -15,16 +15,17 @@ using namespace rbc::machine;
 /// A table needs this many cases, which fill this share of its entries.
 static constexpr unsigned MinTableCases = 4, MaxEntriesPerCase = 10;
 /// The most branches that one condition becomes.
-static constexpr size_t MaxDeciders = 4;
+static constexpr size_t MaxBranchesPerCondition = 4;
 /// A condition is split for a side that is no likelier than this.
-static constexpr double MaxChanceToSplit = 0.7;
+static constexpr double MaxProbabilityToSplit = 0.7;
 
 static double share(double Piece, double Whole) {
   return Whole > 0 ? std::min(1.0, Piece / Whole) : 0;
 }
 
-static double chanceOf(ArrayRef<SwitchCase> Cases) {
-  return sum_of(map_range(Cases, [](const SwitchCase &C) { return C.Chance; }));
+static double probabilityOf(ArrayRef<SwitchCase> Cases) {
+  return sum_of(
+      map_range(Cases, [](const SwitchCase &C) { return C.Probability; }));
 }
 
 const Operands &Lowering::inputsOf(const PHINode &Phi) {
@@ -48,7 +49,7 @@ void Lowering::visitPHINode(PHINode &Phi) {
     emit(Instr::move(To.reg(), From));
 }
 
-void Lowering::feedPhis(const BasicBlock &To) {
+void Lowering::emitPhiCopies(const BasicBlock &To) {
   if (!needsCopies(To))
     return;
   for (const PHINode &Phi : To.phis()) {
@@ -56,12 +57,12 @@ void Lowering::feedPhis(const BasicBlock &To) {
     for (auto [Input, Own, From] :
          zip(Inputs, operandsOf(&Phi),
              operandsOf(Phi.getIncomingValueForBlock(CurrentSource))))
-      emit(Instr::move(Input.reg(), From)).Feeds = Own.reg();
+      emit(Instr::move(Input.reg(), From)).CopyDestination = Own.reg();
   }
 }
 
 void Lowering::goTo(const BasicBlock &To) {
-  feedPhis(To);
+  emitPhiCopies(To);
   R.Blocks[Current].Next = BlockOf[To.getNumber()];
 }
 
@@ -108,11 +109,12 @@ void Lowering::sideExit(Instr Branch, const BasicBlock &To,
 }
 
 /// The tests of which any one can make \p Condition equal to \p Outcome.
-static SmallVector<const Value *, 4> decidersOf(const Value *Condition,
-                                                bool Outcome) {
+static SmallVector<const Value *, 4> splitCondition(const Value *Condition,
+                                                    bool Outcome) {
   using namespace PatternMatch;
   SmallVector<const Value *, 4> Tests = {Condition};
-  for (size_t Next = 0; Next != Tests.size() && Tests.size() != MaxDeciders;) {
+  for (size_t Next = 0;
+       Next != Tests.size() && Tests.size() != MaxBranchesPerCondition;) {
     const Value *Test = Tests[Next], *A, *B;
     if (Test->hasOneUse() &&
         (Outcome ? match(Test, m_LogicalOr(m_Value(A), m_Value(B)))
@@ -131,54 +133,56 @@ void Lowering::visitBranchInst(BranchInst &I) {
     return goTo(*I.getSuccessor(0));
   unsigned Rare = Freq.probability(*CurrentSource, 0) > 0.5;
   // Where neither side is really rare, take the one that allows a split.
-  if (Freq.probability(*CurrentSource, !Rare) <= MaxChanceToSplit &&
-      decidersOf(I.getCondition(), Rare).size() > 1)
+  if (Freq.probability(*CurrentSource, !Rare) <= MaxProbabilityToSplit &&
+      splitCondition(I.getCondition(), Rare).size() > 1)
     Rare = !Rare;
-  double Chance = Freq.probability(*CurrentSource, Rare);
+  double Probability = Freq.probability(*CurrentSource, Rare);
   unsigned Targets[2];
-  Targets[Rare] = edgeTo(*I.getSuccessor(Rare), frequency() * Chance);
+  Targets[Rare] = edgeTo(*I.getSuccessor(Rare), frequency() * Probability);
 
   // Branches compare for themselves, so several are quicker than their `and`.
-  SmallVector<const Value *, 4> Tests = decidersOf(I.getCondition(), !Rare);
+  SmallVector<const Value *, 4> Tests = splitCondition(I.getCondition(), !Rare);
   if (Tests.size() > 1)
-    Chance = 1 - std::pow(1 - Chance, 1.0 / Tests.size());
+    Probability = 1 - std::pow(1 - Probability, 1.0 / Tests.size());
   for (const Value *Test : drop_end(Tests)) {
     Instr Exit = branchIf(Test);
     if (Rare)
       Exit.Predicate = CmpInst::getInversePredicate(Exit.Predicate);
-    sideExit(std::move(Exit), Targets[Rare], Chance);
+    sideExit(std::move(Exit), Targets[Rare], Probability);
   }
 
   // On a likely edge, copies before the branch save a jump after it.
   const BasicBlock &Usual = *I.getSuccessor(!Rare);
-  if (Chance < 0.5)
-    feedPhis(Usual);
-  Targets[!Rare] = Chance < 0.5 ? BlockOf[Usual.getNumber()]
-                                : edgeTo(Usual, frequency() * (1 - Chance));
+  if (Probability < 0.5)
+    emitPhiCopies(Usual);
+  Targets[!Rare] = Probability < 0.5
+                       ? BlockOf[Usual.getNumber()]
+                       : edgeTo(Usual, frequency() * (1 - Probability));
   Instr &Branch = emit(branchIf(Tests.back()));
   Branch.Target = Targets[0];
-  Branch.Probability = Rare ? 1 - Chance : Chance;
+  Branch.Probability = Rare ? 1 - Probability : Probability;
   R.Blocks[Current].Next = Targets[1];
 }
 
 void Lowering::jumpThroughTable(const SwitchInst &I, ArrayRef<SwitchCase> Cases,
-                                double DefaultChance) {
+                                double DefaultProbability) {
   uint64_t Lowest = Cases.front().Value, Last = Cases.back().Value - Lowest;
   Operand Index = operandOf(I.getCondition());
   if (Lowest)
     Index = binary(Instruction::Sub, Index, Operand::immediate(Lowest));
   if (!I.defaultDestUnreachable())
-    sideExit(comparison(Opcode::Branch, CmpInst::ICMP_UGT, Index,
-                        Operand::immediate(Last), 64),
-             *I.getDefaultDest(),
-             share(DefaultChance, DefaultChance + chanceOf(Cases)));
+    sideExit(
+        comparison(Opcode::Branch, CmpInst::ICMP_UGT, Index,
+                   Operand::immediate(Last), 64),
+        *I.getDefaultDest(),
+        share(DefaultProbability, DefaultProbability + probabilityOf(Cases)));
 
   // A label is a position in this map.
   MapVector<const BasicBlock *, double> Targets;
   Targets[I.getDefaultDest()] = 0;
   std::vector<uint32_t> Entries(Last + 1, 0);
   for (const SwitchCase &C : Cases) {
-    Targets[C.To] += C.Chance;
+    Targets[C.To] += C.Probability;
     Entries[C.Value - Lowest] = Targets.find(C.To) - Targets.begin();
   }
   Operand Table =
@@ -188,7 +192,7 @@ void Lowering::jumpThroughTable(const SwitchInst &I, ArrayRef<SwitchCase> Cases,
   Operand Label = Operand::reg(R.newReg(IntegerFile));
   access(Opcode::Load, Entry, {IntegerFile, 32, 0}, Label);
   emit({Opcode::JumpIndirect, {}, Label});
-  double Total = chanceOf(Cases);
+  double Total = probabilityOf(Cases);
   for (auto [Position, Target] : enumerate(Targets)) {
     unsigned To =
         edgeTo(*Target.first, frequency() * share(Target.second, Total));
@@ -198,10 +202,10 @@ void Lowering::jumpThroughTable(const SwitchInst &I, ArrayRef<SwitchCase> Cases,
 
 /// Searches the sorted \p Cases by halves, down to a table or a few tests.
 void Lowering::searchCases(const SwitchInst &I, ArrayRef<SwitchCase> Cases,
-                           double DefaultChance) {
+                           double DefaultProbability) {
   Operand Key = operandOf(I.getCondition());
   unsigned Width = scalarWidth(I.getCondition()->getType());
-  double Total = DefaultChance + chanceOf(Cases);
+  double Total = DefaultProbability + probabilityOf(Cases);
   auto Test = [&](CmpInst::Predicate Predicate, const SwitchCase &C) {
     return comparison(Opcode::Branch, Predicate, Key,
                       Operand::immediate(C.Value), Width);
@@ -209,24 +213,24 @@ void Lowering::searchCases(const SwitchInst &I, ArrayRef<SwitchCase> Cases,
   if (Cases.size() < MinTableCases) {
     SmallVector<SwitchCase> Likeliest(Cases);
     stable_sort(Likeliest,
-                [](auto &A, auto &B) { return A.Chance > B.Chance; });
+                [](auto &A, auto &B) { return A.Probability > B.Probability; });
     for (const SwitchCase &C : Likeliest) {
-      sideExit(Test(CmpInst::ICMP_EQ, C), *C.To, share(C.Chance, Total));
-      Total -= C.Chance;
+      sideExit(Test(CmpInst::ICMP_EQ, C), *C.To, share(C.Probability, Total));
+      Total -= C.Probability;
     }
     return goTo(*I.getDefaultDest());
   }
   if ((Cases.back().Value - Cases.front().Value) / MaxEntriesPerCase <
       Cases.size())
-    return jumpThroughTable(I, Cases, DefaultChance);
+    return jumpThroughTable(I, Cases, DefaultProbability);
 
   ArrayRef<SwitchCase> High = Cases.drop_front(Cases.size() / 2);
-  double HighShare = share(chanceOf(High) + DefaultChance / 2, Total);
+  double HighShare = share(probabilityOf(High) + DefaultProbability / 2, Total);
   unsigned HighBlock = newBlock(frequency() * HighShare);
   sideExit(Test(CmpInst::ICMP_UGE, High.front()), HighBlock, HighShare);
-  searchCases(I, Cases.drop_back(High.size()), DefaultChance / 2);
+  searchCases(I, Cases.drop_back(High.size()), DefaultProbability / 2);
   Current = HighBlock;
-  searchCases(I, High, DefaultChance / 2);
+  searchCases(I, High, DefaultProbability / 2);
 }
 
 void Lowering::visitSwitchInst(SwitchInst &I) {
@@ -241,12 +245,12 @@ void Lowering::visitSwitchInst(SwitchInst &I) {
   sort(Cases, [](auto &A, auto &B) { return A.Value < B.Value; });
 
   // A case that is taken more often than not gets a test of its own.
-  auto Usual = find_if(Cases, [](auto &C) { return C.Chance > 0.5; });
+  auto Usual = find_if(Cases, [](auto &C) { return C.Probability > 0.5; });
   if (Usual != Cases.end()) {
     sideExit(comparison(Opcode::Branch, CmpInst::ICMP_EQ,
                         operandOf(I.getCondition()),
                         Operand::immediate(Usual->Value), Width),
-             *Usual->To, Usual->Chance);
+             *Usual->To, Usual->Probability);
     Cases.erase(Usual);
   }
   searchCases(I, Cases, Freq.probability(*CurrentSource, 0));

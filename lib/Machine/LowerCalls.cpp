@@ -24,7 +24,7 @@ Operands Lowering::resultRegisters(Type *Ty) {
 
 void Lowering::pass(Operand Value, Operand In, RegFile File) {
   if (In.isReg())
-    emit(Instr::move(In.reg(), Value)).Feeds = In.reg();
+    emit(Instr::move(In.reg(), Value)).CopyDestination = In.reg();
   else
     emit(Instr::storeSlot(legal(Value, 64, File), In.slot())).Origin = nullptr;
 }
@@ -105,7 +105,7 @@ void Lowering::emitCall(const CallBase &Call) {
     I.Uses[0] = inRegister(I.Uses[0]);
   }
   if (Invoke) {
-    feedPhis(*Invoke->getUnwindDest());
+    emitPhiCopies(*Invoke->getUnwindDest());
     I.Target = BlockOf[Invoke->getUnwindDest()->getNumber()];
   }
 

@@ -18,11 +18,11 @@ struct Address {
   int64_t Offset = 0;
 };
 
-/// A value of a switch, and the chance of it.
+/// A value of a switch, and the probability of it.
 struct SwitchCase {
   uint64_t Value;
   const llvm::BasicBlock *To;
-  double Chance;
+  double Probability;
 };
 
 class Lowering : public llvm::InstVisitor<Lowering> {
@@ -84,7 +84,7 @@ private:
 
   // LowerBranches.cpp
   const Operands &inputsOf(const llvm::PHINode &Phi);
-  void feedPhis(const llvm::BasicBlock &To);
+  void emitPhiCopies(const llvm::BasicBlock &To);
   unsigned edgeTo(const llvm::BasicBlock &To, double Frequency);
   void goTo(const llvm::BasicBlock &To);
   Instr comparison(Opcode Op, llvm::CmpInst::Predicate Predicate, Operand A,
@@ -94,9 +94,10 @@ private:
   void sideExit(Instr Branch, unsigned Target, double Probability);
   void sideExit(Instr Branch, const llvm::BasicBlock &To, double Probability);
   void searchCases(const llvm::SwitchInst &I, llvm::ArrayRef<SwitchCase> Cases,
-                   double DefaultChance);
+                   double DefaultProbability);
   void jumpThroughTable(const llvm::SwitchInst &I,
-                        llvm::ArrayRef<SwitchCase> Cases, double DefaultChance);
+                        llvm::ArrayRef<SwitchCase> Cases,
+                        double DefaultProbability);
   void visitPHINode(llvm::PHINode &Phi);
   void visitBranchInst(llvm::BranchInst &I);
   void visitSwitchInst(llvm::SwitchInst &I);

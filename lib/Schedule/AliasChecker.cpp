@@ -85,7 +85,8 @@ bool AliasChecker::conflictsAt(const Instr &A, const Instr &B, const Loop *L,
 bool AliasChecker::conflicts(const Instr &A, const Instr &B) {
   return !areDisjoint(A, B) &&
          conflictsAt(A, B, nullptr,
-                     A.Lap == B.Lap ? std::optional(0u) : std::nullopt);
+                     A.Iteration == B.Iteration ? std::optional(0u)
+                                                : std::nullopt);
 }
 
 bool AliasChecker::conflicts(const Instr &A, const Instr &B, const Loop &L,

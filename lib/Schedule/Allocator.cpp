@@ -20,7 +20,7 @@
 using namespace llvm;
 using namespace rbc::machine;
 
-static constexpr Reg NoHome = ~0u;
+static constexpr Reg Unassigned = ~0u;
 /// Each call of the routine stores a callee-saved register and loads it back.
 static constexpr double CalleeSaveCost = 2;
 
@@ -45,7 +45,7 @@ static void coalesce(Routine &R, std::vector<LiveRange> Ranges) {
   };
   std::vector<Copy> Copies;
   for (Reg A = FirstVirtual; A != R.NumRegs; ++A)
-    for (auto [B, Weight] : Ranges[A].Partners)
+    for (auto [B, Weight] : Ranges[A].CopyHints)
       if (A < B)
         Copies.push_back({Weight, A, B});
   stable_sort(Copies, [](auto &X, auto &Y) { return X.Weight > Y.Weight; });
@@ -75,8 +75,8 @@ public:
   Colouring(ArrayRef<LiveRange> Ranges, const Convention &Calls,
             Reg FirstTemporary);
 
-  /// By register; NoHome for those to spill.
-  std::vector<Reg> Home;
+  /// By register; Unassigned for those to spill.
+  std::vector<Reg> Assignment;
   std::vector<Reg> Spilled;
 
 private:
@@ -91,7 +91,7 @@ private:
   Reg FirstTemporary;
   RegisterSet Used[NumFiles];
   /// Ties go round, which leaves the second scheduling pass more freedom.
-  unsigned Turn[NumFiles] = {};
+  unsigned NextChoice[NumFiles] = {};
 };
 
 } // namespace
@@ -135,16 +135,16 @@ void Colouring::select(Reg X) {
   RegFile File = fileOf(X);
   RegisterSet Taken = Range.Forbidden;
   for (Reg Other : Range.Neighbours)
-    if (Home[Other] != NoHome)
-      Taken.set(indexOf(Home[Other]));
+    if (Assignment[Other] != Unassigned)
+      Taken.set(indexOf(Assignment[Other]));
   unsigned Size = Calls.numAllocatable(File);
   SmallVector<double, 64> Cost(Size, 0);
-  for (auto [Other, Weight] : Range.Partners)
-    if (Home[Other] != NoHome)
-      Cost[indexOf(Home[Other])] -= Weight;
+  for (auto [Other, Weight] : Range.CopyHints)
+    if (Assignment[Other] != Unassigned)
+      Cost[indexOf(Assignment[Other])] -= Weight;
 
   std::optional<unsigned> Best;
-  for (unsigned Step = 0, Index = Turn[File]; Step != Size; ++Step) {
+  for (unsigned Step = 0, Index = NextChoice[File]; Step != Size; ++Step) {
     Index = Index + 1 == Size ? 0 : Index + 1;
     if (Taken[Index])
       continue;
@@ -160,15 +160,15 @@ void Colouring::select(Reg X) {
   }
   if (!Best || Cost[*Best] > spillCost(X))
     return Spilled.push_back(X);
-  Home[X] = makeReg(File, *Best);
-  Used[File].set(Turn[File] = *Best);
+  Assignment[X] = makeReg(File, *Best);
+  Used[File].set(NextChoice[File] = *Best);
 }
 
 Colouring::Colouring(ArrayRef<LiveRange> Ranges, const Convention &Calls,
                      Reg FirstTemporary)
-    : Home(Ranges.size(), NoHome), Ranges(Ranges), Calls(Calls),
+    : Assignment(Ranges.size(), Unassigned), Ranges(Ranges), Calls(Calls),
       FirstTemporary(FirstTemporary) {
-  std::iota(Home.begin(), Home.begin() + FirstVirtual, 0);
+  std::iota(Assignment.begin(), Assignment.begin() + FirstVirtual, 0);
   std::vector<Reg> Order = simplify();
   for (Reg X : reverse(Order))
     select(X);
@@ -252,9 +252,9 @@ Error rbc::machine::allocateRegisters(Routine &R, const Description &MD) {
     Colouring Attempt(*Ranges, Calls, FirstTemporary);
     if (Attempt.Spilled.empty()) {
       saveAroundCalls(R, Live, [&](Reg X) {
-        return isVirtual(X) && !Calls.isCalleeSaved(Attempt.Home[X]);
+        return isVirtual(X) && !Calls.isCalleeSaved(Attempt.Assignment[X]);
       });
-      rename(R, [&](Reg X) { return Attempt.Home[X]; });
+      rename(R, [&](Reg X) { return Attempt.Assignment[X]; });
       R.NumRegs = FirstVirtual;
       return Error::success();
     }

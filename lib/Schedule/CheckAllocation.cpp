@@ -89,7 +89,7 @@ void AllocationChecker::copyPlace(const Instr &I) {
       Known.push_back({Known[N].Name, To, Known[N].Lost});
 }
 
-/// Gives false if an operand is not where \p New looks for it.
+/// Returns false if an operand is not where \p New looks for it.
 bool AllocationChecker::execute(const Instr &Old, const Instr &New) {
   auto Holds = [&](Reg Name, Reg Place, bool IsConditional) {
     return any_of(Known, [&](Fact F) {

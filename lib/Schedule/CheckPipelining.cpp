@@ -14,7 +14,7 @@ namespace {
 using Instance = std::pair<unsigned, unsigned>;
 
 struct Progress {
-  Symbols State;
+  SymbolicState State;
   std::map<Instance, const Instr *> Done;
 };
 
@@ -27,7 +27,7 @@ public:
 
 private:
   Instance instanceOf(const Instr &I) const {
-    return {I.Lap - Written.FirstLap + Pass * Written.Copies, I.Id};
+    return {I.Iteration - Written.FirstIteration + Pass * Written.Copies, I.Id};
   }
   Error fail(const Instr &I, const char *Why) const {
     return createStringError("bad pipelining in b" + Twine(Written.Prologue) +
@@ -43,7 +43,7 @@ private:
   const SchedulingContext &Context;
   AliasChecker &Aliases;
   /// In the plain trips: the values of the operands, and those live at an exit.
-  std::map<Instance, Symbols::Values> Read, Handed;
+  std::map<Instance, SymbolicState::Values> Read, LiveAtExit;
   /// By the Ids of two accesses, and the iterations between them.
   DenseMap<std::tuple<unsigned, unsigned, unsigned>, bool> Conflicts;
   unsigned Pass = 0;
@@ -58,13 +58,14 @@ PipeliningChecker::PipeliningChecker(const Block &Trip, const Routine &R,
                                      AliasChecker &Aliases)
     : Trip(Trip), R(R), Written(Written), L(L), Context(Context),
       Aliases(Aliases) {
-  Symbols State;
-  unsigned Trips = Written.EndLap - Written.FirstLap + Written.Copies;
+  SymbolicState State;
+  unsigned Trips =
+      Written.EndIteration - Written.FirstIteration + Written.Copies;
   for (unsigned Iteration = 0; Iteration != Trips; ++Iteration)
     for (const Instr &I : Trip.Code) {
       Read[{Iteration, I.Id}] = State.read(I.Uses);
       if (I.isExit())
-        Handed[{Iteration, I.Id}] = State.read(Context.Live.into(I.Target));
+        LiveAtExit[{Iteration, I.Id}] = State.read(Context.Live.into(I.Target));
       State.execute(I, Iteration);
     }
 }
@@ -81,10 +82,10 @@ Error PipeliningChecker::step(const Instr &I, Progress &Run) {
     return fail(I, "sees another value than before");
   Run.State.execute(I, Own.first);
 
-  for (auto [Later, Risen] :
+  for (auto [Later, Hoisted] :
        make_range(Run.Done.upper_bound(Own), Run.Done.end())) {
-    // That is made good in the exit's epilogue.
-    if (Risen->isExit() && !I.isExit())
+    // The exit's epilogue runs it.
+    if (Hoisted->isExit() && !I.isExit())
       continue;
     auto MayOverlap = [&, Second = Later.second,
                        Apart = Later.first - Own.first] {
@@ -94,8 +95,8 @@ Error PipeliningChecker::step(const Instr &I, Progress &Run) {
                                           Trip.Code[Second - 1], L, Apart);
       return Known->second;
     };
-    if (const char *Why = whyNotSwapped(*Risen, I, Context.MD, MayOverlap))
-      return fail(*Risen, Why);
+    if (const char *Why = whyIllegalToSwap(*Hoisted, I, Context.MD, MayOverlap))
+      return fail(*Hoisted, Why);
   }
   return Error::success();
 }
@@ -117,7 +118,7 @@ Error PipeliningChecker::leave(const Instr &Exit, Progress Run) {
       return fail(I, "was lost");
   }
   if (Epilogue.Next != Trip.Code[Exit.Id - 1].Target ||
-      Handed[Taken] != Run.State.read(Context.Live.into(Epilogue.Next)))
+      LiveAtExit[Taken] != Run.State.read(Context.Live.into(Epilogue.Next)))
     return fail(Exit, "hands on another value than before");
   return Error::success();
 }

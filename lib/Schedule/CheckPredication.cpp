@@ -12,14 +12,14 @@ namespace {
 
 /// What one path does.
 struct PathRun {
-  Symbols State;
+  SymbolicState State;
   /// By Id: the values that an instruction read, and those live where it exits.
-  std::map<unsigned, Symbols::Values> Seen;
+  std::map<unsigned, SymbolicState::Values> Seen;
   SmallVector<unsigned> Effects;
   /// By a branch's Id: the comparison that held.
   std::map<unsigned, CmpInst::Predicate> Outcomes;
   /// Whether a value is other than zero.
-  std::map<Symbols::Value, bool> Truth;
+  std::map<SymbolicState::Value, bool> Truth;
 };
 
 class PredicationChecker {
@@ -31,9 +31,9 @@ public:
   Error follow(unsigned Number, PathRun Run) const;
 
 private:
-  Symbols::Values seenBy(const Instr &I, unsigned Target,
-                         const Symbols &State) const {
-    Symbols::Values Seen = State.read(I.operands());
+  SymbolicState::Values seenBy(const Instr &I, unsigned Target,
+                               const SymbolicState &State) const {
+    SymbolicState::Values Seen = State.read(I.operands());
     append_range(Seen, State.read(Context.Live.into(Target)));
     return Seen;
   }
@@ -53,7 +53,7 @@ Error PredicationChecker::follow(unsigned Number, PathRun Run) const {
     return To == H.Join ? compare(std::move(Next))
                         : follow(To, std::move(Next));
   };
-  bool ExitsAtEnd = !H.leadsOn(B.Next);
+  bool ExitsAtEnd = !H.isInternalEdge(B.Next);
   for (const Instr &I : B.Code) {
     bool Splits = I.isExit() && H.splitsAt(B);
     Run.Seen[I.Id] = seenBy(I,
@@ -93,12 +93,12 @@ Error PredicationChecker::compare(PathRun Run) const {
     return createStringError("bad predication in b" + Twine(H.Blocks.front()) +
                              ": " + Why);
   };
-  Symbols State;
+  SymbolicState State;
   SmallVector<unsigned> Effects;
   // The labels must agree with the guards: all that runs shares a path.
   uint64_t Common = ~uint64_t(0);
   for (auto [Position, I] : enumerate(Predicated.Code)) {
-    auto Blame = [&, &I = I](const char *Why) {
+    auto FailAt = [&, &I = I](const char *Why) {
       return Fail("'" + toString(I, R) + "' " + Why);
     };
     auto TruthOf = [&](Operand O) -> std::optional<bool> {
@@ -107,30 +107,30 @@ Error PredicationChecker::compare(PathRun Run) const {
                                       : std::optional(Found->second);
     };
     if (I.isGuarded() && !TruthOf(I.Uses.back()))
-      return Blame("has a guard that is no predicate");
+      return FailAt("has a guard that is no predicate");
     bool Runs =
         !I.isGuarded() || *TruthOf(I.Uses.back()) == (I.RunsIf == Guard::IfSet);
     if (I.Deferred) {
       auto Rest = ArrayRef(Predicated.Code).drop_front(Position);
       if (!isReportedBy(Rest, firstBarrier(Rest)))
-        return Blame("defers a fault that nothing reports in time");
+        return FailAt("defers a fault that nothing reports in time");
     }
     if (I.Op == Opcode::Check) {
       if (Runs != bool(Run.Seen.count(I.Id - 1)))
-        return Blame("does not run on the paths of its instruction");
+        return FailAt("does not run on the paths of its instruction");
       continue;
     }
     auto Original = Run.Seen.find(I.Id);
     bool IsOnPath = Original != Run.Seen.end();
     if (IsOnPath && !Runs)
-      return Blame("does not run on its own path");
-    if (IsOnPath && !Symbols::onlyCopies(I) &&
+      return FailAt("does not run on its own path");
+    if (IsOnPath && !SymbolicState::onlyCopies(I) &&
         Original->second != seenBy(I, I.Target, State))
-      return Blame("sees another value than before");
+      return FailAt("sees another value than before");
     if (Runs && !IsOnPath && (I.isGuarded() || I.hasEffect() || I.canTrap()))
-      return Blame("runs on a path that is not its own");
+      return FailAt("runs on a path that is not its own");
     if (IsOnPath && !(Common &= I.Paths.Mask))
-      return Blame("is labelled with the wrong paths");
+      return FailAt("is labelled with the wrong paths");
     if (Runs && I.hasEffect())
       Effects.push_back(I.Id);
 

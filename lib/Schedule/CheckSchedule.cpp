@@ -54,30 +54,31 @@ writersSeen(const Block &B, const Liveness &Live) {
   return Seen;
 }
 
-const char *rbc::machine::whyNotSwapped(const Instr &Risen, const Instr &Passed,
-                                        const Description &MD,
-                                        function_ref<bool()> MayOverlap) {
+const char *rbc::machine::whyIllegalToSwap(const Instr &Hoisted,
+                                           const Instr &Passed,
+                                           const Description &MD,
+                                           function_ref<bool()> MayOverlap) {
   bool IsExact = MD.Speculates == Speculation::Sentinel;
-  if (Risen.endsBlock())
+  if (Hoisted.endsBlock())
     return "does not end its block";
-  if (Risen.isExit() || Passed.isExit()) {
-    if (Risen.hasEffect() && Passed.hasEffect())
+  if (Hoisted.isExit() || Passed.isExit()) {
+    if (Hoisted.hasEffect() && Passed.hasEffect())
       return "changes places with an exit or an effect";
     if (!Passed.isExit())
       return IsExact && Passed.canTrap() ? "leaves a fault behind" : nullptr;
     if (MD.Speculates == Speculation::None)
       return "is speculated on a machine without speculation";
-    return Risen.canTrap() ? "is speculated and may fault" : nullptr;
+    return Hoisted.canTrap() ? "is speculated and may fault" : nullptr;
   }
   auto IsObservable = [&](const Instr &I) {
     return !I.Early &&
            (I.isAccess() || I.hasEffect() || (IsExact && I.MayFault));
   };
-  if (!IsObservable(Risen) || !IsObservable(Passed))
+  if (!IsObservable(Hoisted) || !IsObservable(Passed))
     return nullptr;
-  if (Risen.Ordered || Passed.Ordered ||
-      (Risen.isAccess() && Passed.isAccess() &&
-       (Risen.hasEffect() || Passed.hasEffect()) && MayOverlap()))
+  if (Hoisted.Ordered || Passed.Ordered ||
+      (Hoisted.isAccess() && Passed.isAccess() &&
+       (Hoisted.hasEffect() || Passed.hasEffect()) && MayOverlap()))
     return "passes an access that it may depend on";
   return nullptr;
 }
@@ -200,7 +201,7 @@ Error rbc::machine::checkSchedule(const Routine &Before, const Routine &After,
                                      : Timing.issue(I, I.Cycle);
     for (const Instr &Later : drop_begin(New.Code, Position))
       if (!Why && Later.Id < I.Id)
-        Why = whyNotSwapped(
+        Why = whyIllegalToSwap(
             I, Later, MD, [&, &I = I] { return Aliases.conflicts(Later, I); });
     if (!Why && losesFault(ArrayRef(New.Code).drop_front(Position), Old))
       Why = "defers a fault that nothing reports in time";

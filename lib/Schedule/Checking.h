@@ -9,7 +9,7 @@
 namespace rbc::machine {
 
 /// Runs code on symbols: a value is known by the instruction that made it.
-class Symbols {
+class SymbolicState {
 public:
   /// The Id, the iteration and the number of the result. A register's first
   /// value has Id 0, and the register for a number. A constant has the highest
@@ -53,11 +53,11 @@ private:
   llvm::DenseMap<Reg, Value> Held;
 };
 
-/// Why \p Risen may not come before \p Passed, which it used to follow; or
+/// Why \p Hoisted may not come before \p Passed, which it used to follow; or
 /// null. \p MayOverlap is asked only about accesses.
-const char *whyNotSwapped(const Instr &Risen, const Instr &Passed,
-                          const Description &MD,
-                          llvm::function_ref<bool()> MayOverlap);
+const char *whyIllegalToSwap(const Instr &Hoisted, const Instr &Passed,
+                             const Description &MD,
+                             llvm::function_ref<bool()> MayOverlap);
 
 /// Whether a tag on the result of the first instruction of \p Code gets to an
 /// instruction that reports it, no later than the one with the Id \p Deadline.

@@ -1,4 +1,4 @@
-// Lets instructions start from earlier values, so that they need not wait.
+// Propagates copies and constants, which shortens chains of dependences.
 
 #ifndef RBC_LIB_SCHEDULE_COMBINING_H
 #define RBC_LIB_SCHEDULE_COMBINING_H

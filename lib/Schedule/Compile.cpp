@@ -83,7 +83,7 @@ static void recordSourceOrder(Block &B) {
   // A kernel has been scheduled already.
   if (B.Interval)
     stable_sort(InOrder, [](const Instr *X, const Instr *Y) {
-      return std::tie(X->Lap, X->Id) < std::tie(Y->Lap, Y->Id);
+      return std::tie(X->Iteration, X->Id) < std::tie(Y->Iteration, Y->Id);
     });
   for (auto [Position, I] : enumerate(InOrder))
     I->SourceOrder = Position + 1;
@@ -159,16 +159,18 @@ void BackEndRun::removeFalseDependences() {
   };
   if (From(GlobalOpt).empty())
     return;
-  double Least = std::max(frequencyOfShare(F, MinShareToCopy), ColdFrequency);
+  double MinFrequency =
+      std::max(frequencyOfShare(F, MinShareToCopy), ColdFrequency);
   if (!From(JumpOpt).empty())
-    expandTargets(R, Least, Effort);
+    expandTargets(R, MinFrequency, Effort);
   for (Block &B : From(GlobalOpt))
     combineOperations(B, MD);
   if (!From(SuperblockOpt).empty())
     addEarlyLoads(
         R,
         [&](const Block &B) {
-          return B.Frequency >= Least && levelOf(B, Effort) >= SuperblockOpt;
+          return B.Frequency >= MinFrequency &&
+                 levelOf(B, Effort) >= SuperblockOpt;
         },
         Memory, MD);
   Liveness Live(R);

@@ -96,7 +96,7 @@ void DependenceGraph::addMemoryEdges() {
   // Since the latest ordered instruction, which comes first.
   SmallVector<unsigned> Earlier;
   for (auto [Node, I] : enumerate(Code)) {
-    // Any guess is allowed, but one that is likely wrong is of no use.
+    // An early load may pass any store, but gains nothing past a likely alias.
     if (I.Early) {
       for (auto [Other, Before] : enumerate(Code.take_front(Node)))
         if (mayConflict(Before, I) && Context.Memory.likelyOverlap(Before, I))
@@ -146,7 +146,8 @@ void DependenceGraph::addControlEdges() {
 /// copy between them, which only a wide machine has a spare slot for.
 void DependenceGraph::keepUpdatesAfterUses() {
   for (auto [Position, Copy] : enumerate(Code)) {
-    if (!Copy.Feeds || !Copy.isFree() || !isVirtual(*Copy.Feeds))
+    if (!Copy.CopyDestination || !Copy.isFree() ||
+        !isVirtual(*Copy.CopyDestination))
       continue;
     const Instr *Update = find_if(Code, [&, &Copy = Copy](const Instr &I) {
       return is_contained(I.Defs, Copy.Uses[0].reg());
@@ -155,7 +156,7 @@ void DependenceGraph::keepUpdatesAfterUses() {
     if (Node >= Position || Update->Class != OpClass::Alu)
       continue;
     for (unsigned User = 0; User != Node; ++User)
-      if (is_contained(Code[User].Uses, Operand::reg(*Copy.Feeds)))
+      if (is_contained(Code[User].Uses, Operand::reg(*Copy.CopyDestination)))
         add(User, Node);
   }
 }

@@ -9,8 +9,8 @@
 //                             ...                             ...
 //
 // The real load keeps its place and its fault, so the result is right whatever
-// the early one gives. Each slow block falls into the next, so a block's code
-// is copied at most once.
+// the early one gives. Each recovery block falls into the next, so a block's
+// code is copied at most once.
 
 #include "EarlyLoads.h"
 #include "Renaming.h"
@@ -24,7 +24,7 @@ using namespace rbc::machine;
 static constexpr unsigned MaxTrials = 16, MaxFailures = 8;
 /// The cycles that an early load must save, each time that its block runs.
 static constexpr double MinSaving = 0.25;
-static constexpr double ChanceOfChange = 0.001;
+static constexpr double ConflictProbability = 0.001;
 
 namespace {
 
@@ -42,9 +42,9 @@ public:
 private:
   Instr earlyCopy(Instr Load) const;
   /// By a store that is unlikely to matter.
-  bool isHeldBack(ArrayRef<Instr> Code, unsigned Position) const;
+  bool waitsForUnlikelyStore(ArrayRef<Instr> Code, unsigned Position) const;
   SmallVector<Candidate> findCandidates(ArrayRef<Instr> Code) const;
-  bool rewrite(Block &B, Candidate C, unsigned Slow) const;
+  bool rewrite(Block &B, Candidate C, unsigned Recovery) const;
   double cycles(Block B) const;
 
   Routine &R;
@@ -80,7 +80,8 @@ Instr EarlyLoader::earlyCopy(Instr Load) const {
   return Load;
 }
 
-bool EarlyLoader::isHeldBack(ArrayRef<Instr> Code, unsigned Position) const {
+bool EarlyLoader::waitsForUnlikelyStore(ArrayRef<Instr> Code,
+                                        unsigned Position) const {
   const Instr &Load = Code[Position];
   for (const Instr &I : reverse(Code.take_front(Position)))
     if (I.Op == Opcode::Store && Context.Memory.mayOverlap(I, Load))
@@ -88,7 +89,7 @@ bool EarlyLoader::isHeldBack(ArrayRef<Instr> Code, unsigned Position) const {
   return false;
 }
 
-/// Latest reader first. A slow block must not start between guarded writes.
+/// Latest reader first. A recovery block must not start between guarded writes.
 SmallVector<Candidate> EarlyLoader::findCandidates(ArrayRef<Instr> Code) const {
   SmallVector<Candidate> Found;
   for (unsigned Position = Code.size();
@@ -100,7 +101,7 @@ SmallVector<Candidate> EarlyLoader::findCandidates(ArrayRef<Instr> Code) const {
     // Effects wait for the comparison anyway.
     SmallVector<unsigned> Readers = readersOf(Code, Position);
     if (!all_of(Readers, [&](unsigned At) { return Code[At].hasEffect(); }) &&
-        isHeldBack(Code, Position))
+        waitsForUnlikelyStore(Code, Position))
       Found.push_back({Position, Readers.front()});
   }
   stable_sort(Found,
@@ -111,7 +112,7 @@ SmallVector<Candidate> EarlyLoader::findCandidates(ArrayRef<Instr> Code) const {
 }
 
 /// Fails if there is no register for the early load.
-bool EarlyLoader::rewrite(Block &B, Candidate C, unsigned Slow) const {
+bool EarlyLoader::rewrite(Block &B, Candidate C, unsigned Recovery) const {
   std::vector<Instr> &Code = B.Code;
   size_t Load =
       find_if(Code, [&](const Instr &I) { return I.Id == C.Load + 1; }) -
@@ -124,20 +125,20 @@ bool EarlyLoader::rewrite(Block &B, Candidate C, unsigned Slow) const {
   PhysicalRegisters Busy;
   for (size_t At = Load - 1; At != Readers.back(); ++At)
     Busy |= Taken[At];
-  Reg Guess = makeReg(IntegerFile, 0);
-  while (Busy[Guess])
-    if (Convention(Context.MD).isCalleeSaved(Guess += NumFiles))
+  Reg EarlyValue = makeReg(IntegerFile, 0);
+  while (Busy[EarlyValue])
+    if (Convention(Context.MD).isCalleeSaved(EarlyValue += NumFiles))
       return false;
 
   for (unsigned At : Readers)
-    replace(Code[At].Uses, Operand::reg(X), Operand::reg(Guess));
-  Instr Test(Opcode::Branch, {}, {Operand::reg(Guess), Operand::reg(X)});
-  Test.Target = Slow;
-  Test.Probability = ChanceOfChange;
-  // The load may be speculated, and the slow block has its sentinel.
+    replace(Code[At].Uses, Operand::reg(X), Operand::reg(EarlyValue));
+  Instr Test(Opcode::Branch, {}, {Operand::reg(EarlyValue), Operand::reg(X)});
+  Test.Target = Recovery;
+  Test.Probability = ConflictProbability;
+  // The load may be speculated, and the recovery block has its sentinel.
   Test.TakenIfTagged = Context.MD.Speculates == Speculation::Sentinel;
   Code.insert(Code.begin() + Readers.front(), Test);
-  Code.insert(Code.begin() + Load, earlyCopy(Code[Load]))->Defs = {Guess};
+  Code.insert(Code.begin() + Load, earlyCopy(Code[Load]))->Defs = {EarlyValue};
   return true;
 }
 
@@ -153,17 +154,18 @@ void EarlyLoader::improve(unsigned Number) {
     return;
   for (auto [Position, I] : enumerate(R.Blocks[Number].Code))
     I.Id = Position + 1;
-  // What no slow block holds yet.
+  // What no recovery block holds yet.
   Block Front = R.Blocks[Number];
   double Cycles = cycles(Front);
   unsigned Failures = 0;
   for (Candidate C : Candidates) {
-    Block Slow = Front, Trial = R.Blocks[Number];
-    Slow.Code.erase(Slow.Code.begin(), Slow.Code.begin() + C.Reader);
-    Slow.Frequency *= ChanceOfChange;
-    unsigned SlowNumber = R.Blocks.size();
-    Live.add(SlowNumber, Slow);
-    double After = rewrite(Trial, C, SlowNumber) ? cycles(Trial) : Cycles;
+    Block Recovery = Front, Trial = R.Blocks[Number];
+    Recovery.Code.erase(Recovery.Code.begin(),
+                        Recovery.Code.begin() + C.Reader);
+    Recovery.Frequency *= ConflictProbability;
+    unsigned RecoveryNumber = R.Blocks.size();
+    Live.add(RecoveryNumber, Recovery);
+    double After = rewrite(Trial, C, RecoveryNumber) ? cycles(Trial) : Cycles;
     if (After > Cycles - MinSaving) {
       if (++Failures == MaxFailures)
         return;
@@ -171,10 +173,10 @@ void EarlyLoader::improve(unsigned Number) {
     }
     Cycles = After;
     R.Blocks[Number] = std::move(Trial);
-    R.Blocks.push_back(std::move(Slow));
+    R.Blocks.push_back(std::move(Recovery));
     Front.Code.erase(Front.Code.begin() + C.Reader, Front.Code.end());
     Front.Cases.clear();
-    Front.Next = SlowNumber;
+    Front.Next = RecoveryNumber;
   }
 }
 

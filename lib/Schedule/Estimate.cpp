@@ -8,19 +8,19 @@ using namespace llvm;
 using namespace rbc::machine;
 
 /// Runs \p B on \p Machine. For each way out, calls \p Leave with its target,
-/// its chance, and the pipeline just after it.
+/// its probability, and the pipeline just after it.
 template <typename LeaveT>
-static void forEachWayOut(const Block &B, Pipeline Machine, LeaveT Leave) {
+static void forEachExit(const Block &B, Pipeline Machine, LeaveT Leave) {
   double Reach = 1;
   for (const Instr &I : B.Code) {
     Machine.issue(I);
-    double Chance = I.endsBlock() ? Reach : Reach * I.Probability;
-    if (Chance > 0) {
+    double Probability = I.endsBlock() ? Reach : Reach * I.Probability;
+    if (Probability > 0) {
       Pipeline Taken = Machine;
       Taken.redirect();
-      Leave(I.isCall() ? NoBlock : I.Target, Chance, std::move(Taken));
+      Leave(I.isCall() ? NoBlock : I.Target, Probability, std::move(Taken));
     }
-    Reach -= Chance;
+    Reach -= Probability;
   }
   if (Reach > 0)
     Leave(B.Next, Reach, std::move(Machine));
@@ -37,29 +37,29 @@ static double mispredictionsIn(const Block &B) {
 }
 
 double rbc::machine::cyclesPerCall(const Routine &R, const Description &MD) {
-  struct Entrance {
+  struct Predecessor {
     double Flow;
     Pipeline State;
   };
-  std::vector<Entrance> Likeliest(R.Blocks.size(), {0, Pipeline(MD)});
+  std::vector<Predecessor> Likeliest(R.Blocks.size(), {0, Pipeline(MD)});
   for (const Block &B : R.Blocks)
-    forEachWayOut(
-        B, Pipeline(MD), [&](unsigned To, double Chance, Pipeline State) {
-          if (To == NoBlock || B.Frequency * Chance <= Likeliest[To].Flow)
+    forEachExit(
+        B, Pipeline(MD), [&](unsigned To, double Probability, Pipeline State) {
+          if (To == NoBlock || B.Frequency * Probability <= Likeliest[To].Flow)
             return;
           State.rebase();
-          Likeliest[To] = {B.Frequency * Chance, std::move(State)};
+          Likeliest[To] = {B.Frequency * Probability, std::move(State)};
         });
 
   double Penalty = MD.Predicts == Predictor::Perfect ? 0 : MD.MispredictPenalty;
   double Total = 0;
   for (auto [B, From] : zip_equal(R.Blocks, Likeliest)) {
     double Cycles = Penalty * mispredictionsIn(B);
-    forEachWayOut(B, From.State,
-                  [&, Start = From.State.lastCycle()](unsigned, double Chance,
-                                                      const Pipeline &End) {
-                    Cycles += Chance * (End.lastCycle() - Start);
-                  });
+    forEachExit(B, From.State,
+                [&, Start = From.State.lastCycle()](
+                    unsigned, double Probability, const Pipeline &End) {
+                  Cycles += Probability * (End.lastCycle() - Start);
+                });
     Total += B.Frequency * Cycles;
   }
   return Total;

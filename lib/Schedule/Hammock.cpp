@@ -23,8 +23,8 @@ SmallDenseMap<unsigned, double, 16> rbc::machine::sharesOf(const Routine &R,
                                                            const Hammock &H) {
   SmallDenseMap<unsigned, double, 16> Shares = {{H.Blocks.front(), 1}};
   for (unsigned Number : H.Blocks)
-    for (auto [To, Chance] : waysOn(R.Blocks[Number]))
-      if (double Flow = Shares[Number] * Chance; To != H.Blocks.front())
+    for (auto [To, Probability] : successorEdges(R.Blocks[Number]))
+      if (double Flow = Shares[Number] * Probability; To != H.Blocks.front())
         Shares[To] += Flow;
   return Shares;
 }
@@ -54,7 +54,8 @@ private:
   Instr &emit(Instr I, uint64_t Mask, Predicate Under);
   void split(const Block &B, unsigned Number, Predicate Under);
   bool mayPromote(const Instr &I, double Share) const;
-  void feed(const Instr &Copy, uint64_t Mask, Predicate Under, size_t First);
+  void emitPhiCopy(const Instr &Copy, uint64_t Mask, Predicate Under,
+                   size_t First);
   void append(unsigned Number);
   void deferPromotedFaults();
   void removeUnusedPredicates(Reg FirstNew);
@@ -71,10 +72,10 @@ private:
   std::map<uint64_t, Predicate> Predicates;
   /// For each phi input that has a value: that value, and the paths on which it
   /// has been replaced.
-  SmallDenseMap<Reg, std::pair<Operand, uint64_t>, 8> Fed;
+  SmallDenseMap<Reg, std::pair<Operand, uint64_t>, 8> PhiInputs;
   /// What depends on a guard.
   SmallDenseSet<Reg, 16> Conditional;
-  /// The chance that no side exit so far was taken.
+  /// The probability that no side exit so far was taken.
   double Reach = 1;
   Block Result;
 };
@@ -84,10 +85,10 @@ private:
 bool Predicator::numberPaths() {
   SmallDenseMap<unsigned, unsigned, 16> Onward;
   auto PathsFrom = [&](unsigned To) {
-    return To == H.Join ? 1 : H.leadsOn(To) ? Onward.lookup(To) : 0;
+    return To == H.Join ? 1 : H.isInternalEdge(To) ? Onward.lookup(To) : 0;
   };
   for (unsigned Number : reverse(H.Blocks))
-    for (auto [To, Chance] : waysOn(R.Blocks[Number]))
+    for (auto [To, Probability] : successorEdges(R.Blocks[Number]))
       if (unsigned More = PathsFrom(To); (Onward[Number] += More) > MaxPaths)
         return false;
 
@@ -95,7 +96,7 @@ bool Predicator::numberPaths() {
     unsigned At = H.Blocks.front(), Rank = Path;
     do {
       BlockPaths[At] |= uint64_t(1) << Path;
-      for (auto [To, Chance] : waysOn(R.Blocks[At])) {
+      for (auto [To, Probability] : successorEdges(R.Blocks[At])) {
         if (Rank < PathsFrom(To)) {
           EdgePaths[{std::exchange(At, To), To}] |= uint64_t(1) << Path;
           break;
@@ -176,7 +177,7 @@ bool Predicator::mayPromote(const Instr &I, double Share) const {
   if (I.hasEffect() || Model == Speculation::None ||
       (I.MayFault && Model < Speculation::General) ||
       (I.isAccess() && Share < MinShareToPromoteLoad) ||
-      Context.Memory.scatters(I, Context.MD.DataCache.Size))
+      Context.Memory.isLikelyToMiss(I, Context.MD.DataCache.Size))
     return false;
   // It would wait for the predicate all the same.
   return none_of(I.Uses, [&](Operand O) {
@@ -187,15 +188,15 @@ bool Predicator::mayPromote(const Instr &I, double Share) const {
 /// The first copy to a phi's input needs no guard, since any other overwrites
 /// it. A later one is saved if it changes nothing, or if what it copies was
 /// computed, since \p First, for it alone.
-void Predicator::feed(const Instr &Copy, uint64_t Mask, Predicate Under,
-                      size_t First) {
+void Predicator::emitPhiCopy(const Instr &Copy, uint64_t Mask, Predicate Under,
+                             size_t First) {
   Reg Input = Copy.Defs[0];
-  if (!Fed.contains(Input) || Under.Sense == Guard::None) {
-    Fed[Input] = {Copy.Uses[0], 0};
+  if (!PhiInputs.contains(Input) || Under.Sense == Guard::None) {
+    PhiInputs[Input] = {Copy.Uses[0], 0};
     emit(Copy, Mask, {});
     return;
   }
-  auto &[Held, Replaced] = Fed[Input];
+  auto &[Held, Replaced] = PhiInputs[Input];
   if (Held == Copy.Uses[0] && !(Replaced & Mask) &&
       (Copy.isCopy() || Held.isImmediate()))
     return;
@@ -224,14 +225,14 @@ void Predicator::feed(const Instr &Copy, uint64_t Mask, Predicate Under,
 
 void Predicator::append(unsigned Number) {
   Block B = R.Blocks[Number];
-  if (!H.leadsOn(B.Next))
+  if (!H.isInternalEdge(B.Next))
     invertBranch(B);
   Predicate Under = predicateOf(Number);
   uint64_t Mask = BlockPaths[Number];
   size_t First = Result.Code.size();
   for (Instr &I : drop_end(B.Code, H.splitsAt(B))) {
-    if (I.Feeds) {
-      feed(I, Mask, Under, First);
+    if (I.CopyDestination) {
+      emitPhiCopy(I, Mask, Under, First);
     } else if (I.isCopy()) {
       if (Conditional.contains(I.Uses[0].reg()))
         Conditional.insert(I.Defs[0]);

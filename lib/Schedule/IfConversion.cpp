@@ -59,7 +59,7 @@ private:
   /// That of the block that choose() was last given.
   SchedulingContext Context;
   const LoopInfo &Loops;
-  std::vector<unsigned> Entrances, Reads;
+  std::vector<unsigned> NumPredecessors, Reads;
   std::vector<bool> IsPredicated;
 };
 
@@ -68,7 +68,7 @@ private:
 IfConverter::IfConverter(Routine &R, const SchedulingContext &OfFunction,
                          const LoopInfo &Loops)
     : R(R), OfFunction(OfFunction), Context(OfFunction), Loops(Loops),
-      Entrances(countEntrances(R)), Reads(R.NumRegs),
+      NumPredecessors(countPredecessors(R)), Reads(R.NumRegs),
       IsPredicated(R.Blocks.size()) {
   for (const Block &B : R.Blocks)
     for (const Instr &I : B.Code)
@@ -89,8 +89,8 @@ bool IfConverter::mayInclude(unsigned Number) const {
 Hammock IfConverter::trim(ArrayRef<unsigned> Region, unsigned Join) const {
   Hammock H{{Region.front()}, Join};
   for (unsigned Number : reverse(Region.drop_front()))
-    if (any_of(make_first_range(waysOn(R.Blocks[Number])),
-               [&](unsigned To) { return H.leadsOn(To); }))
+    if (any_of(make_first_range(successorEdges(R.Blocks[Number])),
+               [&](unsigned To) { return H.isInternalEdge(To); }))
       H.Blocks.insert(H.Blocks.begin() + 1, Number);
   return H;
 }
@@ -99,8 +99,9 @@ Hammock IfConverter::trim(ArrayRef<unsigned> Region, unsigned Join) const {
 bool IfConverter::ownsJoin(const Hammock &H) const {
   unsigned Arrivals = 0;
   for (unsigned Number : H.Blocks)
-    Arrivals += count(make_first_range(waysOn(R.Blocks[Number])), H.Join);
-  return Arrivals == Entrances[H.Join] && H.Join != H.Blocks.front();
+    Arrivals +=
+        count(make_first_range(successorEdges(R.Blocks[Number])), H.Join);
+  return Arrivals == NumPredecessors[H.Join] && H.Join != H.Blocks.front();
 }
 
 double IfConverter::cycles(Block B, unsigned Number) const {
@@ -118,8 +119,8 @@ double IfConverter::cyclesWithBranches(const Hammock &H) const {
   for (unsigned Number : H.Blocks) {
     Block B = R.Blocks[Number];
     if (H.splitsAt(B)) {
-      double Chance = B.Code.back().Probability;
-      double Rare = Shares[Number] * std::min(Chance, 1 - Chance);
+      double Probability = B.Code.back().Probability;
+      double Rare = Shares[Number] * std::min(Probability, 1 - Probability);
       // The rare side takes a branch there, and a jump back.
       Total += Rare * 2 * MD.BranchSlots;
       if (MD.Predicts != Predictor::Perfect)
@@ -128,7 +129,8 @@ double IfConverter::cyclesWithBranches(const Hammock &H) const {
     if (is_contained(Appended, Number))
       continue;
     for (preferFallingThrough(B);
-         B.Next != H.Join && H.leadsOn(B.Next) && Entrances[B.Next] == 1;
+         B.Next != H.Join && H.isInternalEdge(B.Next) &&
+         NumPredecessors[B.Next] == 1;
          preferFallingThrough(B)) {
       Appended.push_back(B.Next);
       appendBlock(B, R.Blocks[B.Next]);
@@ -146,7 +148,7 @@ std::optional<Choice> IfConverter::evaluate(Hammock H) {
   // Such a copy is no longer the last thing that its block does.
   if (OwnsJoin)
     for (Instr &I : Predicated->Code)
-      I.Feeds.reset();
+      I.CopyDestination.reset();
   Block Whole = *Predicated;
   if (OwnsJoin)
     appendBlock(Whole, R.Blocks[H.Join]);
@@ -171,9 +173,9 @@ std::optional<Choice> IfConverter::choose(unsigned Head) {
     Region.push_back(Number);
     Length += R.Blocks[Number].Code.size();
     Frontier.erase(Number);
-    for (auto [To, Chance] : waysOn(R.Blocks[Number])) {
+    for (auto [To, Probability] : successorEdges(R.Blocks[Number])) {
       ++Frontier[To].Edges;
-      Frontier[To].Share += Share * Chance;
+      Frontier[To].Share += Share * Probability;
     }
   };
   const Loop *Around = Loops.getLoopFor(R.Blocks[Head].Origin);
@@ -181,7 +183,7 @@ std::optional<Choice> IfConverter::choose(unsigned Head) {
     return !Around || Around->contains(R.Blocks[Number].Origin);
   };
   auto Fits = [&](unsigned Number, Arrival At) {
-    return Number != Head && At.Edges == Entrances[Number] &&
+    return Number != Head && At.Edges == NumPredecessors[Number] &&
            At.Share >= MinShare && Region.size() < MaxBlocks &&
            Length + R.Blocks[Number].Code.size() <= MaxLength &&
            IsInLoop(Number) && mayInclude(Number);
@@ -218,14 +220,14 @@ std::optional<Choice> IfConverter::choose(unsigned Head) {
 void IfConverter::apply(Choice Best) {
   for (unsigned Number : Best.Paths.Blocks) {
     Block::forEachSuccessor(R.Blocks[Number],
-                            [&](unsigned To) { --Entrances[To]; });
+                            [&](unsigned To) { --NumPredecessors[To]; });
     R.Blocks[Number] = {};
   }
   unsigned Head = Best.Paths.Blocks.front();
   R.Blocks[Head] = std::move(Best.Predicated);
   IsPredicated[Head] = true;
   Block::forEachSuccessor(R.Blocks[Head],
-                          [&](unsigned To) { ++Entrances[To]; });
+                          [&](unsigned To) { ++NumPredecessors[To]; });
 }
 
 Expected<bool> rbc::machine::convertBranches(Routine &R,

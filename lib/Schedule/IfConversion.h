@@ -13,8 +13,8 @@ class OptimizationRemarkEmitter;
 namespace rbc::machine {
 
 /// Merges the likely paths of \p R into predicated blocks, wherever that is
-/// expected to save cycles. \p R must be as lowering left it. Gives whether it
-/// changed anything. \p Remarks may be null.
+/// expected to save cycles. \p R must be as lowering left it. Returns whether
+/// it changed anything. \p Remarks may be null.
 llvm::Expected<bool> convertBranches(Routine &R,
                                      const SchedulingContext &Context,
                                      const llvm::LoopInfo &Loops,

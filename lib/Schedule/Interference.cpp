@@ -61,8 +61,8 @@ void RangeFinder::crossCall(const Block &B, double Weight) {
 
 /// The values that are written and read only under guards, and only in \p B,
 /// with their writers. Two on disjoint paths may share a register.
-static DenseMap<Reg, const Instr *> confinedValues(const Block &B,
-                                                   const Liveness &Live) {
+static DenseMap<Reg, const Instr *> guardedLocalValues(const Block &B,
+                                                       const Liveness &Live) {
   DenseMap<Reg, const Instr *> Writer;
   if (none_of(B.Code, std::mem_fn(&Instr::isGuarded)))
     return Writer;
@@ -73,7 +73,8 @@ static DenseMap<Reg, const Instr *> confinedValues(const Block &B,
         continue;
       const Instr *Def = Writer.lookup(O.reg());
       if (!Def || !I.isGuarded() || Position + 1 == I.Uses.size() ||
-          I.Lap != Def->Lap || I.Paths.Hammock != Def->Paths.Hammock ||
+          I.Iteration != Def->Iteration ||
+          I.Paths.Hammock != Def->Paths.Hammock ||
           I.Paths.Mask & ~Def->Paths.Mask)
         Release(O.reg());
     }
@@ -87,7 +88,7 @@ static DenseMap<Reg, const Instr *> confinedValues(const Block &B,
 }
 
 void RangeFinder::walk(const Block &B) {
-  DenseMap<Reg, const Instr *> Confined = confinedValues(B, Live);
+  DenseMap<Reg, const Instr *> BlockLocal = guardedLocalValues(B, Live);
   SmallVector<double, 64> Weights;
   double Reach = B.Frequency;
   for (const Instr &I : B.Code) {
@@ -107,17 +108,17 @@ void RangeFinder::walk(const Block &B) {
       // The two hold the same value here, so they may share a register.
       Reg From = I.Uses[0].reg(), To = I.Defs[0];
       Current.erase(From);
-      Ranges[From].Partners.push_back({To, Weight});
-      Ranges[To].Partners.push_back({From, Weight});
+      Ranges[From].CopyHints.push_back({To, Weight});
+      Ranges[To].CopyHints.push_back({From, Weight});
     }
     for (Reg Def : I.Defs)
       Current.insert(Def);
     for (Reg Def : I.Defs) {
       Ranges[Def].SpillCost += Weight;
       Current.erase(Def);
-      bool IsConfined = Confined.lookup(Def);
+      bool IsBlockLocal = BlockLocal.lookup(Def);
       for (Reg X : Current)
-        if (const Instr *Other = IsConfined ? Confined.lookup(X) : nullptr;
+        if (const Instr *Other = IsBlockLocal ? BlockLocal.lookup(X) : nullptr;
             !Other || !areDisjoint(I, *Other))
           separate(Def, X);
     }

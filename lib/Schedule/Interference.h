@@ -1,5 +1,5 @@
 // Which virtual registers cannot share a physical one, and what each choice
-// of a home costs.
+// of a register costs.
 
 #ifndef RBC_LIB_SCHEDULE_INTERFERENCE_H
 #define RBC_LIB_SCHEDULE_INTERFERENCE_H
@@ -14,7 +14,7 @@ using RegisterSet = std::bitset<MaxRegistersPerFile>;
 
 /// Costs are in instructions per call of the routine.
 struct LiveRange {
-  struct Partner {
+  struct CopyHint {
     Reg Other;
     double Weight;
   };
@@ -23,7 +23,7 @@ struct LiveRange {
   llvm::SmallVector<Reg, 0> Neighbours;
   RegisterSet Forbidden;
   /// The registers that it is copied from or to.
-  llvm::SmallVector<Partner, 1> Partners;
+  llvm::SmallVector<CopyHint, 1> CopyHints;
   /// Of keeping it in memory; 0 if the code never names it.
   double SpillCost = 0;
   /// Of saving and restoring it around the calls that it lives across.

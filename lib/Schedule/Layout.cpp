@@ -24,14 +24,14 @@ void rbc::machine::preferFallingThrough(Block &B) {
 }
 
 SmallVector<std::pair<unsigned, double>, 2>
-rbc::machine::waysOn(const Block &B) {
+rbc::machine::successorEdges(const Block &B) {
   SmallVector<std::pair<unsigned, double>, 2> Ways;
   if (B.Next != NoBlock)
-    Ways.push_back({B.Next, chanceOfEnd(B.Code)});
+    Ways.push_back({B.Next, fallThroughProbability(B.Code)});
   if (canInvert(B))
-    Ways.push_back(
-        {B.Code.back().Target, chanceOfEnd(ArrayRef(B.Code).drop_back()) *
-                                   B.Code.back().Probability});
+    Ways.push_back({B.Code.back().Target,
+                    fallThroughProbability(ArrayRef(B.Code).drop_back()) *
+                        B.Code.back().Probability});
   return Ways;
 }
 
@@ -41,11 +41,11 @@ void rbc::machine::appendBlock(Block &B, Block Tail) {
   B.Cases = std::move(Tail.Cases);
 }
 
-std::vector<unsigned> rbc::machine::countEntrances(const Routine &R) {
-  std::vector<unsigned> Entrances(R.Blocks.size());
+std::vector<unsigned> rbc::machine::countPredecessors(const Routine &R) {
+  std::vector<unsigned> NumPredecessors(R.Blocks.size());
   for (const Block &B : R.Blocks)
-    Block::forEachSuccessor(B, [&](unsigned To) { ++Entrances[To]; });
-  return Entrances;
+    Block::forEachSuccessor(B, [&](unsigned To) { ++NumPredecessors[To]; });
+  return NumPredecessors;
 }
 
 static std::vector<unsigned> reachableBlocks(const Routine &R) {
@@ -76,12 +76,12 @@ static void reorder(Routine &R, ArrayRef<unsigned> Order) {
 
 void rbc::machine::joinBlocks(Routine &R) {
   reorder(R, reachableBlocks(R));
-  std::vector<unsigned> Entrances = countEntrances(R);
+  std::vector<unsigned> NumPredecessors = countPredecessors(R);
   for (Block &B : R.Blocks)
     while (B.Next != NoBlock && !B.endsWith(Opcode::Call) && !B.Interval) {
       preferFallingThrough(B);
       Block &Tail = R.Blocks[B.Next];
-      if (Entrances[B.Next] != 1 ||
+      if (NumPredecessors[B.Next] != 1 ||
           B.Code.size() + Tail.Code.size() > MaxBlockLength)
         break;
       appendBlock(B, std::exchange(Tail, {}));
@@ -99,7 +99,7 @@ void rbc::machine::skipEmptyBlocks(Routine &R) {
 }
 
 /// For each block, the one to put after it: the heaviest edges are taken first.
-static std::vector<unsigned> chooseFollowers(const Routine &R) {
+static std::vector<unsigned> chooseLayoutSuccessors(const Routine &R) {
   struct Edge {
     double Weight;
     unsigned From, To;
@@ -107,26 +107,26 @@ static std::vector<unsigned> chooseFollowers(const Routine &R) {
   std::vector<Edge> Edges;
   for (unsigned From = 0; From != R.Blocks.size(); ++From) {
     const Block &B = R.Blocks[From];
-    for (auto [To, Chance] : waysOn(B))
-      Edges.push_back({B.Frequency * Chance, From, To});
+    for (auto [To, Probability] : successorEdges(B))
+      Edges.push_back({B.Frequency * Probability, From, To});
   }
   stable_sort(Edges, [](auto &A, auto &B) { return A.Weight > B.Weight; });
 
-  std::vector<unsigned> Follower(R.Blocks.size(), NoBlock);
+  std::vector<unsigned> LayoutSuccessor(R.Blocks.size(), NoBlock);
   std::vector<bool> Follows(R.Blocks.size());
   // Each end of a chain knows the other.
   std::vector<unsigned> OtherEnd(R.Blocks.size());
   std::iota(OtherEnd.begin(), OtherEnd.end(), 0);
   for (auto [Weight, From, To] : Edges) {
-    if (Follower[From] != NoBlock || Follows[To] || OtherEnd[From] == To)
+    if (LayoutSuccessor[From] != NoBlock || Follows[To] || OtherEnd[From] == To)
       continue;
-    Follower[From] = To;
+    LayoutSuccessor[From] = To;
     Follows[To] = true;
     unsigned Head = OtherEnd[From], Tail = OtherEnd[To];
     OtherEnd[Head] = Tail;
     OtherEnd[Tail] = Head;
   }
-  return Follower;
+  return LayoutSuccessor;
 }
 
 /// Ends a chain at block \p Number, with a jump to where it would fall through.
@@ -148,11 +148,11 @@ static void endChain(Routine &R, unsigned Number,
 
 void rbc::machine::layOut(Routine &R) {
   skipEmptyBlocks(R);
-  std::vector<unsigned> Follower = chooseFollowers(R);
+  std::vector<unsigned> LayoutSuccessor = chooseLayoutSuccessors(R);
 
   std::vector<unsigned> Heads(R.Blocks.size());
   std::iota(Heads.begin(), Heads.end(), 0);
-  for (unsigned To : Follower)
+  for (unsigned To : LayoutSuccessor)
     if (To != NoBlock)
       Heads[To] = NoBlock;
   erase(Heads, NoBlock);
@@ -163,10 +163,10 @@ void rbc::machine::layOut(Routine &R) {
   std::vector<unsigned> Order;
   for (unsigned Number : Heads) {
     Order.push_back(Number);
-    while (Follower[Number] != NoBlock) {
-      if (Follower[Number] != R.Blocks[Number].Next)
+    while (LayoutSuccessor[Number] != NoBlock) {
+      if (LayoutSuccessor[Number] != R.Blocks[Number].Next)
         invertBranch(R.Blocks[Number]);
-      Order.push_back(Number = Follower[Number]);
+      Order.push_back(Number = LayoutSuccessor[Number]);
     }
     endChain(R, Number, Order);
   }

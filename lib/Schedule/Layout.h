@@ -12,10 +12,12 @@ namespace rbc::machine {
 constexpr double ColdFrequency = 0.02;
 
 /// By block.
-std::vector<unsigned> countEntrances(const Routine &R);
+std::vector<unsigned> countPredecessors(const Routine &R);
 
-/// The blocks that \p B can be made to fall through to, each with its chance.
-llvm::SmallVector<std::pair<unsigned, double>, 2> waysOn(const Block &B);
+/// The blocks that \p B can be made to fall through to, each with its
+/// probability.
+llvm::SmallVector<std::pair<unsigned, double>, 2>
+successorEdges(const Block &B);
 
 /// Makes \p B's last branch go where \p B fell through, and the other way
 /// round.

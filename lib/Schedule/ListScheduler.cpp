@@ -4,7 +4,8 @@
 //     while a ready instruction fits: issue the one of highest priority
 //
 // An instruction's priority is summed over the exits that wait for it: the
-// chance of leaving there, times how urgent the instruction is for that exit.
+// probability of leaving there, times how urgent the instruction is for that
+// exit.
 //
 // Under sentinel speculation, an instruction that may fault and has no sentinel
 // is followed by a tentative check, which stays in place. The check is kept
@@ -20,26 +21,26 @@ using namespace rbc::machine;
 
 /// A speculated instruction must be needed at least this often. Otherwise its
 /// cache misses and its register cost more than it saves.
-static constexpr double MinYield = 0.2;
+static constexpr double MinUseProbability = 0.2;
 /// A block that runs less often than this per call stays within the registers
 /// that need no saving.
 static constexpr double MinFrequencyToSave = 4;
 
 /// A load that is likely to miss costs the penalty where it is not needed, and
 /// saves its latency where it is.
-static double yieldToRiskMiss(const Description &MD) {
+static double minProbabilityToRiskMiss(const Description &MD) {
   double Penalty = MD.DataCache.Penalty;
-  return std::max(MinYield,
+  return std::max(MinUseProbability,
                   Penalty / (Penalty + MD.operation(OpClass::Load).Latency));
 }
 
 namespace {
 
 /// Counts the live virtual registers as a block's instructions are issued.
-class Pressure {
+class RegisterPressure {
 public:
-  Pressure(const Block &B, ArrayRef<Reg> LiveIn,
-           const SchedulingContext &Context);
+  RegisterPressure(const Block &B, ArrayRef<Reg> LiveIn,
+                   const SchedulingContext &Context);
 
   /// Whether \p I needs one more register where there is none to spare.
   bool overflows(const Instr &I) const;
@@ -71,8 +72,8 @@ public:
         Nodes(Code.size()) {
     for (auto [I, N] : zip_equal(Code, Nodes))
       if (Context.speculation() >= Speculation::General &&
-          Context.Memory.scatters(I, MD.DataCache.Size))
-        N.Yield = yieldToRiskMiss(MD);
+          Context.Memory.isLikelyToMiss(I, MD.DataCache.Size))
+        N.MinProbability = minProbabilityToRiskMiss(MD);
     for (unsigned N : TentativeChecks)
       Nodes[N].IsTentative = true;
   }
@@ -81,10 +82,10 @@ public:
 private:
   struct Node {
     double Priority = 0;
-    /// The chance of getting to its place in the original order.
+    /// The probability of getting to its place in the original order.
     double Reach = 1;
     /// How often it must be needed, to be speculated.
-    double Yield = MinYield;
+    double MinProbability = MinUseProbability;
     unsigned Waiting = 0, Earliest = 0;
     bool Issued = false;
     /// A check that nothing has needed yet.
@@ -92,16 +93,16 @@ private:
   };
 
   void prioritise();
-  void creditExit(unsigned Last, bool IsEnd, double Chance, int Span);
+  void addExitPriority(unsigned Last, bool IsEnd, double Probability, int Span);
   void makeReady(unsigned N);
   bool tryIssue(unsigned N);
-  void sinkFeedingCopies();
+  void sinkPhiAndArgumentCopies();
 
   std::vector<Instr> &Code;
   const Description &MD;
   bool Defers;
   DependenceGraph Graph;
-  Pressure Registers;
+  RegisterPressure Registers;
   ReservationTable Table;
   std::vector<Node> Nodes;
   /// Highest priority first.
@@ -114,8 +115,8 @@ private:
 
 } // namespace
 
-Pressure::Pressure(const Block &B, ArrayRef<Reg> LiveIn,
-                   const SchedulingContext &Context)
+RegisterPressure::RegisterPressure(const Block &B, ArrayRef<Reg> LiveIn,
+                                   const SchedulingContext &Context)
     : Live(Context.Live) {
   for (RegFile File : {IntegerFile, FloatFile})
     Spare[File] = Convention(Context.MD).numAllocatable(File) /
@@ -129,7 +130,7 @@ Pressure::Pressure(const Block &B, ArrayRef<Reg> LiveIn,
     ++ReadsLeft[X];
 }
 
-bool Pressure::overflows(const Instr &I) const {
+bool RegisterPressure::overflows(const Instr &I) const {
   return !I.Merges && any_of(I.Defs, [&](Reg X) {
     return isVirtual(X) && Spare[fileOf(X)] <= 0;
   }) && none_of(I.Uses, [&](Operand O) {
@@ -137,7 +138,7 @@ bool Pressure::overflows(const Instr &I) const {
   });
 }
 
-void Pressure::issue(const Instr &I) {
+void RegisterPressure::issue(const Instr &I) {
   forEachRead(I, [&](Reg X) { Spare[fileOf(X)] += --ReadsLeft[X] == 0; });
   for (Reg X : I.Defs)
     Spare[fileOf(X)] -= isVirtual(X) && ReadsLeft.lookup(X) && !I.Merges;
@@ -145,8 +146,8 @@ void Pressure::issue(const Instr &I) {
 
 /// Raises the priority of what the exit at \p Last waits for. The end of the
 /// block waits for everything.
-void ListScheduler::creditExit(unsigned Last, bool IsEnd, double Chance,
-                               int Span) {
+void ListScheduler::addExitPriority(unsigned Last, bool IsEnd,
+                                    double Probability, int Span) {
   SmallVector<int, 64> Height(Last + 1, -1);
   int Highest = 0;
   for (unsigned N = Last + 1; N--;) {
@@ -159,7 +160,7 @@ void ListScheduler::creditExit(unsigned Last, bool IsEnd, double Chance,
   }
   for (unsigned N = 0; N <= Last; ++N)
     if (Height[N] >= 0)
-      Nodes[N].Priority += Chance * (Span + 1 - Highest + Height[N]);
+      Nodes[N].Priority += Probability * (Span + 1 - Highest + Height[N]);
 }
 
 void ListScheduler::prioritise() {
@@ -178,10 +179,10 @@ void ListScheduler::prioritise() {
     if (I.Op != Opcode::Branch)
       continue;
     if (I.Probability > 0)
-      creditExit(N, /*IsEnd=*/false, Reach * I.Probability, Span);
+      addExitPriority(N, /*IsEnd=*/false, Reach * I.Probability, Span);
     Reach *= 1 - I.Probability;
   }
-  creditExit(Code.size() - 1, /*IsEnd=*/true, Reach, Span);
+  addExitPriority(Code.size() - 1, /*IsEnd=*/true, Reach, Span);
 }
 
 void ListScheduler::makeReady(unsigned N) {
@@ -203,7 +204,7 @@ bool ListScheduler::tryIssue(unsigned N) {
   if (!Nodes[N].IsTentative &&
       (Nodes[N].Earliest > Cycle ||
        (IsSpeculative &&
-        Nodes[N].Reach < Nodes[N].Yield * Nodes[NextExit].Reach) ||
+        Nodes[N].Reach < Nodes[N].MinProbability * Nodes[NextExit].Reach) ||
        (N != Oldest && Registers.overflows(I)) ||
        (!I.isFree() && !Table.reserve(I.Class, Cycle))))
     return false;
@@ -233,10 +234,10 @@ bool ListScheduler::tryIssue(unsigned N) {
 
 /// An early copy to a phi's input or an argument register would overlap that
 /// register's old value, and so could not be removed.
-void ListScheduler::sinkFeedingCopies() {
+void ListScheduler::sinkPhiAndArgumentCopies() {
   for (auto At = Order.end(); At != Order.begin();) {
     unsigned N = *--At;
-    if (!Code[N].Feeds || !Code[N].isFree())
+    if (!Code[N].CopyDestination || !Code[N].isFree())
       continue;
     auto Stop = std::find_if(At + 1, Order.end(), [&](unsigned Later) {
       return any_of(Graph.successors(N),
@@ -261,7 +262,7 @@ void ListScheduler::run() {
   };
   while (!Ready.empty())
     Cycle += !IssueOne();
-  sinkFeedingCopies();
+  sinkPhiAndArgumentCopies();
 
   std::vector<Instr> Scheduled;
   Scheduled.reserve(Code.size());

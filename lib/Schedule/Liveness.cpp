@@ -14,7 +14,7 @@ struct Point {
 } // namespace
 
 Liveness::Liveness(const Routine &R) : LiveIn(R.Blocks.size()) {
-  std::vector<SmallVector<Point, 2>> Entrances(R.Blocks.size());
+  std::vector<SmallVector<Point, 2>> NumPredecessors(R.Blocks.size());
   std::vector<SmallVector<Point, 1>> FirstDefs(R.NumRegs);
   std::vector<SmallVector<unsigned, 2>> ExposedIn(R.NumRegs);
   for (unsigned Number = 0; Number != R.Blocks.size(); ++Number) {
@@ -36,12 +36,12 @@ Liveness::Liveness(const Routine &R) : LiveIn(R.Blocks.size()) {
         FirstDefs[X].push_back(After);
       }
       if (I.Target != NoBlock)
-        Entrances[I.Target].push_back(After);
+        NumPredecessors[I.Target].push_back(After);
     }
     for (const Block::Case &C : B.Cases)
-      Entrances[C.Target].push_back(After);
+      NumPredecessors[C.Target].push_back(After);
     if (B.Next != NoBlock)
-      Entrances[B.Next].push_back(After);
+      NumPredecessors[B.Next].push_back(After);
   }
 
   std::vector<unsigned> DefinedFrom(R.Blocks.size(), UINT_MAX);
@@ -53,7 +53,7 @@ Liveness::Liveness(const Routine &R) : LiveIn(R.Blocks.size()) {
       if (!LiveIn[Number].empty() && LiveIn[Number].back() == X)
         continue;
       LiveIn[Number].push_back(X);
-      for (Point From : Entrances[Number])
+      for (Point From : NumPredecessors[Number])
         if (From.Position < DefinedFrom[From.Block])
           Work.push_back(From.Block);
     }

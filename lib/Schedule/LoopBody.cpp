@@ -22,17 +22,17 @@ void LoopBody::rename(const Block &Trip, Reg FirstName, const Liveness &Live) {
       NodeOf[Name] = Code.size();
       Current[std::exchange(Def, Name)] = Name;
     }
-    SmallVector<Handover, 0> &Handed = Handovers.emplace_back();
+    SmallVector<LiveOut, 0> &LiveAtExit = LiveOuts.emplace_back();
     for (Reg X : Live.into(I.Target))
       if (Written.contains(X))
-        Handed.push_back({X, NameOf(X)});
+        LiveAtExit.push_back({X, NameOf(X)});
     Code.push_back(std::move(I));
   };
   for (Instr I : Trip.Code) {
     for (Operand &O : I.Uses)
       if (O.isReg())
         O = Operand::reg(NameOf(O.reg()));
-    I.Feeds.reset();
+    I.CopyDestination.reset();
     if (I.isCopy())
       Current[I.Defs[0]] = I.Uses[0].reg();
     else
@@ -68,13 +68,13 @@ SmallVector<LoopBody::Source, 4> LoopBody::inputsOf(unsigned Node) const {
   for (Operand O : Code[Node].Uses)
     if (O.isReg())
       Add(O.reg());
-  for_each(make_second_range(Handovers[Node]), Add);
+  for_each(make_second_range(LiveOuts[Node]), Add);
   return Inputs;
 }
 
 void LoopBody::add(unsigned From, unsigned To, unsigned Latency,
                    unsigned Distance) {
-  Edge E{From, To, std::max<unsigned>(Latency, From == Closer), Distance};
+  Edge E{From, To, std::max<unsigned>(Latency, From == LoopBranch), Distance};
   Successors[From].push_back(E);
   Predecessors[To].push_back(E);
 }
@@ -123,7 +123,7 @@ LoopBody::LoopBody(const Block &Trip, Reg FirstName, const Loop &L,
   Predecessors.resize(Code.size());
   for (auto [Node, I] : enumerate(Code))
     if (I.isExit() && !I.isGuarded())
-      Closer = Node;
+      LoopBranch = Node;
 
   for (auto [Node, I] : enumerate(Code))
     for (auto [Position, O] : enumerate(I.Uses))

@@ -17,7 +17,7 @@ using namespace llvm;
 using namespace rbc::machine;
 
 /// Keeps the frequency of an endless loop finite.
-static constexpr double MinChanceToLeave = 1e-6;
+static constexpr double MinExitProbability = 1e-6;
 
 LoopExpansion::LoopExpansion(const LoopBody &Body,
                              const ModuloSchedule &Schedule, Speculation Model)
@@ -43,15 +43,16 @@ LoopExpansion::LoopExpansion(const LoopBody &Body,
     if (Body.Code[Node].isExit())
       LastExit = {0, Node};
   }
-  if (Body.Closer)
-    while ((KernelStart - 1 - Schedule.Time[*Body.Closer]) % Schedule.Interval)
+  if (Body.LoopBranch)
+    while ((KernelStart - 1 - Schedule.Time[*Body.LoopBranch]) %
+           Schedule.Interval)
       ++KernelStart;
 }
 
 /// Within a cycle the order is the source's, but the closing exit comes last.
 bool LoopExpansion::issuesBefore(Instance A, Instance B) const {
-  return std::tuple(timeOf(A), A.Node == Body.Closer, A) <
-         std::tuple(timeOf(B), B.Node == Body.Closer, B);
+  return std::tuple(timeOf(A), A.Node == Body.LoopBranch, A) <
+         std::tuple(timeOf(B), B.Node == Body.LoopBranch, B);
 }
 
 std::vector<LoopExpansion::Instance>
@@ -67,7 +68,7 @@ LoopExpansion::issuedIn(int FirstCycle, int EndCycle) const {
 
 /// What \p Exit overtakes, as far as it is needed when that exit is taken.
 std::vector<LoopExpansion::Instance>
-LoopExpansion::leftBehind(Instance Exit) const {
+LoopExpansion::epilogueInstances(Instance Exit) const {
   std::set<Instance> Needed;
   auto NeedInputs = [&](Instance X) {
     for (LoopBody::Source From : Body.inputsOf(X.Node))
@@ -95,7 +96,8 @@ size_t LoopExpansion::size() const {
   size_t Each = Body.Code.size();
   for (unsigned Node = 0; Node != Body.Code.size(); ++Node)
     if (Body.Code[Node].isExit())
-      Each += leftBehind({Stages, Node}).size() + Body.Handovers[Node].size();
+      Each +=
+          epilogueInstances({Stages, Node}).size() + Body.LiveOuts[Node].size();
   return Each * (Stages - 1 + Copies);
 }
 
@@ -117,7 +119,7 @@ Instr LoopExpansion::instantiate(Instance X) {
   for (Operand &O : I.Uses)
     if (O.isReg())
       O = Operand::reg(registerFor(O.reg(), X.Iteration));
-  I.Lap = FirstLap + X.Iteration;
+  I.Iteration = FirstIteration + X.Iteration;
   I.Silent |= I.MayFault && IsSpeculated[X.Node];
   I.Alternative = Schedule.Alternative[X.Node];
   return I;
@@ -125,11 +127,11 @@ Instr LoopExpansion::instantiate(Instance X) {
 
 unsigned LoopExpansion::writeEpilogue(Instance Exit, double Frequency) {
   Block B{{}, Body.Code[Exit.Node].Target, {}, Frequency, Origin};
-  for (Instance X : leftBehind(Exit))
+  for (Instance X : epilogueInstances(Exit))
     B.Code.push_back(instantiate(X));
   // The copies are parallel, and an invariant source may be a destination too.
   SmallVector<Instr, 8> Copied;
-  for (auto [To, Name] : Body.Handovers[Exit.Node]) {
+  for (auto [To, Name] : Body.LiveOuts[Exit.Node]) {
     Reg From = registerFor(Name, Exit.Iteration);
     if (From == To)
       continue;
@@ -155,10 +157,10 @@ void LoopExpansion::fill(Block &B, int FirstCycle, int EndCycle) {
 }
 
 PipelinedLoop LoopExpansion::write(Routine &R, unsigned Header, double Entries,
-                                   unsigned Lap) {
+                                   unsigned First) {
   Out = &R;
   Origin = R.Blocks[Header].Origin;
-  FirstLap = Lap;
+  FirstIteration = First;
   unsigned Number = R.Blocks.size();
   R.Blocks.emplace_back();
 
@@ -167,13 +169,18 @@ PipelinedLoop LoopExpansion::write(Routine &R, unsigned Header, double Entries,
     Prologue.Code.push_back(Instr::move(registerFor(X, 0), Operand::reg(X)));
   fill(Prologue, 0, KernelStart);
 
-  double Passes = 1 / std::max(MinChanceToLeave,
-                               1 - std::pow(chanceOfEnd(Body.Code), Copies));
-  Block Kernel{
-      {}, Number, {}, Entries * chanceOfEnd(Prologue.Code) * Passes, Origin};
+  double Passes =
+      1 / std::max(MinExitProbability,
+                   1 - std::pow(fallThroughProbability(Body.Code), Copies));
+  Block Kernel{{},
+               Number,
+               {},
+               Entries * fallThroughProbability(Prologue.Code) * Passes,
+               Origin};
   Kernel.Interval = Schedule.Interval;
   fill(Kernel, KernelStart, KernelStart + Copies * Schedule.Interval);
   R.Blocks[Header] = std::move(Prologue);
   R.Blocks[Number] = std::move(Kernel);
-  return {Header, unsigned(Copies), FirstLap, FirstLap + Stages + Copies + 1};
+  return {Header, unsigned(Copies), FirstIteration,
+          FirstIteration + Stages + Copies + 1};
 }

@@ -29,14 +29,14 @@ std::vector<InnerLoop> rbc::machine::findInnerLoops(const Routine &R,
 SmallVector<unsigned, 8> rbc::machine::likeliestTrip(const Routine &R,
                                                      const InnerLoop &L) {
   unsigned Header = L.Blocks.front();
-  // Dijkstra's search, over the chance, the block and the one before it.
+  // Dijkstra's search, over the probability, the block and the one before it.
   std::priority_queue<std::tuple<double, unsigned, unsigned>> Work;
   DenseMap<unsigned, unsigned> Before;
   auto GoOn = [&](unsigned From, double Reach) {
     if (!R.Blocks[From].endsWith(Opcode::Call))
-      for (auto [To, Chance] : waysOn(R.Blocks[From]))
+      for (auto [To, Probability] : successorEdges(R.Blocks[From]))
         if (binary_search(L.Blocks, To))
-          Work.push({Reach * Chance, To, From});
+          Work.push({Reach * Probability, To, From});
   };
   for (GoOn(Header, 1); !Work.empty() && !Before.contains(Header);) {
     auto [Reach, At, From] = Work.top();
@@ -53,7 +53,7 @@ SmallVector<unsigned, 8> rbc::machine::likeliestTrip(const Routine &R,
   return Trip;
 }
 
-Block rbc::machine::straighten(const Routine &R, ArrayRef<unsigned> Trip) {
+Block rbc::machine::mergeTrace(const Routine &R, ArrayRef<unsigned> Trip) {
   Block Whole = R.Blocks[Trip.front()];
   for (size_t Next = 1; Next <= Trip.size(); ++Next) {
     if (Whole.Next != Trip[Next % Trip.size()])

@@ -1,4 +1,4 @@
-// Finds the likeliest way round each inner loop.
+// Finds the likeliest path around each inner loop.
 
 #ifndef RBC_LIB_SCHEDULE_LOOPTRACE_H
 #define RBC_LIB_SCHEDULE_LOOPTRACE_H
@@ -30,7 +30,7 @@ llvm::SmallVector<unsigned, 8> likeliestTrip(const Routine &R,
 
 /// A copy of the code of \p Trip as one superblock. Its side exits lead to the
 /// old blocks, and it falls through to the header.
-Block straighten(const Routine &R, llvm::ArrayRef<unsigned> Trip);
+Block mergeTrace(const Routine &R, llvm::ArrayRef<unsigned> Trip);
 
 } // namespace rbc::machine
 

@@ -11,8 +11,8 @@ static constexpr size_t MaxObjectPairs = 16;
 
 MemoryOracle::MemoryOracle(Function &F, FunctionAnalysisManager &FAM)
     : F(F), FAM(FAM), Aliases(FAM.getResult<AAManager>(F)),
-      AliasesAcrossLaps(FAM.getResult<AAManager>(F)) {
-  AliasesAcrossLaps.enableCrossIterationMode();
+      AliasesAcrossIterations(FAM.getResult<AAManager>(F)) {
+  AliasesAcrossIterations.enableCrossIterationMode();
 }
 
 MemoryOracle::Objects MemoryOracle::objectsOf(const Value *Pointer) {
@@ -30,7 +30,7 @@ bool MemoryOracle::mayShareObject(const Value *A, const Value *B) {
     return true;
   return any_of(Left, [&](const Value *One) {
     return any_of(Right, [&](const Value *Other) {
-      return !AliasesAcrossLaps.isNoAlias(
+      return !AliasesAcrossIterations.isNoAlias(
           MemoryLocation::getBeforeOrAfter(One),
           MemoryLocation::getBeforeOrAfter(Other));
     });
@@ -48,7 +48,7 @@ bool MemoryOracle::likelyOverlap(const Instr &A, const Instr &B) {
   return any_of(Right, [&](const Value *V) { return Named.contains(V); });
 }
 
-bool MemoryOracle::scatters(const Instr &Load, uint64_t CacheBytes) {
+bool MemoryOracle::isLikelyToMiss(const Instr &Load, uint64_t CacheBytes) {
   const auto *Source = dyn_cast_or_null<LoadInst>(Load.Origin);
   if (!Source || !Load.MayFault || !CacheBytes)
     return false;
@@ -75,8 +75,8 @@ bool MemoryOracle::declaresScopes(const Loop &L) {
   return Known->second;
 }
 
-bool MemoryOracle::mayOverlapAcrossLaps(const Instr &A, const Instr &B,
-                                        bool ScopesHold) {
+bool MemoryOracle::mayOverlapAcrossIterations(const Instr &A, const Instr &B,
+                                              bool ScopesHold) {
   if (areInSlots(A, B))
     return A.Uses[0] == B.Uses[0] && A.Offset < B.Offset + B.Width / 8 &&
            B.Offset < A.Offset + A.Width / 8;
@@ -86,13 +86,13 @@ bool MemoryOracle::mayOverlapAcrossLaps(const Instr &A, const Instr &B,
   // A scope holds for one pass through its declaration.
   if (!ScopesHold)
     First->AATags.Scope = First->AATags.NoAlias = nullptr;
-  return !AliasesAcrossLaps.isNoAlias(*First, *Second) &&
+  return !AliasesAcrossIterations.isNoAlias(*First, *Second) &&
          mayShareObject(First->Ptr, Second->Ptr);
 }
 
 std::optional<uint64_t>
 MemoryOracle::carriedDistance(const Instr &A, const Instr &B, const Loop &L) {
-  if (!mayOverlapAcrossLaps(A, B, /*ScopesHold=*/!declaresScopes(L)))
+  if (!mayOverlapAcrossIterations(A, B, /*ScopesHold=*/!declaresScopes(L)))
     return std::nullopt;
   if (areInSlots(A, B) || !isa<LoadInst, StoreInst>(A.Origin) ||
       !isa<LoadInst, StoreInst>(B.Origin))
@@ -110,19 +110,19 @@ bool MemoryOracle::mayOverlap(const Instr &A, const Instr &B) {
   if (areDisjoint(A, B))
     return false;
   if (areInSlots(A, B) || !A.Origin || !B.Origin)
-    return mayOverlapAcrossLaps(A, B);
-  bool InOneLap = A.Lap == B.Lap;
+    return mayOverlapAcrossIterations(A, B);
+  bool InOneIteration = A.Iteration == B.Iteration;
   auto KeyOf = [&](const Instr &I) {
-    return Access(I.Origin, 2 * (I.Op == Opcode::Store) + InOneLap);
+    return Access(I.Origin, 2 * (I.Op == Opcode::Store) + InOneIteration);
   };
   auto [Known, IsNew] = Overlaps.try_emplace({KeyOf(A), KeyOf(B)});
   if (IsNew)
-    Known->second =
-        InOneLap ? mayOverlapInLap(A, B) : mayOverlapAcrossLaps(A, B);
+    Known->second = InOneIteration ? mayOverlapInIteration(A, B)
+                                   : mayOverlapAcrossIterations(A, B);
   return Known->second;
 }
 
-bool MemoryOracle::mayOverlapInLap(const Instr &A, const Instr &B) {
+bool MemoryOracle::mayOverlapInIteration(const Instr &A, const Instr &B) {
   std::optional<MemoryLocation> First = locationOf(A), Second = locationOf(B);
   if (!First || !Second)
     return false;

@@ -134,11 +134,11 @@ private:
   }
   /// The cells of Users that a placed node takes.
   SmallVector<unsigned, 4> cellsOf(unsigned Node) const;
-  bool isOverbooked(unsigned Cell) const;
+  bool isOversubscribed(unsigned Cell) const;
   void place(unsigned Node, int Time, unsigned Alternative);
   void remove(unsigned Node);
   bool tryPlace(unsigned Node, int Time);
-  double scarcity(unsigned Node) const;
+  double unitPressure(unsigned Node) const;
   bool trySwap(unsigned Node, int Time);
   bool force(unsigned Node, int Time);
   void retry(unsigned Node);
@@ -168,7 +168,7 @@ SmallVector<unsigned, 4> ModuloScheduler::cellsOf(unsigned Node) const {
   return Cells;
 }
 
-bool ModuloScheduler::isOverbooked(unsigned Cell) const {
+bool ModuloScheduler::isOversubscribed(unsigned Cell) const {
   unsigned Column = Cell % Columns;
   return Users[Cell].size() >
          (Column ? MD.Units[Column - 1].Count : MD.IssueWidth);
@@ -192,7 +192,7 @@ bool ModuloScheduler::tryPlace(unsigned Node, int Time) {
       std::min<size_t>(operationOf(Node).Alternatives.size(), UINT8_MAX);
   for (unsigned Alternative = 0; Alternative != Alternatives; ++Alternative) {
     place(Node, Time, Alternative);
-    if (none_of(cellsOf(Node), [&](unsigned C) { return isOverbooked(C); }))
+    if (none_of(cellsOf(Node), [&](unsigned C) { return isOversubscribed(C); }))
       return true;
     remove(Node);
   }
@@ -205,7 +205,7 @@ void ModuloScheduler::retry(unsigned Node) {
 }
 
 /// The load on the busiest unit that \p Node takes.
-double ModuloScheduler::scarcity(unsigned Node) const {
+double ModuloScheduler::unitPressure(unsigned Node) const {
   double Most = 0;
   for (UnitUse Use : operationOf(Node).Alternatives[Result.Alternative[Node]])
     Most = std::max(Most, Loads[Use.Unit]);
@@ -217,13 +217,14 @@ double ModuloScheduler::scarcity(unsigned Node) const {
 bool ModuloScheduler::trySwap(unsigned Node, int Time) {
   place(Node, Time, 0);
   SmallVector<unsigned, 4> Cells = cellsOf(Node);
-  auto Rank = [&](unsigned N) { return std::pair(-Slack[N], scarcity(N)); };
+  auto Rank = [&](unsigned N) { return std::pair(-Slack[N], unitPressure(N)); };
   unsigned Easiest = *min_element(Users[Cells[0]], [&](unsigned A, unsigned B) {
     return Rank(A) < Rank(B);
   });
   bool Gains =
-      scarcity(Easiest) < scarcity(Node) &&
-      none_of(drop_begin(Cells), [&](unsigned C) { return isOverbooked(C); });
+      unitPressure(Easiest) < unitPressure(Node) &&
+      none_of(
+          drop_begin(Cells), [&](unsigned C) { return isOversubscribed(C); });
   Gains ? retry(Easiest) : remove(Node);
   return Gains;
 }
@@ -234,7 +235,7 @@ bool ModuloScheduler::force(unsigned Node, int Time) {
   // The units come first: to free one may free an issue slot too.
   SmallVector<unsigned, 4> Cells = cellsOf(Node);
   for (unsigned Cell : reverse(Cells))
-    while (isOverbooked(Cell)) {
+    while (isOversubscribed(Cell)) {
       unsigned Lowest = *min_element(Users[Cell], [&](unsigned A, unsigned B) {
         return std::tuple(A == Node, -Slack[A], Height[A]) <
                std::tuple(B == Node, -Slack[B], Height[B]);

@@ -1,7 +1,7 @@
 // Decides which loops to pipeline.
 //
 //   for each inner loop:
-//     trip = the likeliest way round it, as a superblock
+//     trip = the likeliest path around it, as a superblock
 //     from the lower bound up: find a modulo schedule that fits the registers
 //     try the same with one test for all of a counter's exits
 //     keep the better if, at the usual trip count, it beats the list schedule
@@ -40,7 +40,7 @@ static constexpr double MinSaving = 0.08;
 static constexpr double MinSavingPerInstruction = 4, UnknownCalls = 1000;
 /// And this share of the whole profile's count, since it crowds out other code.
 static constexpr double MinShareOfProgram = 1e-3;
-static constexpr double MaxRounds = 1e6;
+static constexpr double MaxRepeats = 1e6;
 
 /// Makes each merging instruction a select, whose result can take a new name.
 static void separateMerges(Routine &R, Block &Trip) {
@@ -69,23 +69,23 @@ static void separateMerges(Routine &R, Block &Trip) {
 /// deferred only if an exit waits for them: otherwise the exit can rise
 /// instead.
 static void deferFaults(Block &Trip) {
-  DenseSet<Reg> Awaited;
-  auto IsAwaited = [&](const Instr &I) {
+  DenseSet<Reg> NeededByExit;
+  auto IsNeededByExit = [&](const Instr &I) {
     return I.isExit() ||
-           any_of(I.Defs, [&](Reg X) { return Awaited.contains(X); });
+           any_of(I.Defs, [&](Reg X) { return NeededByExit.contains(X); });
   };
   for (bool Grew = true; std::exchange(Grew, false);)
     for (const Instr &I : reverse(Trip.Code))
       for (Operand O : I.Uses)
-        if (O.isReg() && IsAwaited(I))
-          Grew |= Awaited.insert(O.reg()).second;
+        if (O.isReg() && IsNeededByExit(I))
+          Grew |= NeededByExit.insert(O.reg()).second;
   std::vector<Instr> Code = std::exchange(Trip.Code, {});
   for (auto [Position, I] : enumerate(Code)) {
     Trip.Code.push_back(I);
     if (!isDeferrable(I))
       continue;
     bool IsReported = hasSentinel(I, ArrayRef(Code).drop_front(Position + 1));
-    if (!IsReported && !IsAwaited(I))
+    if (!IsReported && !IsNeededByExit(I))
       continue;
     Trip.Code.back().Silent = Trip.Code.back().Deferred = true;
     if (!IsReported)
@@ -94,8 +94,8 @@ static void deferFaults(Block &Trip) {
 }
 
 /// The mean of \p CyclesTo over the exits of \p Code, for a run that takes one.
-static double overExits(ArrayRef<Instr> Code,
-                        function_ref<double(const Instr &)> CyclesTo) {
+static double meanOverExits(ArrayRef<Instr> Code,
+                            function_ref<double(const Instr &)> CyclesTo) {
   double Reach = 1, Sum = 0;
   for (const Instr &I : Code) {
     Sum += Reach * I.Probability * CyclesTo(I);
@@ -105,14 +105,14 @@ static double overExits(ArrayRef<Instr> Code,
 }
 
 /// How often all of \p Code runs before a run that takes an exit.
-static double roundsOf(ArrayRef<Instr> Code) {
-  double Again = chanceOfEnd(Code);
-  return Again < 1 ? std::min(MaxRounds, Again / (1 - Again)) : MaxRounds;
+static double expectedRepeats(ArrayRef<Instr> Code) {
+  double Again = fallThroughProbability(Code);
+  return Again < 1 ? std::min(MaxRepeats, Again / (1 - Again)) : MaxRepeats;
 }
 
 /// How often per call the loop with the trip \p Trip is entered.
 static double entriesOf(const Block &Trip) {
-  return Trip.Frequency / (1 + roundsOf(Trip.Code));
+  return Trip.Frequency / (1 + expectedRepeats(Trip.Code));
 }
 
 /// The mean cycles from the start of a prologue to the end of an epilogue.
@@ -134,40 +134,41 @@ static double cyclesOf(const PipelinedLoop &Written, const Routine &R,
   };
   const Block &Prologue = R.Blocks[Written.Prologue];
   const Block &Kernel = R.Blocks[Prologue.Next];
-  double Reach = chanceOfEnd(Prologue.Code);
-  double Early = overExits(Prologue.Code, Run);
-  return (1 - Reach) * Early +
-         Reach * (overExits(Kernel.Code, Run) +
-                  roundsOf(Kernel.Code) * Written.Copies * Kernel.Interval);
+  double Reach = fallThroughProbability(Prologue.Code);
+  double Early = meanOverExits(Prologue.Code, Run);
+  return (1 - Reach) * Early + Reach * (meanOverExits(Kernel.Code, Run) +
+                                        expectedRepeats(Kernel.Code) *
+                                            Written.Copies * Kernel.Interval);
 }
 
 namespace {
 
-/// The loop under a list schedule.
-struct Acyclic {
+/// The cycles of the loop under a list schedule.
+struct ListSchedule {
   /// The cycles of one trip, and of all each time that the loop is entered.
   unsigned Interval = 1;
   double Cycles;
 
-  Acyclic(Block Trip, const SchedulingContext &Context) {
+  ListSchedule(Block Trip, const SchedulingContext &Context) {
     scheduleBlock(Trip, Context.Live.into(Trip.Next), Context);
     for (const Instr &I : Trip.Code)
       if (!I.isFree())
         Interval = I.Cycle + 1;
-    Cycles = roundsOf(Trip.Code) * Interval +
-             overExits(Trip.Code, [](const Instr &I) { return I.Cycle + 1; });
+    Cycles =
+        expectedRepeats(Trip.Code) * Interval +
+        meanOverExits(Trip.Code, [](const Instr &I) { return I.Cycle + 1; });
   }
 };
 
 /// The attempt to pipeline one form of a loop's trip.
 class Attempt {
 public:
-  /// \p Afterwards is the cycles of the work that \p Trip leaves to the old
-  /// code.
-  Attempt(Routine &R, const InnerLoop &L, Block Trip, double Afterwards,
-          const Acyclic &Rival, const SchedulingContext &Context);
+  /// \p RemainderCycles is the cycles of the work that \p Trip leaves to the
+  /// old code.
+  Attempt(Routine &R, const InnerLoop &L, Block Trip, double RemainderCycles,
+          const ListSchedule &Baseline, const SchedulingContext &Context);
 
-  Error apply(unsigned &NextLap, AliasChecker *Checker);
+  Error apply(unsigned &NextIteration, AliasChecker *Checker);
   void describe(DiagnosticInfoOptimizationBase &Remark) const;
 
   /// Why the loop is better left as it is; or null.
@@ -180,12 +181,12 @@ private:
   unsigned registers(RegFile File) const;
   bool findSchedule();
   double cycles(LoopExpansion Expansion);
-  const char *judge(double Afterwards);
+  const char *checkProfitable(double RemainderCycles);
 
   Routine &R;
   const InnerLoop &L;
   Block Trip;
-  const Acyclic &Rival;
+  const ListSchedule &Baseline;
   const SchedulingContext &Context;
 
   std::optional<LoopBody> Body;
@@ -197,9 +198,10 @@ private:
 
 } // namespace
 
-Attempt::Attempt(Routine &R, const InnerLoop &L, Block Code, double Afterwards,
-                 const Acyclic &Rival, const SchedulingContext &Context)
-    : R(R), L(L), Trip(std::move(Code)), Rival(Rival), Context(Context) {
+Attempt::Attempt(Routine &R, const InnerLoop &L, Block Code,
+                 double RemainderCycles, const ListSchedule &Baseline,
+                 const SchedulingContext &Context)
+    : R(R), L(L), Trip(std::move(Code)), Baseline(Baseline), Context(Context) {
   separateMerges(R, Trip);
   if (Context.speculation() == Speculation::Sentinel)
     deferFaults(Trip);
@@ -208,7 +210,7 @@ Attempt::Attempt(Routine &R, const InnerLoop &L, Block Code, double Afterwards,
   Body.emplace(Trip, R.NumRegs, *L.Source, Context);
   ResourceBound = resourceBound(*Body, Context.MD);
   RecurrenceBound = recurrenceBound(*Body);
-  Refusal = findSchedule() ? judge(Afterwards)
+  Refusal = findSchedule() ? checkProfitable(RemainderCycles)
             : Reached      ? "there are too few registers"
                            : "no schedule was found";
 }
@@ -226,7 +228,7 @@ bool Attempt::findSchedule() {
   Convention Calls(Context.MD);
   unsigned Interval = std::max(ResourceBound, RecurrenceBound);
   for (unsigned Tries = 0;
-       Tries != MaxAttempts && (!Reached || Interval < Rival.Interval);
+       Tries != MaxAttempts && (!Reached || Interval < Baseline.Interval);
        ++Tries, ++Interval) {
     if (!(Schedule = scheduleModulo(*Body, Interval, Context.MD)))
       continue;
@@ -261,30 +263,31 @@ double Attempt::cycles(LoopExpansion Expansion) {
   return Cycles;
 }
 
-const char *Attempt::judge(double Afterwards) {
+const char *Attempt::checkProfitable(double RemainderCycles) {
   LoopExpansion Expansion(*Body, *Schedule, Context.speculation());
   if (Expansion.size() > MaxExpandedSize)
     return "it would grow too much";
-  Saving = Rival.Cycles - cycles(Expansion) - Afterwards;
+  Saving = Baseline.Cycles - cycles(Expansion) - RemainderCycles;
   if (Context.MD.Pipelines == Pipelining::Always)
     return nullptr;
-  if (unsigned(Schedule->Interval) >= Rival.Interval)
+  if (unsigned(Schedule->Interval) >= Baseline.Interval)
     return "the list schedule is as good";
-  if (Saving < MinSaving * Rival.Cycles)
+  if (Saving < MinSaving * Baseline.Cycles)
     return "it is left too often to pay for filling and draining the pipeline";
   std::optional<Function::ProfileCount> Calls = R.Source->getEntryCount();
   double PerCall = Saving * entriesOf(Trip);
   if (PerCall * (Calls ? Calls->getCount() : UnknownCalls) <
-          MinSavingPerInstruction * Expansion.usualSize() ||
+          MinSavingPerInstruction * Expansion.sizeWithoutEpilogues() ||
       PerCall < rbc::frequencyOfShare(*R.Source, MinShareOfProgram))
     return "it runs too rarely for so much code";
   return nullptr;
 }
 
-Error Attempt::apply(unsigned &NextLap, AliasChecker *Checker) {
-  PipelinedLoop Written = LoopExpansion(*Body, *Schedule, Context.speculation())
-                              .write(R, Trip.Next, entriesOf(Trip), NextLap);
-  NextLap = Written.EndLap;
+Error Attempt::apply(unsigned &NextIteration, AliasChecker *Checker) {
+  PipelinedLoop Written =
+      LoopExpansion(*Body, *Schedule, Context.speculation())
+          .write(R, Trip.Next, entriesOf(Trip), NextIteration);
+  NextIteration = Written.EndIteration;
   return Checker
              ? checkPipelining(Trip, R, Written, *L.Source, Context, *Checker)
              : Error::success();
@@ -299,7 +302,7 @@ void Attempt::describe(DiagnosticInfoOptimizationBase &Remark) const {
   if (Schedule && Schedule->Interval != int(Reached))
     Remark << ", widened to " << ore::NV("Widened", Schedule->Interval)
            << " to fit the registers";
-  Remark << ", list schedule " << ore::NV("Acyclic", Rival.Interval);
+  Remark << ", list schedule " << ore::NV("Acyclic", Baseline.Interval);
 }
 
 static void remark(OptimizationRemarkEmitter *Remarks, const InnerLoop &L,
@@ -332,11 +335,12 @@ static void remark(OptimizationRemarkEmitter *Remarks, const InnerLoop &L,
 
 /// Takes the runs of the pipelined loop from its old blocks. \p Left of them,
 /// per call, still finish there.
-static void divertFlow(Routine &R, ArrayRef<unsigned> Blocks, double Left) {
+static void reduceFrequencies(Routine &R, ArrayRef<unsigned> Blocks,
+                              double Left) {
   double Flow = R.Blocks[Blocks.front()].Frequency - Left;
   for (auto [From, To] : zip(Blocks, drop_begin(Blocks))) {
-    for (auto [Next, Chance] : waysOn(R.Blocks[From]))
-      Flow *= Next == To ? Chance : 1;
+    for (auto [Next, Probability] : successorEdges(R.Blocks[From]))
+      Flow *= Next == To ? Probability : 1;
     R.Blocks[To].Frequency = std::max(0.0, R.Blocks[To].Frequency - Flow);
   }
 }
@@ -346,8 +350,8 @@ Expected<bool> rbc::machine::pipelineLoops(Routine &R,
                                            const LoopInfo &Loops,
                                            OptimizationRemarkEmitter *Remarks,
                                            AliasChecker *Checker) {
-  constexpr unsigned FirstLap = 1;
-  unsigned NextLap = FirstLap;
+  constexpr unsigned FirstIteration = 1;
+  unsigned NextIteration = FirstIteration;
   for (const InnerLoop &L : findInnerLoops(R, Loops)) {
     SchedulingContext Context = OfFunction.within(R.Blocks[L.Blocks.front()]);
     if (Context.Effort < LoopOpt)
@@ -357,26 +361,27 @@ Expected<bool> rbc::machine::pipelineLoops(Routine &R,
       remark(Remarks, L, "every way round it has a call or an indirect jump");
       continue;
     }
-    Block Trip = straighten(R, Blocks);
+    Block Trip = mergeTrace(R, Blocks);
     if (Trip.Code.size() > MaxTripLength) {
       remark(Remarks, L, "it is too long");
       continue;
     }
-    Acyclic Rival(Trip, Context);
-    Attempt Plain(R, L, Trip, 0, Rival, Context);
+    ListSchedule Baseline(Trip, Context);
+    Attempt Plain(R, L, Trip, 0, Baseline, Context);
     std::optional<Attempt> Counted;
     if (std::optional<Block> Merged =
             mergeCountedExits(R, Blocks, Trip, Context))
-      Counted.emplace(R, L, std::move(*Merged), Rival.Interval, Rival, Context);
+      Counted.emplace(R, L, std::move(*Merged), Baseline.Interval, Baseline,
+                      Context);
     bool IsCounted = Counted && !Counted->Refusal &&
                      (Plain.Refusal || Counted->Saving > Plain.Saving);
     Attempt &Best = IsCounted ? *Counted : Plain;
     remark(Remarks, L, Best.Refusal, &Best);
     if (Best.Refusal)
       continue;
-    divertFlow(R, Blocks, IsCounted ? entriesOf(Trip) : 0);
-    if (Error E = Best.apply(NextLap, Checker))
+    reduceFrequencies(R, Blocks, IsCounted ? entriesOf(Trip) : 0);
+    if (Error E = Best.apply(NextIteration, Checker))
       return E;
   }
-  return NextLap != FirstLap;
+  return NextIteration != FirstIteration;
 }

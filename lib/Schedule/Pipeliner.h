@@ -14,9 +14,9 @@ class OptimizationRemarkEmitter;
 namespace rbc::machine {
 
 /// Gives each inner loop of \p R a modulo schedule, where that is expected to
-/// beat a list schedule. Its blocks must not have been joined. Gives whether it
-/// changed anything. \p Remarks may be null. With a \p Checker, each result is
-/// verified.
+/// beat a list schedule. Its blocks must not have been joined. Returns whether
+/// it changed anything. \p Remarks may be null. With a \p Checker, each result
+/// is verified.
 llvm::Expected<bool> pipelineLoops(Routine &R, const SchedulingContext &Context,
                                    const llvm::LoopInfo &Loops,
                                    llvm::OptimizationRemarkEmitter *Remarks,

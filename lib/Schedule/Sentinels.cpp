@@ -13,9 +13,10 @@ bool rbc::machine::isDeferrable(const Instr &I) {
 
 /// Whether \p Later takes effect whenever \p First does.
 static bool runsWith(const Instr &Later, const Instr &First) {
-  return !Later.isGuarded() || (First.isGuarded() && First.Lap == Later.Lap &&
-                                First.Paths.Hammock == Later.Paths.Hammock &&
-                                !(First.Paths.Mask & ~Later.Paths.Mask));
+  return !Later.isGuarded() ||
+         (First.isGuarded() && First.Iteration == Later.Iteration &&
+          First.Paths.Hammock == Later.Paths.Hammock &&
+          !(First.Paths.Mask & ~Later.Paths.Mask));
 }
 
 bool rbc::machine::hasSentinel(const Instr &Deferring, ArrayRef<Instr> Rest) {
@@ -48,7 +49,7 @@ static bool ordersFaults(const Instr &I) {
 }
 
 /// Gives \p Check's work to \p I, if that is certain to read its operand.
-static bool takeOver(Instr &I, const Instr &Check) {
+static bool foldInto(Instr &I, const Instr &Check) {
   if (I.Op == Opcode::Check || I.Silent || I.TakenIfTagged || I.isGuarded())
     return false;
   for (auto [Position, O] : enumerate(I.sources().take_front(CHAR_BIT)))
@@ -66,7 +67,7 @@ static bool fold(MutableArrayRef<Instr> Code, size_t Position) {
   };
   // A reader checks before it acts, so the search goes one further forward.
   for (Instr &I : Code.drop_front(Position + 1)) {
-    if (takeOver(I, Check))
+    if (foldInto(I, Check))
       return true;
     if (EndsSearch(I))
       break;
@@ -74,7 +75,7 @@ static bool fold(MutableArrayRef<Instr> Code, size_t Position) {
   for (Instr &I : reverse(Code.take_front(Position))) {
     if (EndsSearch(I))
       break;
-    if (takeOver(I, Check))
+    if (foldInto(I, Check))
       return true;
   }
   return false;

@@ -13,41 +13,42 @@ static constexpr size_t MaxExpandedLength = 160;
 static constexpr size_t ExtraGrowth = 64;
 /// A loop that goes round more often gains little from a copy of its first
 /// trip.
-static constexpr double MaxChanceToPeel = 0.6;
+static constexpr double MaxProbabilityToPeel = 0.6;
 
 /// Runs of \p B, per call, that get to its end.
 static double flowThrough(const Block &B) {
-  return B.Frequency * chanceOfEnd(B.Code);
+  return B.Frequency * fallThroughProbability(B.Code);
 }
 
-/// Appends a copy of \p B's likely successor, if that fits in \p Room.
-static bool expandTarget(Routine &R, Block &B, double Least, rbc::Level At,
-                         size_t &Room) {
+/// Appends a copy of \p B's likely successor, if that fits in \p GrowthBudget.
+static bool expandTarget(Routine &R, Block &B, double MinFrequency,
+                         rbc::Level At, size_t &GrowthBudget) {
   if (B.Next == NoBlock || B.Code.empty() || B.endsWith(Opcode::Call) ||
       B.Interval)
     return false;
   preferFallingThrough(B);
   Block &Target = R.Blocks[B.Next];
   bool IsLoop =
-      &Target == &B || Target.Interval || any_of(waysOn(Target), [&](auto Way) {
-        return Way.first == B.Next && Way.second > MaxChanceToPeel;
+      &Target == &B || Target.Interval ||
+      any_of(successorEdges(Target), [&](auto Way) {
+        return Way.first == B.Next && Way.second > MaxProbabilityToPeel;
       });
   size_t Cost = Target.Code.size() + Target.Cases.size() / 8;
   double Flow = flowThrough(B);
   // A copied call would need a jump to where the original returns.
   if (IsLoop || Target.Code.empty() || Target.endsWith(Opcode::Call) ||
-      Flow < Least || Target.Code.size() > MaxTargetLength[At] ||
-      B.Code.size() > MaxExpandedLength || Cost > Room)
+      Flow < MinFrequency || Target.Code.size() > MaxTargetLength[At] ||
+      B.Code.size() > MaxExpandedLength || Cost > GrowthBudget)
     return false;
-  Room -= Cost;
-  unsigned NextLap = 0, LastInOrder = 0;
+  GrowthBudget -= Cost;
+  unsigned NextIteration = 0, LastInOrder = 0;
   for (const Instr &I : B.Code) {
-    NextLap = std::max(NextLap, I.Lap + 1);
+    NextIteration = std::max(NextIteration, I.Iteration + 1);
     LastInOrder = std::max(LastInOrder, I.SourceOrder);
   }
   for (const Instr &I : Target.Code) {
     Instr &Copy = B.Code.emplace_back(I);
-    Copy.Lap += NextLap;
+    Copy.Iteration += NextIteration;
     Copy.SourceOrder += I.SourceOrder ? LastInOrder : 0;
   }
   B.Cases = Target.Cases;
@@ -56,7 +57,7 @@ static bool expandTarget(Routine &R, Block &B, double Least, rbc::Level At,
   return true;
 }
 
-void rbc::machine::expandTargets(Routine &R, double LeastFrequency,
+void rbc::machine::expandTargets(Routine &R, double MinFrequency,
                                  Level OfFunction) {
   skipEmptyBlocks(R);
   size_t Size = 0;
@@ -66,11 +67,12 @@ void rbc::machine::expandTargets(Routine &R, double LeastFrequency,
     Hottest.emplace_back(-flowThrough(B), Number);
   }
   sort(Hottest);
-  size_t Room = Size + ExtraGrowth;
+  size_t GrowthBudget = Size + ExtraGrowth;
   for (unsigned Number : make_second_range(Hottest)) {
     Block &B = R.Blocks[Number];
     Level At = levelOf(B, OfFunction);
-    while (MaxTargetLength[At] && expandTarget(R, B, LeastFrequency, At, Room))
+    while (MaxTargetLength[At] &&
+           expandTarget(R, B, MinFrequency, At, GrowthBudget))
       ;
   }
 }

@@ -9,8 +9,8 @@
 namespace rbc::machine {
 
 /// Appends to each block copies of the short blocks that it goes on to at least
-/// \p LeastFrequency times per call. A higher level copies longer blocks.
-void expandTargets(Routine &R, double LeastFrequency, Level OfFunction);
+/// \p MinFrequency times per call. A higher level copies longer blocks.
+void expandTargets(Routine &R, double MinFrequency, Level OfFunction);
 
 } // namespace rbc::machine
 

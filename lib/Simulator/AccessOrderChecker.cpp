@@ -22,17 +22,17 @@ Error AccessOrderChecker::executed(const Executed &E) {
   // A speculated load counts only if the program gets to its old place.
   bool PassedAll =
       !E.In->Blocks[E.Block].Interval && !(E.IsTaken && I.Op == Opcode::Branch);
-  for (auto [Position, Late] : enumerate(Accesses))
-    for (const Access &Risen : ArrayRef(Accesses).take_front(Position))
-      if (Risen.I->SourceOrder > Late.I->SourceOrder &&
-          Risen.Address < Late.Address + Late.I->Width / 8 &&
-          Late.Address < Risen.Address + Risen.I->Width / 8 &&
-          (Risen.I->Op == Opcode::Store || Late.I->Op == Opcode::Store) &&
-          (PassedAll || Risen.I->SourceOrder < LastExitOrder))
+  for (auto [Position, Passed] : enumerate(Accesses))
+    for (const Access &Hoisted : ArrayRef(Accesses).take_front(Position))
+      if (Hoisted.I->SourceOrder > Passed.I->SourceOrder &&
+          Hoisted.Address < Passed.Address + Passed.I->Width / 8 &&
+          Passed.Address < Hoisted.Address + Hoisted.I->Width / 8 &&
+          (Hoisted.I->Op == Opcode::Store || Passed.I->Op == Opcode::Store) &&
+          (PassedAll || Hoisted.I->SourceOrder < LastExitOrder))
         return createStringError(
             "function '" + E.In->Source->getName() + "': '" +
-            toString(*Risen.I, *E.In) + "' was moved above '" +
-            toString(*Late.I, *E.In) +
+            toString(*Hoisted.I, *E.In) + "' was moved above '" +
+            toString(*Passed.I, *E.In) +
             "', but they touch the same bytes; either the program breaks the "
             "aliasing rules, or the schedule is wrong");
   return Error::success();

@@ -11,7 +11,7 @@
 namespace rbc::machine {
 
 /// A branch is known by its address in instructions. Each function records an
-/// outcome, and gives whether it was mispredicted.
+/// outcome, and returns whether it was mispredicted.
 class BranchTargetBuffer {
 public:
   explicit BranchTargetBuffer(unsigned Size)

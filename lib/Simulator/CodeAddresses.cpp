@@ -14,8 +14,8 @@ rbc::machine::placeCode(ArrayRef<Routine> Routines) {
   struct Chain {
     ArrayRef<Block> Blocks;
     bool IsEntry;
-    /// The digits in the count of its hottest block. Within one magnitude the
-    /// order stays, which keeps a routine's loops going backward.
+    /// The order of magnitude of its hottest block's count. Within one
+    /// magnitude the order stays, which keeps a routine's loops going backward.
     int Magnitude;
   };
   std::vector<Chain> Chains;

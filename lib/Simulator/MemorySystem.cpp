@@ -15,13 +15,14 @@ MemorySystem::MemorySystem(const Description &MD)
       Level2(MD.Level2Cache), DataStates(Data.numSlots()),
       Level2Dirty(Level2.numSlots()), Misses(MD.OutstandingMisses) {}
 
-static void stall(Stall Cause, unsigned Cycles, uint64_t &Now, Tally &Counted) {
+static void stall(Stall Cause, unsigned Cycles, uint64_t &Now,
+                  EventCounts &Counted) {
   Counted.Stalls[Cause] += Cycles;
   Now += Cycles;
 }
 
 bool MemorySystem::useLevel2(uint64_t Address, bool IsWrite, uint64_t &Now,
-                             Tally &Counted) {
+                             EventCounts &Counted) {
   uint64_t Line = Level2.lineOf(Address);
   uint32_t Slot = Level2.find(Line);
   if (Slot != Cache::Absent) {
@@ -41,7 +42,7 @@ bool MemorySystem::useLevel2(uint64_t Address, bool IsWrite, uint64_t &Now,
 }
 
 unsigned MemorySystem::readLevel2(uint64_t Address, uint64_t &Now,
-                                  Tally &Counted) {
+                                  EventCounts &Counted) {
   if (!MD.Level2Cache.Size)
     return 0;
   ++Counted.Events[Level2Lookup];
@@ -52,14 +53,15 @@ unsigned MemorySystem::readLevel2(uint64_t Address, uint64_t &Now,
 }
 
 void MemorySystem::missInstruction(uint64_t Line, uint64_t &Now,
-                                   Tally &Counted) {
+                                   EventCounts &Counted) {
   ++Counted.Events[InstructionMiss];
   unsigned Further = readLevel2(Instructions.addressOf(Line), Now, Counted);
   stall(InstructionMissStall, MD.InstructionCache.Penalty + Further, Now,
         Counted);
 }
 
-uint32_t MemorySystem::fillData(uint64_t Line, uint64_t &Now, Tally &Counted) {
+uint32_t MemorySystem::fillData(uint64_t Line, uint64_t &Now,
+                                EventCounts &Counted) {
   uint32_t Slot = Data.victimFor(Line);
   if (DataStates[Slot].IsDirty) {
     ++Counted.Events[DataWriteBack];
@@ -73,7 +75,8 @@ uint32_t MemorySystem::fillData(uint64_t Line, uint64_t &Now, Tally &Counted) {
   return Slot;
 }
 
-uint32_t MemorySystem::missData(uint64_t Line, uint64_t &Now, Tally &Counted) {
+uint32_t MemorySystem::missData(uint64_t Line, uint64_t &Now,
+                                EventCounts &Counted) {
   ++Counted.Events[DataMiss];
   if (Misses.empty())
     return fillData(Line, Now, Counted);
@@ -84,7 +87,8 @@ uint32_t MemorySystem::missData(uint64_t Line, uint64_t &Now, Tally &Counted) {
   return Slot;
 }
 
-void MemorySystem::prefetch(uint64_t Line, uint64_t &Now, Tally &Counted) {
+void MemorySystem::prefetch(uint64_t Line, uint64_t &Now,
+                            EventCounts &Counted) {
   if (Data.find(Line) != Cache::Absent)
     return;
   ++Counted.Events[Prefetch];

@@ -18,7 +18,7 @@ enum class MemoryKind {
 };
 
 /// Each function takes the current cycle, advances it by the cycles for which
-/// the pipeline stops, and adds those and its events to a tally.
+/// the pipeline stops, and adds those and its events to the counts.
 class MemorySystem {
 public:
   explicit MemorySystem(const Description &MD);
@@ -26,25 +26,25 @@ public:
   MemoryKind kind() const { return Kind; }
 
   /// Does the work of access() for a simple machine.
-  void accessSimply(uint64_t Address, uint64_t &Now, Tally &Counted) {
+  void accessSimply(uint64_t Address, uint64_t &Now, EventCounts &Counted) {
     if (LLVM_LIKELY(Data.use(Data.lineOf(Address))))
       return;
     ++Counted.Events[DataMiss];
     waitUntil(Now + MD.DataCache.Penalty, Now, Counted);
   }
 
-  void fetch(uint64_t Address, uint64_t &Now, Tally &Counted) {
+  void fetch(uint64_t Address, uint64_t &Now, EventCounts &Counted) {
     if (uint64_t Line = Instructions.lineOf(Address);
         LLVM_UNLIKELY(!Instructions.use(Line)))
       missInstruction(Line, Now, Counted);
   }
 
-  /// \p Site tells the accessing instructions apart. Gives the cycle in which
+  /// \p Site tells the accessing instructions apart. Returns the cycle in which
   /// the line arrives, which is later than \p Now only if the pipeline goes on
   /// under a miss.
   [[gnu::always_inline]] uint64_t access(uint64_t Address, bool IsWrite,
                                          uint32_t Site, uint64_t &Now,
-                                         Tally &Counted) {
+                                         EventCounts &Counted) {
     uint64_t Line = Data.lineOf(Address);
     uint32_t Slot = Data.find(Line);
     bool IsNew = Slot == Cache::Absent;
@@ -90,7 +90,7 @@ public:
     return true;
   }
 
-  static void waitUntil(uint64_t Cycle, uint64_t &Now, Tally &Counted) {
+  static void waitUntil(uint64_t Cycle, uint64_t &Now, EventCounts &Counted) {
     if (Cycle > Now)
       Counted.Stalls[DataMissStall] += Cycle - std::exchange(Now, Cycle);
   }
@@ -136,19 +136,20 @@ private:
     return Data.lineOf(S.Address + uint64_t(Step) * MD.PrefetchDistance);
   }
   void followStride(uint64_t Address, uint32_t Site, uint64_t &Now,
-                    Tally &Counted) {
+                    EventCounts &Counted) {
     Stream &S = Streams[Site % NumStreams];
     if (Stream Last = std::exchange(S, S.after(Address)); continues(Last, S))
       prefetch(lineAhead(S), Now, Counted);
   }
-  void prefetch(uint64_t Line, uint64_t &Now, Tally &Counted);
-  void missInstruction(uint64_t Line, uint64_t &Now, Tally &Counted);
-  uint32_t missData(uint64_t Line, uint64_t &Now, Tally &Counted);
-  uint32_t fillData(uint64_t Line, uint64_t &Now, Tally &Counted);
-  /// Gives whether the second level had the line.
-  bool useLevel2(uint64_t Address, bool IsWrite, uint64_t &Now, Tally &Counted);
+  void prefetch(uint64_t Line, uint64_t &Now, EventCounts &Counted);
+  void missInstruction(uint64_t Line, uint64_t &Now, EventCounts &Counted);
+  uint32_t missData(uint64_t Line, uint64_t &Now, EventCounts &Counted);
+  uint32_t fillData(uint64_t Line, uint64_t &Now, EventCounts &Counted);
+  /// Returns whether the second level had the line.
+  bool useLevel2(uint64_t Address, bool IsWrite, uint64_t &Now,
+                 EventCounts &Counted);
   /// The cycles that the second level adds to a miss in the first.
-  unsigned readLevel2(uint64_t Address, uint64_t &Now, Tally &Counted);
+  unsigned readLevel2(uint64_t Address, uint64_t &Now, EventCounts &Counted);
 
   const Description &MD;
   Prefetcher Prefetches;

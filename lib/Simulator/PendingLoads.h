@@ -24,14 +24,15 @@ public:
     Mask |= maskOf(X);
   }
 
-  void wait(llvm::ArrayRef<uint16_t> Registers, uint64_t &Now, Tally &Counted) {
+  void wait(llvm::ArrayRef<uint16_t> Registers, uint64_t &Now,
+            EventCounts &Counted) {
     for (const Load &L : llvm::ArrayRef(Loads.data(), Size))
       if (llvm::is_contained(Registers, L.Result))
         MemorySystem::waitUntil(L.ReadyAt, Now, Counted);
     retire(Now);
   }
 
-  void waitForAll(uint64_t &Now, Tally &Counted) {
+  void waitForAll(uint64_t &Now, EventCounts &Counted) {
     for (Mask = 0; Size;)
       MemorySystem::waitUntil(Loads[--Size].ReadyAt, Now, Counted);
   }

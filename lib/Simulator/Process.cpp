@@ -93,7 +93,7 @@ static int destroyAtThreadExit(void (*Destroy)(void *), void *Object, void *) {
   return add(Running->AtThreadExit, [=](int) { Destroy(Object); });
 }
 
-/// Says whose fault it is, and dies as the program would have.
+/// Says that the program crashed, and raises the signal again.
 static void reportSignal(int Signal) {
   for (const char *Text :
        {"rbc-sim: the program died: ", sigdescr_np(Signal), "\n"})

@@ -8,8 +8,8 @@
 
 namespace rbc::machine::process {
 
-/// Runs \p Main on the program's stack and heap. Gives the status with which it
-/// returned or exited, or nothing if it was stopped.
+/// Runs \p Main on the program's stack and heap. Returns the status with which
+/// it returned or exited, or nothing if it was stopped.
 llvm::Expected<std::optional<int>> run(llvm::function_ref<int()> Main);
 /// Leaves the program where it is, and returns from run().
 [[noreturn]] void stop();

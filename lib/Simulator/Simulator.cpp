@@ -32,7 +32,7 @@ public:
   Simulation(ArrayRef<Routine> Routines, Image Program, const Description &MD,
              const RunOptions &Opts)
       : Routines(Routines), Loaded(std::move(Program)), MD(MD), Opts(Opts),
-        Clock(Routines, Loaded, MD, Opts) {}
+        Timer(Routines, Loaded, MD, Opts) {}
   Error prepare();
   Expected<RunResult> run(const Function &Main);
 
@@ -40,14 +40,14 @@ private:
   using HostABI = OrcX86_64_SysV;
 
   Expected<ExecutorAddr> compile(unsigned Index);
-  ExecutorAddr land(ExecutorAddr Trampoline);
+  ExecutorAddr resolveTrampoline(ExecutorAddr Trampoline);
   int start(const Function &Main);
 
   ArrayRef<Routine> Routines;
   Image Loaded;
   const Description &MD;
   const RunOptions &Opts;
-  Timing Clock;
+  Timing Timer;
   uint64_t StackTop = space::StackTop;
 
   std::unique_ptr<TargetMachine> Host;
@@ -73,7 +73,7 @@ Expected<ExecutorAddr> Simulation::compile(unsigned Index) {
 
   SymbolMap Symbols;
   for (auto &[Symbol, Address] :
-       Translator(R, Out, Loaded, Clock, StackTop, MD, Opts).run(Name))
+       Translator(R, Out, Loaded, Timer, StackTop, MD, Opts).run(Name))
     if (Imported.insert(Symbol).second)
       Symbols[Jit->mangleAndIntern(Symbol)] = {ExecutorAddr(Address),
                                                JITSymbolFlags::Exported};
@@ -87,8 +87,8 @@ Expected<ExecutorAddr> Simulation::compile(unsigned Index) {
   return Jit->lookup(Name);
 }
 
-/// Gives the code for the routine whose stub still leads to \p Trampoline.
-ExecutorAddr Simulation::land(ExecutorAddr Trampoline) {
+/// Returns the code for the routine whose stub still leads to \p Trampoline.
+ExecutorAddr Simulation::resolveTrampoline(ExecutorAddr Trampoline) {
   heap::Scope Own(heap::Scope::Simulator);
   unsigned Index = RoutineOf.at(Trampoline);
   TranslationTicks -= clock();
@@ -116,7 +116,7 @@ Error Simulation::prepare() {
   if (Error E =
           LocalTrampolinePool<HostABI>::Create([this](ExecutorAddr Trampoline,
                                                       auto Resolved) {
-            Resolved(land(Trampoline));
+            Resolved(resolveTrampoline(Trampoline));
           }).moveInto(Trampolines))
     return E;
 
@@ -137,7 +137,7 @@ Error Simulation::prepare() {
 
 /// Does what the C library does before `main`.
 int Simulation::start(const Function &Main) {
-  // They have a room of their own, so that their length moves nothing else.
+  // They get their own area, so that their length moves nothing else.
   uint64_t Room = space::PageSize;
   for (const std::string &Argument : Opts.Arguments)
     Room += sizeof(char *) + Argument.size() + 1;
@@ -160,11 +160,11 @@ int Simulation::start(const Function &Main) {
 
 Expected<RunResult> Simulation::run(const Function &Main) {
   library::reportTo(
-      [this](ArrayRef<MemoryRange> Ranges) { Clock.libraryTouched(Ranges); });
+      [this](ArrayRef<MemoryRange> Ranges) { Timer.libraryTouched(Ranges); });
   auto Status = process::run([&] { return start(Main); });
   if (!Status)
     return Status.takeError();
-  RunResult Result{*Status, Clock.statistics()};
+  RunResult Result{*Status, Timer.statistics()};
   Result.Counted.TranslationSeconds = double(TranslationTicks) / CLOCKS_PER_SEC;
   return Result;
 }

@@ -11,13 +11,13 @@ static void addTimes(MutableArrayRef<uint64_t> Sums, ArrayRef<uint64_t> Each,
     Sum += One * Times;
 }
 
-void Counts::add(const Tally &Other, uint64_t Times) {
+void Counts::add(const EventCounts &Other, uint64_t Times) {
   addTimes(Stalls, Other.Stalls, Times);
   addTimes(Events, Other.Events, Times);
 }
 
 void Counts::add(const Counts &Other, uint64_t Times) {
-  add(static_cast<const Tally &>(Other), Times);
+  add(static_cast<const EventCounts &>(Other), Times);
   Cycles += Other.Cycles * Times;
   Instructions += Other.Instructions * Times;
   UnitCycles.resize(std::max(UnitCycles.size(), Other.UnitCycles.size()));
@@ -33,18 +33,18 @@ static void addTransition(const Transition &T, const Pipeline &From,
     Sum.Runs += T.Runs;
     Sum.Cycles += T.Runs * (At.Cycle - std::exchange(Previous, At.Cycle));
   }
-  if (T.Runs > B.UsualRuns) {
-    B.UsualRuns = T.Runs;
-    B.UsualState = From;
-    B.UsualLength = T.Issues.size();
+  if (T.Runs > B.CommonestRuns) {
+    B.CommonestRuns = T.Runs;
+    B.CommonestState = From;
+    B.CommonestLength = T.Issues.size();
   }
 }
 
 Statistics Timing::statistics() {
-  settleMemos();
+  flushMemos();
   for (Path &P : Paths) {
     auto Count = [&](uint32_t Address, uint64_t Mispredicts) {
-      Tally &Counted = P.Block->Counted[Address - P.Block->Address];
+      EventCounts &Counted = P.Block->Counted[Address - P.Block->Address];
       Counted.Events[Mispredict] += Mispredicts;
       Counted.Stalls[MispredictStall] += Mispredicts * MispredictPenalty;
     };
@@ -68,7 +68,7 @@ Statistics Timing::statistics() {
       continue;
     BlockStatistics &B =
         Result.Blocks.emplace_back(BlockStatistics{Timed.In, Timed.Number});
-    for (const Tally &Counted : Timed.Counted) {
+    for (const EventCounts &Counted : Timed.Counted) {
       B.Total.add(Counted);
       B.Code.push_back({0, sum_of(Counted.Stalls)});
     }

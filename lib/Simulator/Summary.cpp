@@ -181,7 +181,7 @@ static void writeCounts(json::OStream &J, const Counts &C,
   });
 }
 
-void Summary::printJSON(raw_ostream &OS, const Settings &MadeWith) const {
+void Summary::printJSON(raw_ostream &OS, const Settings &Settings) const {
   json::OStream J(OS, /*IndentSize=*/1);
   auto WriteRows = [&](StringRef Key, ArrayRef<Row> Rows) {
     J.attributeArray(Key, [&] {
@@ -205,7 +205,7 @@ void Summary::printJSON(raw_ostream &OS, const Settings &MadeWith) const {
     MD.writeJSON(J);
     J.attributeEnd();
     J.attributeObject("options", [&] {
-      for (auto &[Name, Value] : MadeWith)
+      for (auto &[Name, Value] : Settings)
         J.attribute(Name, asText(Value));
     });
     J.attributeObject("host_seconds", [&] {

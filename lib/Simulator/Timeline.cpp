@@ -14,16 +14,16 @@ static constexpr size_t MaxRowsPerIteration = MaxBlockLength;
 /// The chart starts again at its left edge after this many cycles.
 static constexpr uint64_t ChartWidth = 48;
 
-void rbc::machine::printUsualPass(raw_ostream &OS, const BlockStatistics &B,
-                                  const Description &MD) {
+void rbc::machine::printCommonestPass(raw_ostream &OS, const BlockStatistics &B,
+                                      const Description &MD) {
   OS << formatv("{0}:b{1} ran {2:N} times, {3:N} of them as follows, "
                 "apart from misses and mispredictions\n",
-                B.In->Source->getName(), B.Number, B.Runs, B.UsualRuns);
+                B.In->Source->getName(), B.Number, B.Runs, B.CommonestRuns);
   OS << formatv("{0,5}  {1,-10} instruction\n", "cycle", "units");
-  Pipeline Machine = *B.UsualState;
+  Pipeline Machine = *B.CommonestState;
   std::optional<int> Shown;
   for (const Instr &I :
-       ArrayRef(B.In->Blocks[B.Number].Code).take_front(B.UsualLength)) {
+       ArrayRef(B.In->Blocks[B.Number].Code).take_front(B.CommonestLength)) {
     Pipeline::Issue At = Machine.issue(I);
     int Empty = At.Cycle - At.OperandStalls - At.UnitStalls;
     for (; Empty != At.Cycle; ++Empty)
@@ -61,7 +61,7 @@ Error Timeline::executed(const Executed &E) {
     Rows.push_back(E);
     if (Rows.size() < MaxRowsPerIteration * Iterations)
       continue;
-    // A recording that was cut off is only better than none.
+    // A recording that was cut off never replaces another.
     Recording Earlier = std::move(Recordings[Block].Complete);
     close(Block);
     if (Earlier.FirstRun)

@@ -139,7 +139,7 @@ uint32_t Timing::number(Pipeline State) {
   return Entry->second;
 }
 
-Transition Timing::workOut(const Path &P, uint32_t From) {
+Transition Timing::computeTransition(const Path &P, uint32_t From) {
   Pipeline Machine = States[From];
   int Start = Machine.lastCycle();
   Transition T{&P, From, 0, {}, {}};
@@ -168,7 +168,7 @@ Transition Timing::workOut(const Path &P, uint32_t From) {
 }
 
 /// Puts the transition from the current state into one of \p P's memos.
-void Timing::recall(Path &P, unsigned Memo) {
+void Timing::loadMemo(Path &P, unsigned Memo) {
   P.HasRun = true;
   Transition *&T = P.Transitions[Memo];
   if (T)
@@ -177,12 +177,12 @@ void Timing::recall(Path &P, unsigned Memo) {
   if (!T) {
     heap::Scope Own(heap::Scope::Simulator);
     T = KnownTransitions[{&P, State}] =
-        &Transitions.emplace_back(workOut(P, State));
+        &Transitions.emplace_back(computeTransition(P, State));
   }
   P.Memos[Memo] = {State, T->To, uint32_t(T->Each.Cycles), 0};
 }
 
-void Timing::settleMemos() {
+void Timing::flushMemos() {
   for (Path &P : Paths)
     for (auto [M, T] : zip_equal(P.Memos, P.Transitions))
       if (T)
@@ -193,7 +193,7 @@ void Timing::checkpoint() {
   if (Cycles > Opts.CycleLimit)
     process::stop();
   heap::Scope Own(heap::Scope::Simulator);
-  settleMemos();
+  flushMemos();
   if (Opts.Progress)
     Opts.Progress(Cycles);
   NextCheckpoint = std::min(Cycles + CheckpointInterval, Opts.CycleLimit) + 1;

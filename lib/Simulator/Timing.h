@@ -51,7 +51,7 @@ struct BlockTiming {
   };
   std::vector<Access> Accesses;
   /// By instruction: all that Transition::Each does not have.
-  std::vector<Tally> Counted;
+  std::vector<EventCounts> Counted;
 
   llvm::ArrayRef<uint16_t> registersOf(unsigned Position) const {
     return {Registers.data() + Steps[Position].FirstRegister,
@@ -166,9 +166,9 @@ private:
   LibraryEntry &libraryFunction(llvm::StringRef Name);
   LibraryEntry *libraryCalledBy(const Instr &Call);
   uint32_t number(Pipeline State);
-  Transition workOut(const Path &P, uint32_t From);
-  void recall(Path &P, unsigned Memo);
-  void settleMemos();
+  Transition computeTransition(const Path &P, uint32_t From);
+  void loadMemo(Path &P, unsigned Memo);
+  void flushMemos();
   void checkpoint();
   void updateMeasuring() {
     IsMeasuring = (!HasMarkers || IsBetweenMarkers) &&
@@ -189,7 +189,7 @@ private:
   template <MemoryKind Caches, Predictor Predicts, Ending Kind>
   static void passWithStalls(Path *P, const uint64_t *Addresses,
                              uint64_t Target, unsigned FirstAccess);
-  static void passAfterRecall(Path *P, const uint64_t *Addresses,
+  static void passWithoutMemo(Path *P, const uint64_t *Addresses,
                               uint64_t Target);
   template <MemoryKind Caches, Predictor Predicts, Ending Kind>
   static void passFast(Path *P, const uint64_t *Addresses, uint64_t Target);
@@ -202,13 +202,13 @@ private:
   void takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target);
   [[gnu::always_inline]] void access(const BlockTiming &B, unsigned Position,
                                      uint64_t Address, uint64_t &Now,
-                                     Tally &Counted) {
+                                     EventCounts &Counted) {
     bool IsLoad = B.Steps[Position].Is == Step::Load;
     uint64_t Arrival =
         Memory.access(Address, !IsLoad, B.Address + Position, Now, Counted);
     if (LLVM_UNLIKELY(Arrival > Now) && IsLoad)
-      Late.add(B.registersOf(Position).front(),
-               Arrival + MD.operation(OpClass::Load).Latency, Now);
+      Pending.add(B.registersOf(Position).front(),
+                  Arrival + MD.operation(OpClass::Load).Latency, Now);
   }
   [[gnu::always_inline]] bool mispredictsBranch(Predictor Predicts,
                                                 const Path &P, uint32_t Address,
@@ -231,12 +231,13 @@ private:
     if (P.PushesReturn)
       Returns.push(Link = (uint64_t(P.Last) + 1) * InstructionBytes);
   }
-  void transfer(const Path &P, uint64_t Target, uint64_t &Now, Tally &Counted);
+  void transfer(const Path &P, uint64_t Target, uint64_t &Now,
+                EventCounts &Counted);
   void callLibrary(LibraryEntry &Callee, uint32_t Site, uint64_t &Now,
-                   Tally &Counted);
+                   EventCounts &Counted);
   LibraryEntry *libraryAt(uint64_t Target);
   void observe(Executed E, const Path &P, const Transition &T, uint64_t Target);
-  void touchRange(MemoryRange Range, uint32_t Site, uint32_t &Paid);
+  void touchRange(MemoryRange Range, uint32_t Site, uint32_t &SpareBytes);
   uint64_t relocate(uint64_t Address);
   uint64_t physicalAddress(uint64_t Address) {
     return LLVM_LIKELY(space::contains(Address)) ? Address : relocate(Address);
@@ -253,12 +254,12 @@ private:
   HistoryPredictor History;
   ReturnStack Returns;
   MemorySystem Memory;
-  PendingLoads Late;
+  PendingLoads Pending;
 
   /// The latest call of a library function.
   struct {
     LibraryUse *Use;
-    Tally *Counted;
+    EventCounts *Counted;
     uint32_t Site;
   } Calling = {};
 
@@ -266,7 +267,7 @@ private:
   /// The outermost frame of a measured function; 0 if there is none.
   uint64_t MeasuredFrame = 0;
   /// These count what is not measured.
-  Tally IgnoredTally;
+  EventCounts IgnoredCounts;
   LibraryUse IgnoredUse;
 
   const Image &Loaded;

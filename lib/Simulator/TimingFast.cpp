@@ -73,7 +73,7 @@ template <Predictor Predicts, Timing::Ending Kind>
     Memory.fetch(Start, Cycles, B.Counted[First - B.Address]);
   }
   for (unsigned I = FirstAccess; I != P.Accesses.size(); ++I) {
-    Tally &Counted = B.Counted[P.Accesses[I].Site - B.Address];
+    EventCounts &Counted = B.Counted[P.Accesses[I].Site - B.Address];
     if (Addresses[I] == space::Nullified)
       --Counted.Events[DataLookup];
     else
@@ -106,10 +106,10 @@ Timing::timeAccesses(Path &P, const uint64_t *Addresses, unsigned FirstAccess) {
     Cycles = Now + 1 - Issues[Position].Cycle;
   };
   auto WaitUpTo = [&](unsigned End) {
-    for (; Late.mask() & P.Registers && Waited < End; ++Waited)
-      if (LLVM_UNLIKELY(B.Steps[Waited].Registers & Late.mask()))
+    for (; Pending.mask() & P.Registers && Waited < End; ++Waited)
+      if (LLVM_UNLIKELY(B.Steps[Waited].Registers & Pending.mask()))
         At(Waited, [&](uint64_t &Now) {
-          Late.wait(B.registersOf(Waited), Now, B.Counted[Waited]);
+          Pending.wait(B.registersOf(Waited), Now, B.Counted[Waited]);
         });
     Waited = End;
   };
@@ -149,10 +149,10 @@ Timing::passWithStalls(Path *P, const uint64_t *Addresses, uint64_t Target,
 }
 
 [[gnu::noinline]] void
-Timing::passAfterRecall(Path *P, const uint64_t *Addresses, uint64_t Target) {
+Timing::passWithoutMemo(Path *P, const uint64_t *Addresses, uint64_t Target) {
   if (!P->HasRun)
     return passInSteps(P, Addresses, Target);
-  P->Owner->recall(*P, P->Owner->State % Path::NumMemos);
+  P->Owner->loadMemo(*P, P->Owner->State % Path::NumMemos);
   P->Leave(P, Addresses, Target);
 }
 
@@ -161,12 +161,12 @@ void Timing::passFast(Path *P, const uint64_t *Addresses, uint64_t Target) {
   constexpr bool IsSimple = Caches == MemoryKind::Simple;
   Timing &T = *P->Owner;
   if (LLVM_UNLIKELY(!T.hasMemo(*P)))
-    return passAfterRecall(P, Addresses, Target);
+    return passWithoutMemo(P, Addresses, Target);
   if (LLVM_UNLIKELY((!IsSimple && !T.IsMeasuring) || !T.touchCode(*P)))
     return IsSimple
                ? passWithStalls<Caches, Predicts, Kind>(P, Addresses, Target, 0)
                : passInSteps(P, Addresses, Target);
-  if (LLVM_UNLIKELY(!IsSimple && (T.Late.mask() & P->Registers)))
+  if (LLVM_UNLIKELY(!IsSimple && (T.Pending.mask() & P->Registers)))
     return passWithStalls<Caches, Predicts, Kind>(P, Addresses, Target, 0);
   ArrayRef<BlockTiming::Access> Accesses = P->Accesses;
   uint64_t Time = T.Memory.Data.reserveTimes(Accesses.size());

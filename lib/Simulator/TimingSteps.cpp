@@ -25,7 +25,7 @@ static constexpr uint64_t FirstFrame = uint64_t(1) << 62;
          Address % space::PageSize;
 }
 
-static void mispredict(unsigned Penalty, uint64_t &Now, Tally &Counted) {
+static void mispredict(unsigned Penalty, uint64_t &Now, EventCounts &Counted) {
   ++Counted.Events[Mispredict];
   Counted.Stalls[MispredictStall] += Penalty;
   Now += Penalty;
@@ -43,8 +43,8 @@ LibraryEntry *Timing::libraryAt(uint64_t Target) {
 }
 
 void Timing::callLibrary(LibraryEntry &Callee, uint32_t Site, uint64_t &Now,
-                         Tally &Counted) {
-  Late.waitForAll(Now, Counted);
+                         EventCounts &Counted) {
+  Pending.waitForAll(Now, Counted);
   unsigned Cost = Callee.second.CyclesPerCall;
   Calling = {IsMeasuring ? &Callee.second.Use : &IgnoredUse, &Counted, Site};
   ++Calling.Use->Calls;
@@ -60,7 +60,7 @@ void Timing::callLibrary(LibraryEntry &Callee, uint32_t Site, uint64_t &Now,
 
 /// The jump, call or return that ends \p P.
 void Timing::transfer(const Path &P, uint64_t Target, uint64_t &Now,
-                      Tally &Counted) {
+                      EventCounts &Counted) {
   const Instr &I = P.Code.back();
   LibraryEntry *Callee = P.Library;
   if (I.isIndirect()) {
@@ -93,7 +93,7 @@ template <bool IsObserved>
 Timing::takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target) {
   unsigned Memo = State % Path::NumMemos;
   if (LLVM_UNLIKELY(P.Memos[Memo].From != State))
-    recall(P, Memo);
+    loadMemo(P, Memo);
   Path::Memo &M = P.Memos[Memo];
   const Transition &T = *P.Transitions[Memo];
   M.Runs += IsMeasuring;
@@ -104,14 +104,14 @@ Timing::takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target) {
   uint64_t Origin = Cycles - 1;
   for (unsigned Position = 0, End = P.Code.size(); Position < End;) {
     Step S = B.Steps[Position];
-    Tally &Counted = IsMeasuring ? B.Counted[Position] : IgnoredTally;
+    EventCounts &Counted = IsMeasuring ? B.Counted[Position] : IgnoredCounts;
     StallCycles Before = Counted.Stalls;
     uint32_t Address = B.Address + Position, Offset = T.Issues[Position].Cycle;
     uint64_t Now = Origin + Offset;
     if (S.StartsLine)
       Memory.fetch(uint64_t(Address) * InstructionBytes, Now, Counted);
-    if (LLVM_UNLIKELY(S.Registers & Late.mask()))
-      Late.wait(B.registersOf(Position), Now, Counted);
+    if (LLVM_UNLIKELY(S.Registers & Pending.mask()))
+      Pending.wait(B.registersOf(Position), Now, Counted);
     Executed E{B.In, B.Number, Position, uint64_t(Address) * InstructionBytes,
                Now};
 
@@ -135,7 +135,7 @@ Timing::takeSteps(Path &P, const uint64_t *Addresses, uint64_t Target) {
       observe(E, P, T, Target);
     }
     Origin = Now - Offset;
-    Position += IsObserved || (P.Registers & Late.mask()) ? 1 : S.Skip;
+    Position += IsObserved || (P.Registers & Pending.mask()) ? 1 : S.Skip;
   }
   Cycles = Origin + 1 + M.Cycles;
   if (LLVM_UNLIKELY(HasMarkers))
@@ -177,10 +177,10 @@ void Timing::observe(Executed E, const Path &P, const Transition &T,
 }
 
 /// A library function waits for each line, and then works through its bytes.
-/// \p Paid is how many more bytes the cycles so far have room for.
+/// \p SpareBytes is how many more bytes the cycles so far have room for.
 [[gnu::always_inline]] inline void
-Timing::touchRange(MemoryRange Range, uint32_t Site, uint32_t &Paid) {
-  Tally &Counted = *Calling.Counted;
+Timing::touchRange(MemoryRange Range, uint32_t Site, uint32_t &SpareBytes) {
+  EventCounts &Counted = *Calling.Counted;
   uint32_t Line = MD.DataCache.Line, Rate = MD.LibraryBytesPerCycle;
   uint64_t Now = Cycles, Work = 0, Lookups = 0;
   for (uint64_t At = Range.Address, End = At + Range.Bytes; At != End;
@@ -195,10 +195,10 @@ Timing::touchRange(MemoryRange Range, uint32_t Site, uint32_t &Paid) {
             Counted);
     }
     uint32_t Bytes = std::min(End - At, Line - (At & (Line - 1)));
-    uint32_t Due = Bytes + Rate - 1 - Paid;
+    uint32_t Due = Bytes + Rate - 1 - SpareBytes;
     uint32_t Taken =
         isPowerOf2_32(Rate) ? Due >> countr_zero(Rate) : Due / Rate;
-    Paid += Taken * Rate - Bytes;
+    SpareBytes += Taken * Rate - Bytes;
     At += Bytes;
     Work += Taken;
     Now += Taken;
@@ -212,13 +212,13 @@ Timing::touchRange(MemoryRange Range, uint32_t Site, uint32_t &Paid) {
 void Timing::libraryTouched(ArrayRef<MemoryRange> Ranges) {
   if (!MD.LibraryBytesPerCycle)
     return;
-  uint32_t Paid = 0, Site = Calling.Site;
+  uint32_t SpareBytes = 0, Site = Calling.Site;
   bool IsObserved = !Opts.Observers.empty() && Calling.Use != &IgnoredUse;
   for (MemoryRange Range : Ranges) {
     StallCycles Before;
     if (IsObserved)
       Before = Calling.Counted->Stalls;
-    touchRange(Range, Site++, Paid);
+    touchRange(Range, Site++, SpareBytes);
     if (!IsObserved)
       continue;
     MemoryRange Physical = Range;

@@ -38,7 +38,8 @@ void Translator::importPersonality() {
 
 void Translator::writeResult(Value *V) {
   unsigned Used[NumFiles] = {};
-  for (auto [Piece, P] : zip_equal(takeApart(V), partsOf(V->getType(), DL)))
+  for (auto [Piece, P] :
+       zip_equal(splitIntoParts(V), partsOf(V->getType(), DL)))
     write(makeReg(P.File, Used[P.File]++), Piece);
 }
 
@@ -56,7 +57,7 @@ void Translator::reportFrame(void (*Hook)(Timing *, uint64_t), int64_t Offset) {
   B.CreateCall(
       FunctionType::get(B.getVoidTy(), {B.getPtrTy(), Word}, false),
       pointerTo(Hook),
-      {pointerTo(&Clock), offset(B.CreatePtrToInt(Frame, Word), Offset)});
+      {pointerTo(&Timer), offset(B.CreatePtrToInt(Frame, Word), Offset)});
 }
 
 /// No valid address, and a NaN.
@@ -122,14 +123,14 @@ void Translator::enter() {
   Used.erase(ReturnAddress);
   poisonRegisters(/*CalleeSaved=*/true);
   if (MD.ReturnStackEntries) {
-    write(ReturnAddress, B.CreateLoad(Word, pointerTo(&Clock.Link)));
-    B.CreateStore(B.getInt64(0), pointerTo(&Clock.Link));
+    write(ReturnAddress, B.CreateLoad(Word, pointerTo(&Timer.Link)));
+    B.CreateStore(B.getInt64(0), pointerTo(&Timer.Link));
   }
   if (R.Source->hasFnAttribute(MeasuredAttribute))
     reportFrame(Timing::enterMeasured);
   ArrayRef<Operand> Places = R.Parameters;
   for (Argument &A : F->args())
-    for (Value *Piece : takeApart(&A)) {
+    for (Value *Piece : splitIntoParts(&A)) {
       Operand Place = Places.consume_front();
       if (Place.isReg())
         write(Place.reg(), Piece);
@@ -155,7 +156,7 @@ BasicBlock *Translator::landingPad(const InvokeInst &Invoke, unsigned Target) {
 void Translator::call(const Instr &I, unsigned Length) {
   Operand Callee = I.Uses[0];
   if (I.Op == Opcode::TailCall && MD.ReturnStackEntries)
-    B.CreateStore(read(Operand::reg(ReturnAddress)), pointerTo(&Clock.Link));
+    B.CreateStore(read(Operand::reg(ReturnAddress)), pointerTo(&Timer.Link));
   leave(Length, /*IsTaken=*/true, Callee.isReg() ? read(Callee) : nullptr);
   B.CreateStore(read(Operand::reg(StackPointer)), pointerTo(&StackTop));
   const auto *Origin = cast<CallBase>(I.Origin);
@@ -171,7 +172,7 @@ void Translator::call(const Instr &I, unsigned Length) {
     for (Reg X : R.Saved)
       Kept.emplace_back(X, read(Operand::reg(X)));
 
-  auto *Call = cast<CallBase>(replay(I, ArrayRef(I.Uses).drop_front()));
+  auto *Call = cast<CallBase>(cloneOrigin(I, ArrayRef(I.Uses).drop_front()));
   if (!isa<IntrinsicInst>(Origin)) {
     uint64_t Stub = Callee.isSymbol() ? Loaded.valueOf(*Callee.symbol()) : 0;
     Call->setCalledOperand(
@@ -222,7 +223,7 @@ void Translator::leaveRoutine(const Instr &I) {
   ArrayRef<Operand> Results = ArrayRef(I.Uses).drop_front();
   Value *Result = nullptr;
   if (I.Origin->getNumOperands())
-    Result = assemble(I.Origin->getOperand(0)->getType(), [&](Type *Ty) {
+    Result = joinParts(I.Origin->getOperand(0)->getType(), [&](Type *Ty) {
       return read(Results.consume_front(), Ty);
     });
   if (isa<ResumeInst>(I.Origin))

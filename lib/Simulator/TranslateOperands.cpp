@@ -59,7 +59,7 @@ static bool isScalar(Type *Ty) {
 }
 
 /// Any value with several parts goes through memory.
-Value *Translator::assemble(Type *Ty, function_ref<Value *(Type *)> NextPart) {
+Value *Translator::joinParts(Type *Ty, function_ref<Value *(Type *)> NextPart) {
   if (isScalar(Ty))
     return NextPart(Ty);
   Value *Memory = scratchVariable(Ty);
@@ -70,7 +70,7 @@ Value *Translator::assemble(Type *Ty, function_ref<Value *(Type *)> NextPart) {
   return B.CreateLoad(Ty, Memory);
 }
 
-SmallVector<Value *, 2> Translator::takeApart(Value *V) {
+SmallVector<Value *, 2> Translator::splitIntoParts(Value *V) {
   Type *Ty = V->getType();
   if (isScalar(Ty))
     return {V};

@@ -64,7 +64,7 @@ Value *Translator::address(const Instr &I) {
 }
 
 /// A copy of \p I's origin, not yet inserted, whose operands come from \p Uses.
-Instruction *Translator::replay(const Instr &I, ArrayRef<Operand> Uses) {
+Instruction *Translator::cloneOrigin(const Instr &I, ArrayRef<Operand> Uses) {
   auto NextPart = [&](Type *Ty) -> Value * {
     Operand O = Uses.consume_front();
     if (!O.isSlot())
@@ -79,7 +79,7 @@ Instruction *Translator::replay(const Instr &I, ArrayRef<Operand> Uses) {
   auto *Call = dyn_cast<CallBase>(Copy);
   for (const Use &U : I.Origin->operands())
     if (!isEmbedded(U) && !(Call && cast<CallBase>(I.Origin)->isCallee(&U)))
-      Copy->setOperand(U.getOperandNo(), assemble(U->getType(), NextPart));
+      Copy->setOperand(U.getOperandNo(), joinParts(U->getType(), NextPart));
 
   if (auto *Intrinsic = dyn_cast<IntrinsicInst>(Copy)) {
     Intrinsic::ID Id = Intrinsic->getIntrinsicID();
@@ -96,7 +96,7 @@ Instruction *Translator::replay(const Instr &I, ArrayRef<Operand> Uses) {
 
 void Translator::compute(const Instr &I) {
   for (auto [X, Piece] :
-       zip_equal(I.Defs, takeApart(B.Insert(replay(I, I.Uses)))))
+       zip_equal(I.Defs, splitIntoParts(B.Insert(cloneOrigin(I, I.Uses)))))
     write(X, Piece);
 }
 

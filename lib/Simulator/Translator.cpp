@@ -12,7 +12,7 @@ void Translator::startNewBlock() {
 }
 
 void Translator::leave(unsigned Length, bool IsTaken, Value *Target) {
-  Path &P = Clock.addPath(R, Current, Length, IsTaken);
+  Path &P = Timer.addPath(R, Current, Length, IsTaken);
   SmallVector<Value *, 3> Arguments = {pointerTo(&P), Addresses};
   SmallVector<Type *, 3> Types(2, B.getPtrTy());
   if (Target) {

@@ -21,13 +21,13 @@ public:
   /// The code takes the machine's stack pointer from \p StackTop, and leaves it
   /// there for callees.
   Translator(const Routine &R, llvm::Module &Out, const Image &Loaded,
-             Timing &Clock, uint64_t &StackTop, const Description &MD,
+             Timing &Timer, uint64_t &StackTop, const Description &MD,
              const RunOptions &Opts)
-      : R(R), Out(Out), DL(Out.getDataLayout()), Loaded(Loaded), Clock(Clock),
+      : R(R), Out(Out), DL(Out.getDataLayout()), Loaded(Loaded), Timer(Timer),
         StackTop(StackTop), MD(MD), Opts(Opts), B(Out.getContext()),
         Word(B.getInt64Ty()), Registers(Sink + 1) {}
 
-  /// Defines \p Name, with the signature of the routine's source. Gives what
+  /// Defines \p Name, with the signature of the routine's source. Returns what
   /// the module declares for exception tables.
   Imports run(llvm::StringRef Name);
 
@@ -70,14 +70,14 @@ private:
   Value *ifRuns(Value *V, Value *Otherwise) {
     return Runs ? B.CreateSelect(Runs, V, Otherwise) : V;
   }
-  Value *assemble(Type *Ty, llvm::function_ref<Value *(Type *)> NextPart);
-  llvm::SmallVector<Value *, 2> takeApart(Value *V);
+  Value *joinParts(Type *Ty, llvm::function_ref<Value *(Type *)> NextPart);
+  llvm::SmallVector<Value *, 2> splitIntoParts(Value *V);
 
   // TranslateOperations.cpp
   Value *binary(const Instr &I);
   Value *compare(const Instr &I);
   Value *address(const Instr &I);
-  llvm::Instruction *replay(const Instr &I, llvm::ArrayRef<Operand> Uses);
+  llvm::Instruction *cloneOrigin(const Instr &I, llvm::ArrayRef<Operand> Uses);
   void compute(const Instr &I);
   void translateOperation(const Instr &I);
 
@@ -110,7 +110,7 @@ private:
   llvm::Module &Out;
   const llvm::DataLayout &DL;
   const Image &Loaded;
-  Timing &Clock;
+  Timing &Timer;
   uint64_t &StackTop;
   const Description &MD;
   const RunOptions &Opts;

@@ -85,6 +85,7 @@ static void report(int signal, siginfo_t *info, void *context) {
   siglongjmp(back, 1);
 }
 volatile long sink;
+long cells[8];
 #define TRY(what) if (!sigsetjmp(back, 1)) { what; printf(" none"); }
 
 int main(int argc, char **argv) {
@@ -107,7 +108,6 @@ int main(int argc, char **argv) {
   TRY(sink = chain(&no, (long *)unmapped))
   TRY(sink = chain(&yes, (long *)unmapped + 2))
   printf("\nforward:");
-  long cells[8];
   TRY(forward(&yes, (long *)page, cells))
   TRY(forward(&no, (long *)unmapped, cells))
   TRY(forward(&yes, (long *)unmapped + 3, cells))

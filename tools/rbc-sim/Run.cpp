@@ -119,13 +119,13 @@ Expected<Outcome> machine::runExperiment(Module &M, const Experiment &X,
   if (Wanted.SummaryRows)
     Results.printText(Messages, *Wanted.SummaryRows);
   if (const BlockStatistics *B = blockToShow(Shown, Run->Counted)) {
-    printUsualPass(Messages, *B, X.MD);
+    printCommonestPass(Messages, *B, X.MD);
     Recorder->print(Messages, B->Number, X.MD);
   } else if (Shown.In) {
     Messages << Wanted.View << " never ran\n";
   }
   Outcome Result{Run->ExitStatus.value_or(CycleLimitStatus), ""};
   raw_string_ostream OS(Result.JSON);
-  Results.printJSON(OS, X.MadeWith);
+  Results.printJSON(OS, X.Settings);
   return Result;
 }

@@ -16,7 +16,7 @@ struct Experiment {
   /// The optimiser's pipeline; may be empty.
   std::string Passes;
   RunOptions Run;
-  Settings MadeWith;
+  Settings Settings;
 };
 
 /// What to show of a run. An empty name asks for nothing.

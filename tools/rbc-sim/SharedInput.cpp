@@ -28,7 +28,7 @@ Error SharedInput::prepare() {
 
 /// Copies \p Spool to \p Pipe until either ends. Whichever process first gets
 /// to the end of the spool extends it from the standard input.
-[[noreturn]] static void feed(int Spool, int Pipe) {
+[[noreturn]] static void emitPhiCopy(int Spool, int Pipe) {
   std::signal(SIGPIPE, SIG_DFL);
   char Chunk[1 << 16];
   for (off_t Offset = 0;;) {
@@ -62,7 +62,7 @@ static int startFeeder(int Spool) {
       close(File);
     if (pid_t Feeder = fork())
       _exit(Feeder < 0);
-    feed(Spool, Ends[1]);
+    emitPhiCopy(Spool, Ends[1]);
   }
   close(Ends[1]);
   int Status;

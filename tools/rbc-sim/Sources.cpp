@@ -39,10 +39,10 @@ public:
   Builder(const ProgramSources &Program, StringRef Folder)
       : Program(Program), Folder(Folder) {}
 
-  /// Compiles each source with \p Flags, and gives the outputs in the place of
-  /// the sources among the program's files.
+  /// Compiles each source with \p Flags, and returns the outputs in the place
+  /// of the sources among the program's files.
   Expected<Command> compile(const Command &Flags, StringRef Suffix) const;
-  /// Gives the merged profile; NoProfile if the run leaves none.
+  /// Returns the merged profile; NoProfile if the run leaves none.
   Expected<std::string> train(SharedInput &Input) const;
 
 private:

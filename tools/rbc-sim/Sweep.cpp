@@ -51,9 +51,9 @@ static Error configure(SweepPoint &Point, ArrayRef<Axis> Axes,
       return createStringError("-sweep: " + toString(std::move(E)));
   }
   if (!Own.empty())
-    X.MadeWith[SweepSetting.str()] = join(Own, " ");
+    X.Settings[SweepSetting.str()] = join(Own, " ");
   for (auto &[Name, Value] : X.Compiler.Given)
-    X.MadeWith[(OptionPrefix + Name).str()] = Value;
+    X.Settings[(OptionPrefix + Name).str()] = Value;
   return Description::load(Machine, Overrides).moveInto(X.MD);
 }
 
@@ -86,7 +86,7 @@ machine::makePoints(ArrayRef<Axis> Axes, const Experiment &Base,
 
 /// Whether the optimiser would do the same for both.
 static bool shareIR(const Experiment &A, const Experiment &B) {
-  return !StringRef(B.MadeWith.at(SweepSetting.str())).contains(OptionPrefix) &&
+  return !StringRef(B.Settings.at(SweepSetting.str())).contains(OptionPrefix) &&
          attributesFor(A.MD) == attributesFor(B.MD);
 }
 
@@ -124,7 +124,7 @@ machine::runSweep(Module &M, ArrayRef<SweepPoint> Points, const Reports &Wanted,
   std::vector<Outcome> Outcomes(Points.size());
   std::vector<Job> Work;
   for (auto [Point, Ran] : zip_equal(Points, Outcomes))
-    Work.push_back({Point.Setup.MadeWith.at(SweepSetting.str()), 0,
+    Work.push_back({Point.Setup.Settings.at(SweepSetting.str()), 0,
                     [&, &X = Point.Setup](raw_ostream &Result) {
                       return runPoint(M, IsOptimised, X, Wanted, Input, Result);
                     },

@@ -152,7 +152,7 @@ static std::string quote(ArrayRef<std::string> Command) {
   return Text;
 }
 
-/// Parses the flags, and gives the program's arguments from its name on.
+/// Parses the flags, and returns the program's arguments from its name on.
 static Words parseCommandLine(ArrayRef<const char *> Command) {
   SmallVector<const char *> Own(Command);
   Words Arguments;
@@ -253,7 +253,7 @@ static ProgramSources programSources(const Words &Arguments) {
 /// All but the machine.
 static Experiment baseExperiment(const Words &Command, const Words &Arguments) {
   Experiment X{{}, Options::fromFlags(), Passes, {}, {}};
-  X.MadeWith = {{"command", quote(Command)},
+  X.Settings = {{"command", quote(Command)},
                 {"inputs", quote(Inputs)},
                 {"arguments", quote(ArrayRef(Arguments).drop_front())},
                 {"passes", Passes}};
@@ -274,7 +274,7 @@ static Experiment baseExperiment(const Words &Command, const Words &Arguments) {
   return X;
 }
 
-/// Gives no outcome under -save-ir.
+/// Returns no outcome under -save-ir.
 static Expected<std::vector<Outcome>>
 runPoints(Module &M, ArrayRef<SweepPoint> Points, SharedInput &Input) {
   Reports Wanted{std::nullopt, View, Iterations, Listing, Trace};
@@ -339,7 +339,7 @@ static Error writeResults(const std::vector<Axis> &Axes,
   return write(PlotFile, [&](raw_ostream &OS) { OS << *Drawing; });
 }
 
-/// Gives the program's exit status; in a sweep, the first that is not 0.
+/// Returns the program's exit status; in a sweep, the first that is not 0.
 static Expected<int> run(const Words &Command, const Words &Arguments,
                          LLVMContext &Context) {
   Expected<std::vector<Axis>> Axes = parseAxes(Sweeps);

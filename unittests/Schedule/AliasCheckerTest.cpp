@@ -55,7 +55,7 @@ TEST_F(AliasCheckerTest, DistanceInIterations) {
 }
 
 TEST_F(AliasCheckerTest, UnknownIterations) {
-  ++named("behind").Lap;
+  ++named("behind").Iteration;
   EXPECT_TRUE(Aliases->conflicts(first(Opcode::Store), named("behind")));
 }
 

@@ -112,7 +112,7 @@ struct Instr {
   bool Silent = false;
   /// Silent, but it tags its result with the fault. See reportsTags().
   bool Deferred = false;
-  /// A guess at what a later load will give, which a branch then tests. So it
+  /// A speculative copy of a later load, which a branch then tests. So it
   /// may pass stores that might change its bytes.
   bool Early = false;
   /// A bit for each operand whose Check it also does.
@@ -133,13 +133,13 @@ struct Instr {
   llvm::SmallVector<Operand, 3> Uses;
   int64_t Offset = 0;
   unsigned Target = NoBlock;
-  /// The chance that a branch, once reached, is taken.
+  /// The probability that a branch, once reached, is taken.
   float Probability = 0;
   /// For a copy that hands a value on to a phi or a callee: its register there.
-  std::optional<Reg> Feeds;
+  std::optional<Reg> CopyDestination;
   /// Tells loop iterations apart within a block. One IR value may have another
-  /// value in each lap.
-  unsigned Lap = 0;
+  /// value in each iteration.
+  unsigned Iteration = 0;
   /// The paths that run it. A guard fails on all others.
   PathSet Paths;
   /// When the scheduler expects it to issue, from the start of its block.
@@ -298,11 +298,11 @@ std::optional<llvm::MemoryLocation> locationOf(const Instr &Access);
 /// Whether no run of a block takes both a path of \p A and one of \p B.
 inline bool areDisjoint(const Instr &A, const Instr &B) {
   return !(A.Paths.Mask & B.Paths.Mask) && A.Paths.Hammock == B.Paths.Hammock &&
-         A.Lap == B.Lap;
+         A.Iteration == B.Iteration;
 }
 
-/// The chance that none of the branches in \p Code is taken.
-double chanceOfEnd(llvm::ArrayRef<Instr> Code);
+/// The probability that none of the branches in \p Code is taken.
+double fallThroughProbability(llvm::ArrayRef<Instr> Code);
 
 /// The cycles from the issue of \p Def to that of \p User, which reads its
 /// result as operand number \p Position.

@@ -7,7 +7,7 @@
 
 namespace rbc::machine {
 
-/// Gives basic blocks over virtual registers, in no useful order and without
+/// Returns basic blocks over virtual registers, in no useful order and without
 /// jumps, or an error that names what the machine cannot do. Leaves \p F as it
 /// is.
 llvm::Expected<Routine> lower(const llvm::Function &F, const Description &MD);

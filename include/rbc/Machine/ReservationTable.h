@@ -13,7 +13,7 @@ public:
       : MD(&MD), Columns(MD.Units.size() + 1) {}
 
   /// Books an issue slot in \p Cycle and the first free alternative of
-  /// \p Class, which it returns. Books nothing, and gives null, if none is
+  /// \p Class, which it returns. Books nothing, and returns null, if none is
   /// free.
   const Reservation *reserve(OpClass Class, unsigned Cycle);
   bool hasIssueSlot(unsigned Cycle) const {

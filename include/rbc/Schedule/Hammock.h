@@ -16,13 +16,13 @@ struct Hammock {
   unsigned Join;
 
   /// Whether an edge to \p Block is no side exit.
-  bool leadsOn(unsigned Block) const {
+  bool isInternalEdge(unsigned Block) const {
     return Block == Join || llvm::is_contained(llvm::drop_begin(Blocks), Block);
   }
   /// Whether \p B ends in a branch of which neither side is an exit.
   bool splitsAt(const Block &B) const {
-    return B.endsWith(Opcode::Branch) && leadsOn(B.Next) &&
-           leadsOn(B.Code.back().Target);
+    return B.endsWith(Opcode::Branch) && isInternalEdge(B.Next) &&
+           isInternalEdge(B.Code.back().Target);
   }
 };
 

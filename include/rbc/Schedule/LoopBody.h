@@ -25,7 +25,7 @@ public:
   };
   /// A register that is live at an exit's target, and the operand that has its
   /// value at the exit.
-  using Handover = std::pair<Reg, Reg>;
+  using LiveOut = std::pair<Reg, Reg>;
 
   /// \p Trip has side exits, and falls through to its own start. None of its
   /// instructions merges. Names are taken from \p FirstName on.
@@ -34,18 +34,18 @@ public:
 
   /// Nothing for a register that the loop does not change.
   std::optional<Source> sourceOf(Reg Operand) const;
-  /// What a node's operands stand for, and what an exit hands over.
+  /// What a node's operands stand for, and what an exit passes to its target.
   llvm::SmallVector<Source, 4> inputsOf(unsigned Node) const;
 
   std::vector<Instr> Code;
   std::vector<llvm::SmallVector<Edge, 4>> Successors, Predecessors;
   /// By node.
-  std::vector<llvm::SmallVector<Handover, 0>> Handovers;
+  std::vector<llvm::SmallVector<LiveOut, 0>> LiveOuts;
   /// The registers that go from one iteration to the next, and the name of what
   /// each holds at the end of one.
   llvm::SmallMapVector<Reg, Reg, 8> Carried;
   /// The exit that will close the kernel, and so end its cycle.
-  std::optional<unsigned> Closer;
+  std::optional<unsigned> LoopBranch;
 
 private:
   void rename(const Block &Trip, Reg FirstName, const Liveness &Live);

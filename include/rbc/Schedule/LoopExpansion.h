@@ -13,8 +13,9 @@ struct PipelinedLoop {
   unsigned Prologue;
   /// The iterations that start in one pass through the kernel.
   unsigned Copies;
-  /// The Instr::Lap of iteration 0, and the first that the loop does not use.
-  unsigned FirstLap, EndLap;
+  /// The Instr::Iteration of iteration 0, and the first that the loop does not
+  /// use.
+  unsigned FirstIteration, EndIteration;
 };
 
 class LoopExpansion {
@@ -23,12 +24,14 @@ public:
                 Speculation Model);
 
   /// About how many instructions there will be, without and with the epilogues.
-  size_t usualSize() const { return Body.Code.size() * (Stages - 1 + Copies); }
+  size_t sizeWithoutEpilogues() const {
+    return Body.Code.size() * (Stages - 1 + Copies);
+  }
   size_t size() const;
 
   /// Replaces the block \p Header, which is entered \p Entries times per call.
   PipelinedLoop write(Routine &R, unsigned Header, double Entries,
-                      unsigned FirstLap);
+                      unsigned First);
 
 private:
   /// One run of an instruction. They compare in the order of the source.
@@ -46,7 +49,7 @@ private:
   }
   bool issuesBefore(Instance A, Instance B) const;
   std::vector<Instance> issuedIn(int FirstCycle, int EndCycle) const;
-  std::vector<Instance> leftBehind(Instance Exit) const;
+  std::vector<Instance> epilogueInstances(Instance Exit) const;
   Reg registerFor(Reg Operand, int Iteration);
   Instr instantiate(Instance X);
   unsigned writeEpilogue(Instance Exit, double Frequency);
@@ -62,7 +65,7 @@ private:
 
   Routine *Out = nullptr;
   const llvm::BasicBlock *Origin = nullptr;
-  unsigned FirstLap = 0;
+  unsigned FirstIteration = 0;
   llvm::DenseMap<std::pair<Reg, int>, Reg> Registers;
 };
 

@@ -24,24 +24,25 @@ public:
                                           const llvm::Loop &L);
 
   /// Whether \p Load jumps about in an array of more than \p CacheBytes.
-  bool scatters(const Instr &Load, uint64_t CacheBytes);
+  bool isLikelyToMiss(const Instr &Load, uint64_t CacheBytes);
 
 private:
   using Objects = llvm::SmallVector<const llvm::Value *, 2>;
   Objects objectsOf(const llvm::Value *Pointer);
   bool mayShareObject(const llvm::Value *A, const llvm::Value *B);
   bool declaresScopes(const llvm::Loop &L);
-  bool mayOverlapAcrossLaps(const Instr &A, const Instr &B,
-                            bool ScopesHold = false);
-  bool mayOverlapInLap(const Instr &A, const Instr &B);
+  bool mayOverlapAcrossIterations(const Instr &A, const Instr &B,
+                                  bool ScopesHold = false);
+  bool mayOverlapInIteration(const Instr &A, const Instr &B);
 
   llvm::Function &F;
   llvm::FunctionAnalysisManager &FAM;
-  llvm::BatchAAResults Aliases, AliasesAcrossLaps;
+  llvm::BatchAAResults Aliases, AliasesAcrossIterations;
   std::optional<Dependences> Carried;
   llvm::DenseMap<const llvm::Loop *, bool> DeclaresScopes;
   llvm::DenseMap<const llvm::Value *, Objects> Underlying;
-  /// An origin, whether the access stores, and whether the two share a lap.
+  /// An origin, whether the access stores, and whether the two share a
+  /// iteration.
   using Access = llvm::PointerIntPair<const llvm::Instruction *, 2>;
   /// Each pass and each trial schedule asks about the same pairs.
   llvm::DenseMap<std::pair<Access, Access>, bool> Overlaps;

@@ -20,7 +20,7 @@ struct ModuloSchedule {
   std::vector<uint8_t> Alternative;
 };
 
-/// Gives nothing if it finds no schedule, although there may be one.
+/// Returns nothing if it finds no schedule, although there may be one.
 /// \p Interval is at least the recurrence bound.
 std::optional<ModuloSchedule>
 scheduleModulo(const LoopBody &Body, unsigned Interval, const Description &MD);

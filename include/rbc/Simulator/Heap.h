@@ -2,7 +2,7 @@
 // requests, so cache misses, and whatever hashes a pointer, repeat exactly.
 //
 // The libraries allocate on the program's behalf too. So a tool that simulates
-// must define malloc and its kin, and send them here.
+// must define malloc and its relatives, and send them here.
 
 #ifndef RBC_SIMULATOR_HEAP_H
 #define RBC_SIMULATOR_HEAP_H
@@ -13,7 +13,7 @@ namespace rbc::machine::heap {
 
 /// Whether the program, or a library that it called, is running.
 bool isActive();
-/// \p Alignment is a power of two. Gives null when the heap is full.
+/// \p Alignment is a power of two. Returns null when the heap is full.
 void *allocate(size_t Bytes, size_t Alignment, bool Zeroed);
 bool owns(const void *Pointer);
 void release(void *Pointer);

@@ -42,19 +42,19 @@ enum Event : unsigned {
 };
 constexpr unsigned NumEvents = UsefulPrefetch + 1;
 
-struct Tally {
+struct EventCounts {
   StallCycles Stalls = {};
   std::array<uint64_t, NumEvents> Events = {};
 };
 
-struct Counts : Tally {
+struct Counts : EventCounts {
   /// With all stalls.
   uint64_t Cycles = 0;
   uint64_t Instructions = 0;
   /// The busy cycles of each of Description::Units.
   llvm::SmallVector<uint64_t, 4> UnitCycles;
 
-  void add(const Tally &Other, uint64_t Times = 1);
+  void add(const EventCounts &Other, uint64_t Times = 1);
   void add(const Counts &Other, uint64_t Times = 1);
 };
 
@@ -72,9 +72,9 @@ struct BlockStatistics {
   std::vector<InstrStatistics> Code = {};
   /// Its commonest pass: how often, from what state, over how many
   /// instructions.
-  uint64_t UsualRuns = 0;
-  std::optional<Pipeline> UsualState = {};
-  unsigned UsualLength = 0;
+  uint64_t CommonestRuns = 0;
+  std::optional<Pipeline> CommonestState = {};
+  unsigned CommonestLength = 0;
 };
 
 struct LibraryUse {

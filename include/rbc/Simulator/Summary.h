@@ -25,7 +25,7 @@ public:
   /// The totals, and the \p Top functions, regions, blocks and source lines by
   /// cycles.
   void printText(llvm::raw_ostream &OS, unsigned Top) const;
-  void printJSON(llvm::raw_ostream &OS, const Settings &MadeWith) const;
+  void printJSON(llvm::raw_ostream &OS, const Settings &Settings) const;
 
 private:
   /// A function, or a region or block of one.

@@ -8,8 +8,8 @@
 namespace rbc::machine {
 
 /// The commonest pass through a block, with the units that it takes.
-void printUsualPass(llvm::raw_ostream &OS, const BlockStatistics &B,
-                    const Description &MD);
+void printCommonestPass(llvm::raw_ostream &OS, const BlockStatistics &B,
+                        const Description &MD);
 
 /// Keeps, for each block of one routine, what happened during some of its runs
 /// in a row. A recording starts at each run whose number is a power of two, so
