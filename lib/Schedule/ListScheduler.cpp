@@ -8,12 +8,13 @@
 // exit.
 //
 // Under sentinel speculation, an instruction that may fault and has no sentinel
-// is followed by a tentative check, which stays in place. The check is kept
+// gets a tentative check, which stays in place. The check is kept
 // only if the instruction is speculated.
 
 #include "DependenceGraph.h"
 #include "Sentinels.h"
 #include "rbc/Machine/ReservationTable.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
@@ -25,6 +26,9 @@ static constexpr double MinUseProbability = 0.2;
 /// A block that runs less often than this per call stays within the registers
 /// that need no saving.
 static constexpr double MinFrequencyToSave = 4;
+
+/// Checks of loads take more registers than those at the ends of chains.
+static constexpr double MinSavingToCheckLoads = 0.03;
 
 /// A load that is likely to miss costs the penalty where it is not needed, and
 /// saves its latency where it is.
@@ -61,10 +65,12 @@ private:
   int Spare[NumFiles];
 };
 
+/// From the position of an instruction to that of its tentative check.
+using CheckMap = SmallDenseMap<unsigned, unsigned, 16>;
+
 class ListScheduler {
 public:
-  ListScheduler(Block &B, ArrayRef<Reg> LiveIn,
-                ArrayRef<unsigned> TentativeChecks,
+  ListScheduler(Block &B, ArrayRef<Reg> LiveIn, const CheckMap &Checks,
                 const SchedulingContext &Context)
       : Code(B.Code), MD(Context.MD),
         Defers(Context.speculation() == Speculation::Sentinel),
@@ -74,8 +80,10 @@ public:
       if (Context.speculation() >= Speculation::General &&
           Context.Memory.isLikelyToMiss(I, MD.DataCache.Size))
         N.MinProbability = minProbabilityToRiskMiss(MD);
-    for (unsigned N : TentativeChecks)
-      Nodes[N].IsTentative = true;
+    for (auto [N, Check] : Checks) {
+      Nodes[N].Check = Check;
+      Nodes[Check].IsTentative = true;
+    }
   }
   void run();
 
@@ -90,6 +98,8 @@ private:
     bool Issued = false;
     /// A check that nothing has needed yet.
     bool IsTentative = false;
+    /// The check that it needs if it is deferred.
+    std::optional<unsigned> Check;
   };
 
   void prioritise();
@@ -213,9 +223,8 @@ bool ListScheduler::tryIssue(unsigned N) {
   if (IsSpeculative && I.canTrap()) {
     I.Silent = true;
     I.Deferred = Defers;
-    // Only its own check can follow it directly, and be tentative.
-    if (N + 1 != Nodes.size())
-      Nodes[N + 1].IsTentative = false;
+    if (std::optional<unsigned> Check = Nodes[N].Check)
+      Nodes[*Check].IsTentative = false;
   }
   Registers.issue(I);
   Order.push_back(N);
@@ -272,23 +281,39 @@ void ListScheduler::run() {
   Code = std::move(Scheduled);
 }
 
+static CheckMap addTentativeChecks(Block &B, CheckPlace Where) {
+  std::vector<Instr> Code = std::exchange(B.Code, {});
+  auto Places = placeChecks(Code, Where);
+  DenseSet<unsigned> Checked(from_range, make_second_range(Places));
+  SmallVector<unsigned, 64> NewPosition;
+  for (auto [Position, I] : enumerate(Code)) {
+    NewPosition.push_back(B.Code.size());
+    B.Code.push_back(I);
+    if (Checked.contains(Position))
+      B.Code.emplace_back(Instr::check(I)).Id = I.Id + 1;
+  }
+  CheckMap Checks;
+  for (auto [Position, Place] : Places)
+    Checks[NewPosition[Position]] = NewPosition[Place] + 1;
+  return Checks;
+}
+
 void rbc::machine::scheduleBlock(Block &B, ArrayRef<Reg> LiveIn,
                                  const SchedulingContext &Context) {
   if (B.Code.empty() || B.Interval)
     return;
-  SmallVector<unsigned> TentativeChecks;
-  if (Context.speculation() == Speculation::Sentinel) {
-    std::vector<Instr> Code = std::exchange(B.Code, {});
-    for (auto [Position, I] : enumerate(Code)) {
-      B.Code.push_back(I);
-      if (!isDeferrable(I) ||
-          hasSentinel(I, ArrayRef(Code).drop_front(Position + 1)))
-        continue;
-      TentativeChecks.push_back(B.Code.size());
-      B.Code.emplace_back(Instr::check(I)).Id = I.Id + 1;
-    }
-  }
-  ListScheduler(B, LiveIn, TentativeChecks, Context).run();
+  if (Context.speculation() != Speculation::Sentinel)
+    return ListScheduler(B, LiveIn, CheckMap(), Context).run();
+  auto Schedule = [&](Block &Form, CheckPlace Where) {
+    CheckMap Checks = addTentativeChecks(Form, Where);
+    ListScheduler(Form, LiveIn, Checks, Context).run();
+    return !Checks.empty();
+  };
+  Block Other = B;
+  if (Schedule(B, CheckPlace::EndOfChain) &&
+      Schedule(Other, CheckPlace::Load) &&
+      expectedCycles(Other) < (1 - MinSavingToCheckLoads) * expectedCycles(B))
+    B = std::move(Other);
 }
 
 double rbc::machine::expectedCycles(const Block &B) {

@@ -1,4 +1,5 @@
 #include "Sentinels.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SmallSet.h"
 
 using namespace llvm;
@@ -11,6 +12,12 @@ bool rbc::machine::isDeferrable(const Instr &I) {
   return I.canTrap() && !I.hasEffect() && !OverwritesGuard;
 }
 
+/// The operands whose tags are certain to get to the result. A select passes on
+/// only that of the value which it chooses.
+static ArrayRef<Operand> tagSources(const Instr &I) {
+  return I.Op == Opcode::Select ? I.sources().take_front() : I.sources();
+}
+
 /// Whether \p Later takes effect whenever \p First does.
 static bool runsWith(const Instr &Later, const Instr &First) {
   return !Later.isGuarded() ||
@@ -19,21 +26,24 @@ static bool runsWith(const Instr &Later, const Instr &First) {
           !(First.Paths.Mask & ~Later.Paths.Mask));
 }
 
-bool rbc::machine::hasSentinel(const Instr &Deferring, ArrayRef<Instr> Rest) {
+/// Does the work of hasSentinel(), and calls \p Passes with each instruction
+/// that passes the tag on.
+static bool followTag(const Instr &Deferring, ArrayRef<Instr> Rest,
+                      function_ref<void(const Instr &)> Passes) {
   SmallSet<Reg, 8> Tagged(from_range, Deferring.Defs);
   auto IsTagged = [&](Operand O) {
     return O.isReg() && Tagged.contains(O.reg());
   };
   for (const Instr &I : Rest) {
-    // A select passes on only the tag of the value that it chooses.
-    ArrayRef<Operand> Read =
-        I.Op == Opcode::Select ? I.sources().take_front() : I.sources();
-    bool ReadsTag = (runsWith(I, Deferring) && any_of(Read, IsTagged)) ||
-                    (I.isGuarded() && IsTagged(I.Uses.back()));
+    bool ReadsTag =
+        (runsWith(I, Deferring) && any_of(tagSources(I), IsTagged)) ||
+        (I.isGuarded() && IsTagged(I.Uses.back()));
     if (ReadsTag && I.reportsTags())
       return true;
     if (I.isExit() || I.Ordered)
       break;
+    if (ReadsTag)
+      Passes(I);
     for (Reg X : I.Defs)
       if (ReadsTag)
         Tagged.insert(X);
@@ -41,6 +51,31 @@ bool rbc::machine::hasSentinel(const Instr &Deferring, ArrayRef<Instr> Rest) {
         Tagged.erase(X);
   }
   return false;
+}
+
+bool rbc::machine::hasSentinel(const Instr &Deferring, ArrayRef<Instr> Rest) {
+  return followTag(Deferring, Rest, [](const Instr &) {});
+}
+
+SmallDenseMap<unsigned, unsigned, 16>
+rbc::machine::placeChecks(ArrayRef<Instr> Code, CheckPlace Where) {
+  SmallDenseMap<unsigned, unsigned, 16> Places;
+  BitVector IsChecked(Code.size());
+  for (unsigned Position = 0; Position != Code.size(); ++Position) {
+    const Instr &Deferring = Code[Position];
+    unsigned Place = Position;
+    auto Consider = [&](const Instr &I) {
+      // In a predicated block, it may also pass on the tags of other paths.
+      if (Where == CheckPlace::EndOfChain && !IsChecked[Place] &&
+          !I.Defs.empty() && !I.isCopy() && !I.isGuarded() &&
+          I.Paths.Hammock == NoBlock)
+        Place = &I - Code.data();
+    };
+    if (isDeferrable(Deferring) &&
+        !followTag(Deferring, Code.drop_front(Position + 1), Consider))
+      IsChecked.set(Places[Position] = Place);
+  }
+  return Places;
 }
 
 /// Faults may change places with one another, but with nothing else.
@@ -60,6 +95,16 @@ static bool foldInto(Instr &I, const Instr &Check) {
   return false;
 }
 
+/// The same for the writer of that operand, which can check its own instead.
+static bool foldIntoWriter(Instr &I) {
+  if (I.hasEffect() || I.isAccess() || I.Silent || I.isGuarded() ||
+      I.sources().size() > CHAR_BIT)
+    return false;
+  for (auto [Position, O] : enumerate(tagSources(I)))
+    I.CheckedOperands |= O.isReg() << Position;
+  return true;
+}
+
 static bool fold(MutableArrayRef<Instr> Code, size_t Position) {
   const Instr &Check = Code[Position];
   auto EndsSearch = [&](const Instr &I) {
@@ -74,7 +119,7 @@ static bool fold(MutableArrayRef<Instr> Code, size_t Position) {
   }
   for (Instr &I : reverse(Code.take_front(Position))) {
     if (EndsSearch(I))
-      break;
+      return foldIntoWriter(I);
     if (foldInto(I, Check))
       return true;
   }

@@ -15,9 +15,21 @@ bool isDeferrable(const Instr &I);
 /// Rest, which follows it, by the next exit or ordered instruction.
 bool hasSentinel(const Instr &Deferring, llvm::ArrayRef<Instr> Rest);
 
-/// Leaves each Check to another reader of its operand, if there is one with no
-/// exit or effect in between. The order of \p B must be final. Returns whether
-/// it changed.
+enum class CheckPlace {
+  /// The check waits only for the load, but keeps its result live.
+  Load,
+  /// Several loads share a check, which waits for all of their readers.
+  EndOfChain,
+};
+
+/// For each instruction of \p Code that is deferrable and has no sentinel: the
+/// position of the one whose result to check.
+llvm::SmallDenseMap<unsigned, unsigned, 16>
+placeChecks(llvm::ArrayRef<Instr> Code, CheckPlace Where);
+
+/// Leaves each Check to the writer or another reader of its operand, if there
+/// is no exit or effect in between. The order of \p B must be final. Returns
+/// whether it changed.
 bool foldChecks(Block &B);
 
 } // namespace rbc::machine

@@ -29,7 +29,8 @@ struct SchedulingContext {
 };
 
 /// Works before and after register allocation. If it defers an instruction that
-/// has no sentinel, it adds a Check whose Id is one more. A kernel keeps its
+/// has no sentinel, it adds a Check, whose Id is one more than that of the
+/// instruction whose result it reads. A kernel keeps its
 /// schedule.
 void scheduleBlock(Block &B, llvm::ArrayRef<Reg> LiveIn,
                    const SchedulingContext &Context);
