@@ -25,8 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def worst_rise(cycles: list[int]) -> float:
     """The most that a budget loses against any smaller one."""
-    least = itertools.accumulate(cycles, min)
-    return max(now / best for now, best in zip(cycles, least))
+    pairs = itertools.combinations_with_replacement(cycles, 2)
+    return max(later / earlier for earlier, later in pairs)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -35,8 +35,10 @@ FEATURES: dict[str, tuple[Fields, Fields]] = {
     "modulo": ((MODULO,), ()),
     "predication": ((PREDICATED,), ()),
     "both": ((MODULO, PREDICATED), ()),
+    "sentinel": ((SENTINEL,), ()),
+    "sentinel and modulo": ((MODULO, SENTINEL), ()),
+    "sentinel and predication": ((PREDICATED, SENTINEL), ()),
     "sentinel over restricted": ((SENTINEL,), ("speculation=restricted",)),
-    "sentinel over general": ((SENTINEL,), ()),
 }
 KERNEL_TARGETS = {"numeric": ("modulo", 1.3), "branchy": ("predication", 1.15)}
 # With both features, over impact-1 at level 4.
@@ -71,7 +73,7 @@ def print_gains(groups: dict[str, Cycles], widest: int) -> None:
     for group, cycles in groups.items():
         columns = [gains(cycles[widest], feature) for feature in FEATURES]
         for name in columns[0]:
-            rows.append([group, name, *(f"{gain[name]:.2f}" for gain in columns)])
+            rows.append([group, name, *(f"{gain[name]:.3f}" for gain in columns)])
     measure.print_table([f"impact-{widest}", "", *FEATURES], rows, labels=2)
 
     rows = []
@@ -132,10 +134,10 @@ def run(args: argparse.Namespace) -> int:
     best = groups[POINTERS][widest][FEATURES["both"][0]]
     mean = measure.geomean(single_issue[name] / best[name] for name in best)
     judge("Gain over impact-1 on kernels over pointers", mean, POINTERS_TARGET)
+    for group, by_width in groups.items():
+        least = min(min(gains(by_width[widest], name).values()) for name in FEATURES)
+        judge(f"Least gain of a feature or pair, {group}", least, 1 / (1 + MAX_LOSS))
     if at_bound:
-        for feature in ("modulo", "predication", "both", "sentinel over general"):
-            least = min(gains(groups["corpus"][widest], feature).values())
-            judge(f"Least gain of {feature} in the corpus", least, 1 / (1 + MAX_LOSS))
         share = sum(at_bound) / len(at_bound)
         judge(f"Share of {len(at_bound)} loops at their bound", share, MIN_AT_BOUND)
     return 0
