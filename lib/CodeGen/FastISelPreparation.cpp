@@ -14,11 +14,11 @@ using namespace rbc;
 static SmallVector<std::pair<uint64_t, Type *>>
 cutUp(uint64_t Bytes, const MemIntrinsic &Call) {
   const Function &F = *Call.getFunction();
-  bool HasVectors = F.getFnAttribute("target-features")
-                        .getValueAsString()
-                        .contains("+sse2") &&
-                    !F.hasFnAttribute(Attribute::NoImplicitFloat) &&
-                    !F.getFnAttribute("use-soft-float").getValueAsBool();
+  StringRef Features = F.getFnAttribute("target-features").getValueAsString();
+  bool HasVectors =
+      (Features.contains("+sse2") || Features.contains("+neon")) &&
+      !F.hasFnAttribute(Attribute::NoImplicitFloat) &&
+      !F.getFnAttribute("use-soft-float").getValueAsBool();
   uint64_t Width = std::min<uint64_t>(
       bit_floor(Bytes), HasVectors ? 16 : F.getDataLayout().getPointerSize());
   SmallVector<std::pair<uint64_t, Type *>> Pieces;

@@ -7,6 +7,7 @@
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -42,7 +43,11 @@ static constexpr SpecialPasses Specials[] = {
     {"patchable-function", "patchable-function"},
     {"machine-sanmd", "pcsections"},
     {"safe-stack", "safestack"},
-    {"kcfi unpack-mi-bundles", "kcfi"},
+    {"kcfi", "kcfi"},
+    {"unpack-mi-bundles", "kcfi aarch64"},
+    {"aarch64-stack-tagging aarch64-stack-tagging-pre-ra", "sanitize_memtag"},
+    {"aarch64-sve-intrinsic-opts", "llvm.aarch64.sve"},
+    {"machine-outliner", "minsize outliner-flag"},
     {"indirectbr-expand", "+retpoline +lvi"},
     {"x86-lvi-load x86-lvi-ret", "+lvi"},
     {"x86-return-thunks", "fn_ret_thunk"},
@@ -77,6 +82,11 @@ static StringSet<> findTraits(const Module &M, const TargetMachine &TM) {
   AddIf(M.getContext().getDiagHandlerPtr()->isAnalysisRemarkEnabled(
             "stack-frame-layout"),
         "frame-remarks");
+  Traits.insert(Triple::getArchTypeName(TM.getTargetTriple().getArch()));
+  AddIf(cl::getRegisteredOptions()
+            .lookup("enable-machine-outliner")
+            ->getNumOccurrences(),
+        "outliner-flag");
 
   DenseSet<AttributeSet> Seen;
   for (const Function &F : M) {

@@ -25,6 +25,14 @@ bool rbc::hasFastBlocks(const Function &F) {
   return F.hasFnAttribute(FastAttribute);
 }
 
+void rbc::clearFastBlocks(Function &F) {
+  if (!hasFastBlocks(F))
+    return;
+  F.removeFnAttr(FastAttribute);
+  for (BasicBlock &BB : F)
+    BB.getTerminator()->setMetadata(FastMark, nullptr);
+}
+
 static void leaveToSelectionDAG(Instruction &Terminator) {
   IRBuilder<> Builder(&Terminator);
   auto *Branch = dyn_cast<BranchInst>(&Terminator);

@@ -9,7 +9,9 @@
 #include "rbc/CodeGen/TieredBackEnd.h"
 #include "IdlePasses.h"
 #include "StackSlotSharing.h"
+#include "rbc/CodeGen/BackEndController.h"
 #include "rbc/CodeGen/Selection.h"
+#include "rbc/Options/Clock.h"
 #include "rbc/Options/Levels.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -56,18 +58,29 @@ static constexpr TierInfo Tiers[NumTiers] = {
      "x86-cf-opt x86-cmov-conversion x86-domain-reassignment "
      "x86-execution-domain-fix x86-fixup-bw-insts x86-fixup-inst-tuning "
      "x86-fixup-leas x86-fixup-setcc x86-fixup-vector-constants "
-     "x86-optimize-leas"},
+     "x86-optimize-leas "
+     "aarch64-a57-fp-load-balancing aarch64-ccmp aarch64-cond-br-tuning "
+     "aarch64-condopt aarch64-copyelim aarch64-dead-defs "
+     "aarch64-falkor-hwpf-fix-late aarch64-ldst-opt aarch64-mi-peephole-opt "
+     "aarch64-redundantcondbranch aarch64-simdinstr-opt aarch64-stp-suppress "
+     "postmisched"},
     {/*OptimisesIR=*/true, /*OptimisesMachineCode=*/true,
      /*UsesFastISel=*/false,
-     "canon-freeze consthoist detect-dead-lanes early-ifcvt "
-     "interleaved-access loop-reduce lrshrink "
-     "machine-combiner machine-latecleanup machine-scheduler machinelicm "
-     "mergeicmps post-RA-sched rename-independent-subregs replace-with-veclib "
+     "canon-freeze consthoist detect-dead-lanes early-ifcvt loop-reduce "
+     "lrshrink machine-combiner machine-latecleanup machine-scheduler "
+     "machinelicm mergeicmps post-RA-sched rename-independent-subregs "
      "x86-cf-opt x86-domain-reassignment x86-fixup-inst-tuning "
-     "x86-fixup-vector-constants x86-optimize-leas x86-partial-reduction"},
+     "x86-fixup-vector-constants x86-optimize-leas "
+     "aarch64-a57-fp-load-balancing aarch64-falkor-hwpf-fix "
+     "aarch64-falkor-hwpf-fix-late aarch64-simdinstr-opt aarch64-stp-suppress "
+     "interleaved-load-combine loop-data-prefetch postmisched"},
     {/*OptimisesIR=*/true, /*OptimisesMachineCode=*/true,
      /*UsesFastISel=*/false, ""},
 };
+
+/// These optimise the IR of the whole module, and may do so before the rest.
+static constexpr StringLiteral MovablePasses[] = {
+    "aarch64-promote-const", "aarch64-sve-intrinsic-opts", "global-merge"};
 
 namespace {
 
@@ -120,11 +133,14 @@ public:
     TM.setFastISel(HostUsesFastISel);
   }
 
-  /// Returns false if the target's pipeline does not have the expected shape.
-  bool addTier(Tier T, DenseSet<StringRef> Omitted);
-  bool run(Module &M, CodeGenFileType FileType, raw_pwrite_stream &OS);
+  // These return false if the target's pipeline has an unexpected shape.
+  bool collectTier(Tier T, DenseSet<StringRef> Omitted);
+  bool addTiers();
+  bool run(Module &M, CodeGenFileType FileType, raw_pwrite_stream &OS,
+           BackEndController *Controller);
 
 private:
+  void generate(Function &F);
   void setLevel(bool Optimises) {
     TM.setOptLevel(Optimises ? HostLevel : CodeGenOptLevel::None);
   }
@@ -139,6 +155,8 @@ private:
   MachineModuleInfoWrapperPass *Machine = new MachineModuleInfoWrapperPass(&TM);
   PassGroup *Groups[NumTiers] = {};
   SmallPtrSet<AnalysisID, 16> SharedPasses;
+  /// Until they go to Manager.
+  std::vector<std::unique_ptr<Pass>> FunctionPasses[NumTiers];
 };
 
 } // namespace
@@ -156,7 +174,7 @@ TieredGenerator::TieredGenerator(TargetMachine &TM) : TM(TM) {
   Manager.add(Machine);
 }
 
-bool TieredGenerator::addTier(Tier T, DenseSet<StringRef> Omitted) {
+bool TieredGenerator::collectTier(Tier T, DenseSet<StringRef> Omitted) {
   const TierInfo &Info = Tiers[unsigned(T)];
   setLevel(Info.OptimisesIR);
   if (Config->addISelPasses() || TM.Options.EnableGlobalISel)
@@ -165,32 +183,64 @@ bool TieredGenerator::addTier(Tier T, DenseSet<StringRef> Omitted) {
   Config->addMachinePasses();
 
   Omitted.insert_range(split(Info.Omitted, ' '));
-  PassGroup *&Group = Groups[unsigned(T)];
+  auto &Own = FunctionPasses[unsigned(T)];
   for (std::unique_ptr<Pass> &P : std::exchange(Collector.Passes, {})) {
     const PassInfo *Known =
         PassRegistry::getPassRegistry()->getPassInfo(P->getPassID());
     StringRef Name = Known ? Known->getPassArgument() : "unnamed";
     if (Omitted.contains(Name))
       continue;
-    if (P->getPassKind() == PT_Module || P->getPassKind() == PT_CallGraphSCC) {
+    bool IsMovable = is_contained(MovablePasses, Name);
+    if (IsMovable || P->getPassKind() == PT_Module ||
+        P->getPassKind() == PT_CallGraphSCC) {
       // A module pass cannot run in the middle of one function's passes.
-      if (Group && !P->getAsImmutablePass())
+      if (!Own.empty() && !IsMovable && !P->getAsImmutablePass())
         return false;
       if (SharedPasses.insert(P->getPassID()).second)
         Manager.add(P.release());
       continue;
     }
-    if (!Group)
-      Manager.add(new GroupStart(Group));
-    if (Name == "x86-isel")
-      Manager.add(createSelectorSteeringPass(Info.UsesFastISel));
-    Manager.add(P.release());
+    if (Name == "x86-isel" || Name == "aarch64-isel")
+      Own.emplace_back(createSelectorSteeringPass(Info.UsesFastISel));
+    Own.push_back(std::move(P));
   }
   return true;
 }
 
+bool TieredGenerator::addTiers() {
+  for (auto [Own, Group] : zip_equal(FunctionPasses, Groups)) {
+    if (Own.empty())
+      continue;
+    Manager.add(new GroupStart(Group));
+    const Pass *Last = Own.back().get();
+    for (std::unique_ptr<Pass> &P : Own)
+      Manager.add(P.release());
+    // A pass that requires a module analysis would have ended the group.
+    if (Group->getContainedPass(Group->getNumContainedPasses() - 1) != Last)
+      return false;
+  }
+  return true;
+}
+
+void TieredGenerator::generate(Function &F) {
+  // A subtarget keeps the level that it was first made at.
+  setLevel(true);
+  TM.getSubtargetImpl(F);
+  // A function that the back end makes itself, such as a thunk, may want a
+  // tier that was not built.
+  unsigned T = unsigned(tierOf(F));
+  while (!Groups[T])
+    T = (T + NumTiers - 1) % NumTiers;
+  setLevel(Tiers[T].OptimisesMachineCode);
+  TM.setFastISel(Tiers[T].UsesFastISel || HostUsesFastISel || hasFastBlocks(F));
+  if (TM.Options.EnableFastISel)
+    shareStackSlots(F);
+  Groups[T]->runOnFunction(F);
+}
+
 bool TieredGenerator::run(Module &M, CodeGenFileType FileType,
-                          raw_pwrite_stream &OS) {
+                          raw_pwrite_stream &OS,
+                          BackEndController *Controller) {
   Config->setInitialized();
   setLevel(true);
   PassGroup *Printer = nullptr;
@@ -206,28 +256,24 @@ bool TieredGenerator::run(Module &M, CodeGenFileType FileType,
     for (Function &F : M) {
       if (F.isDeclarationForLinker())
         continue;
-      // A subtarget keeps the level that it was first made at.
-      setLevel(true);
-      TM.getSubtargetImpl(F);
-      // A function that the back end makes itself, such as a thunk, may want a
-      // tier that was not built.
-      unsigned T = unsigned(tierOf(F));
-      while (!Groups[T])
-        T = (T + NumTiers - 1) % NumTiers;
-      setLevel(Tiers[T].OptimisesMachineCode);
-      TM.setFastISel(Tiers[T].UsesFastISel || HostUsesFastISel ||
-                     hasFastBlocks(F));
-      if (TM.Options.EnableFastISel)
-        shareStackSlots(F);
-      Groups[T]->runOnFunction(F);
+      if (Controller)
+        Controller->willGenerate(F);
+      double Start = Controller ? cpuSeconds() : 0;
+      generate(F);
       Printer->runOnFunction(F);
+      if (Controller)
+        Controller->didGenerate(F, cpuSeconds() - Start);
     }
     setLevel(true);
   };
   TimeTraceScope Trace("CodeGenPasses");
   NamedRegionTimer Timer("codegen", "Machine code generation", "rbc",
                          "rbc time report", TimePassesIsEnabled);
+  if (Controller)
+    Controller->start(M);
   Manager.run(M);
+  if (Controller)
+    Controller->finish(M);
   return true;
 }
 
@@ -237,17 +283,27 @@ void rbc::askForHostBackEnd(Module &M) {
   M.getOrInsertNamedMetadata(HostBackEndMark);
 }
 
-bool rbc::emitTiered(Module &M, TargetMachine &TM, CodeGenFileType FileType,
-                     raw_pwrite_stream &OS) {
+static bool isSupported(const TargetMachine &TM) {
+  const Triple &Target = TM.getTargetTriple();
   // Split DWARF has a second output, which only the host can open.
-  if (M.getNamedMetadata(HostBackEndMark) || !TM.getTargetTriple().isX86() ||
-      !TM.getTargetTriple().isOSBinFormatELF() ||
-      TM.getOptLevel() == CodeGenOptLevel::None ||
-      !TM.Options.MCOptions.SplitDwarfFile.empty() ||
-      TargetPassConfig::hasLimitedCodeGenPipeline() ||
-      none_of(M, [](const Function &F) {
-        return recordedLevel(F) && (tierOf(F) < Tier::Host || hasFastBlocks(F));
-      }))
+  return (Target.isX86() || Target.getArch() == Triple::aarch64) &&
+         Target.isOSBinFormatELF() &&
+         TM.getOptLevel() != CodeGenOptLevel::None &&
+         TM.Options.MCOptions.SplitDwarfFile.empty() &&
+         !TargetPassConfig::hasLimitedCodeGenPipeline();
+}
+
+/// Each tier would make its own copies of these.
+static bool makesThunks(const Function &F) {
+  return F.getFnAttribute("target-features")
+      .getValueAsString()
+      .contains("+harden-sls-blr");
+}
+
+bool rbc::emitTiered(Module &M, TargetMachine &TM, CodeGenFileType FileType,
+                     raw_pwrite_stream &OS, BackEndController *Controller) {
+  if (M.getNamedMetadata(HostBackEndMark) || !isSupported(TM) ||
+      none_of(M, recordedLevel) || any_of(M, makesThunks))
     return false;
 
   bool IsUsed[NumTiers] = {};
@@ -257,7 +313,8 @@ bool rbc::emitTiered(Module &M, TargetMachine &TM, CodeGenFileType FileType,
   DenseSet<StringRef> Idle = findIdlePasses(M, TM);
   TieredGenerator Generator(TM);
   for (unsigned T : seq(NumTiers))
-    if (IsUsed[T] && !Generator.addTier(Tier(T), Idle))
+    if ((IsUsed[T] || (Controller && Controller->steers())) &&
+        !Generator.collectTier(Tier(T), Idle))
       return false;
-  return Generator.run(M, FileType, OS);
+  return Generator.addTiers() && Generator.run(M, FileType, OS, Controller);
 }

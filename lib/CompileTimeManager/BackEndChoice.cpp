@@ -1,7 +1,4 @@
-// Chooses each optimised function's tier, and the blocks that FastISel gets.
-// Under a budget, this takes up the error in the predictions so far.
-
-#include "ModuleState.h"
+#include "BackEndChoice.h"
 #include "rbc/CodeGen/Selection.h"
 #include "rbc/CompileTimeManager/Solver.h"
 #include "rbc/Options/Tuning.h"
@@ -30,42 +27,8 @@ static double lossIn(const Instruction &I) {
   return tuning::FastISelLoss;
 }
 
-namespace {
-
-/// What each way through the back end would cost and lose. A price, in gain per
-/// second, picks one. The function must not change meanwhile.
-class BackEndChoice {
-public:
-  /// The tier may be that of any level from \p Least to \p Most.
-  BackEndChoice(ModuleState &S, Function &F, Level Least, Level Most);
-
-  double seconds(double Price) const { return choose(Price).Seconds; }
-  void record(double Price) const;
-
-private:
-  struct Option {
-    Tier Through;
-    double Seconds, Loss;
-    bool HasFastBlocks = false;
-  };
-  /// What FastISel would save and lose in it.
-  struct Block {
-    BasicBlock *Code;
-    double Seconds, Loss;
-    bool isFast(double Price) const { return Loss < Price * Seconds; }
-  };
-  Option choose(double Price) const;
-
-  SmallVector<Option, 3> Options;
-  std::vector<Block> Blocks;
-  double AllBlockSeconds = 0;
-};
-
-} // namespace
-
-BackEndChoice::BackEndChoice(ModuleState &S, Function &F, Level Least,
-                             Level Most) {
-  FunctionHeat Heats = S.heat(F);
+BackEndChoice::BackEndChoice(Function &F, const FunctionHeat &Heats,
+                             const CostModel &Costs, LevelRange Range) {
   double Weight = 0, FastLoss = 0;
   CodeSize Size;
   for (BasicBlock &BB : F) {
@@ -82,11 +45,11 @@ BackEndChoice::BackEndChoice(ModuleState &S, Function &F, Level Least,
     FastLoss += Loss;
     Size += CodeSize::of(BB);
   }
-  for (unsigned L : seq_inclusive<unsigned>(Least, Most))
+  for (unsigned L : seq_inclusive<unsigned>(Range.Least, Range.Most))
     if (Tier T = levelInfo(Level(L)).BackEnd;
         Options.empty() || Options.back().Through != T)
       Options.push_back(
-          {T, S.Costs.backEnd(Level(L), Size),
+          {T, Costs.backEnd(Level(L), Size),
            TierLoss[unsigned(T)] * Weight + (T < Tier::Lean ? FastLoss : 0)});
 }
 
@@ -112,68 +75,23 @@ BackEndChoice::Option BackEndChoice::choose(double Price) const {
 
 void BackEndChoice::record(double Price) const {
   Option Chosen = choose(Price);
+  Function &F = *Blocks.front().Code->getParent();
   if (Options.size() > 1)
-    recordTier(*Blocks.front().Code->getParent(), Chosen.Through);
+    recordTier(F, Chosen.Through);
+  // A frame may be larger than the host's, and -Werror must not fail for it.
+  if (Chosen.Through < Tier::Host || Chosen.HasFastBlocks)
+    F.removeFnAttr("warn-stack-size");
+  clearFastBlocks(F);
   for (const Block &B : Blocks)
     if (Chosen.HasFastBlocks && B.isFast(Price))
       markFast(*B.Code);
 }
 
-/// Has no value if there is nothing to choose.
-static std::optional<BackEndChoice> choiceFor(ModuleState &S, const Unit &U,
-                                              bool InAnyTier) {
-  Level At = U.BackEndLevel;
-  if (At < (InAnyTier ? LocalOpt : GlobalOpt) || !S.weighsRegions() ||
-      S.Passes.optimisesForSize() || S.Costs.targetsMachine() ||
-      S.record(*U.Body).Needs.MinTier >= Tier::Lean)
-    return std::nullopt;
-  if (!InAnyTier)
-    return BackEndChoice(S, *U.Body, At, At);
-  LevelTable Table = S.table(*U.Body, U.Code);
-  return BackEndChoice(S, *U.Body,
-                       std::clamp(clampLevel(Table, NoOpt), LocalOpt, At),
-                       std::max(At, clampLevel(Table, LoopOpt)));
-}
-
-double rbc::predictBackEnd(ModuleState &S, const Unit &U) {
-  // The units to come may spend what FastISel will save.
-  if (S.Account.isLimited())
-    if (auto Choice = choiceFor(S, U, /*InAnyTier=*/false))
-      return Choice->seconds(S.Result.Prices[SplittingStage]);
-  bool NeedsAllocator = S.record(*U.Body).Needs.MinTier > Tier::Fast;
-  return S.Costs.backEnd(
-      std::max(U.BackEndLevel, NeedsAllocator ? LocalOpt : NoOpt), U.Code.Size);
-}
-
-void rbc::chooseBackEnds(ModuleState &S, MutableArrayRef<Unit> Units) {
-  std::vector<BackEndChoice> Choices;
-  SmallVector<PlannedRegion *> Entries;
-  for (auto [U, Entry] : zip_equal(Units, S.Result.Regions)) {
-    auto Choice =
-        U.Body ? choiceFor(S, U, S.Account.isLimited()) : std::nullopt;
-    if (U.Body && U.BackEndLevel != Entry.At)
-      recordTier(*U.Body, levelInfo(U.BackEndLevel).BackEnd);
-    if (Choice || !U.Body) {
-      S.Account.charge(0, -U.PendingCodeGenCost);
-      Entry.Predicted -= U.PendingCodeGenCost;
-    }
-    if (Choice) {
-      Choices.push_back(std::move(*Choice));
-      Entries.push_back(&Entry);
-    }
-  }
-  double Price = S.settlePrice(SelectionStage, [&](double Seconds) {
-    return bisectPrice([&](double Tried) {
-             return sum_of(map_range(Choices, [&](const BackEndChoice &C) {
-                      return C.seconds(Tried);
-                    })) <= Seconds;
-           })
-        .High;
-  });
-  for (auto [Choice, Entry] : zip_equal(Choices, Entries)) {
-    Choice.record(Price);
-    double Seconds = Choice.seconds(Price);
-    S.Account.charge(0, Seconds);
-    Entry->Predicted += Seconds;
-  }
+double rbc::priceWithin(ArrayRef<BackEndChoice> Choices, double Seconds) {
+  return bisectPrice([&](double Tried) {
+           return sum_of(map_range(Choices, [&](const BackEndChoice &C) {
+                    return C.seconds(Tried);
+                  })) <= Seconds;
+         })
+      .High;
 }

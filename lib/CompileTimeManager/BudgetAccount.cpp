@@ -24,10 +24,15 @@ double BudgetAccount::pace() const {
          (Spent + Overhead + PriorSeconds);
 }
 
+std::optional<double> BudgetAccount::deadline() const {
+  return Limit.In == Budget::Seconds
+             ? std::optional(Limit.Amount - ClosingSeconds)
+             : std::nullopt;
+}
+
 double BudgetAccount::remaining() const {
-  if (Limit.In == Budget::Seconds)
-    return (Limit.Amount - cpuSeconds() - ClosingSeconds) / pace() -
-           PendingCodeGenCost;
+  if (std::optional<double> End = deadline())
+    return (*End - cpuSeconds()) / pace() - PendingCodeGenCost;
   // Optimiser time is what comes on top of a back end at -O0.
   return Limit.Amount * Host + Base - Earlier - Overhead - Spent -
          PendingCodeGenCost;

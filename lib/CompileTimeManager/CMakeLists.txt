@@ -1,6 +1,7 @@
 add_rbc_library(RBCCompileTimeManager
   BackEndChoice.cpp
   BudgetAccount.cpp
+  ChooseBackEnds.cpp
   CostModel.cpp
   FormUnits.cpp
   HarmfulCounters.cpp
@@ -13,4 +14,5 @@ add_rbc_library(RBCCompileTimeManager
   Pipelines.cpp
   ProgramBudget.cpp
   Simplify.cpp
-  Solver.cpp)
+  Solver.cpp
+  SteerBackEnd.cpp)

@@ -3,6 +3,7 @@
 #include "rbc/Options/Tuning.h"
 #include "llvm/IR/Module.h"
 #include <cmath>
+#include <numeric>
 
 using namespace llvm;
 using namespace rbc;
@@ -127,8 +128,12 @@ LevelTable CostModel::table(const WeightedCode &Code, Level Least, Level Most,
     Table.RunTimes[L] =
         ForMachine
             ? Code.ExpectedWeight * Info.MachineSlowdown
-            : (Code.ExpectedWeight - Code.TightLoopWeight) * Info.Slowdown +
-                  Code.TightLoopWeight * Info.TightLoopSlowdown;
+            : std::inner_product(Code.WeightOfKind.begin(),
+                                 Code.WeightOfKind.end(), Info.Slowdowns, 0.0);
   }
+  if (vectorisesAtJumpLevel(Code))
+    Table.Costs[JumpOpt] +=
+        tuning::LightLoopShare * (level(LoopOpt, Code.Size, Together) -
+                                  level(JumpOpt, Code.Size, Together));
   return Table;
 }

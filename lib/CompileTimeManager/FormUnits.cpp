@@ -66,6 +66,7 @@ static SmallVector<Function *> outline(ModuleState &S, Function &F,
                                        ArrayRef<BlockGroup> Groups) {
   if (Groups.empty())
     return {};
+  S.record(F).limitSimplified(Simplification::SSA);
   FunctionHeat Heat = S.heat(F);
   SmallVector<Function *> Bodies;
   for (const BlockGroup &Blocks : Groups) {

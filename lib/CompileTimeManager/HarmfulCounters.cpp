@@ -2,12 +2,14 @@
 //
 //   copy the inlined module, remove the copy's counters, and clean it up
 //   a function loses its counters if its copy
-//     has lost a call or a reference, gained a tail call, or has a requirement
+//     has lost a call, a reference or a loop, has gained a tail call, or needs
+//     the host's simplification
 //   so do the callees that stock might then delete or inline
 
 #include "HarmfulCounters.h"
 #include "rbc/Options/Tuning.h"
 #include "rbc/StaticProfile/LearningCounters.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -26,31 +28,80 @@ static auto definitions(Module &M) {
   return make_filter_range(M, std::not_fn(&Function::isDeclaration));
 }
 
+namespace {
+
 /// The compile's own analyses and hooks must not see the copy.
-static std::unique_ptr<Module> copyWithoutCounters(const Module &M) {
-  std::unique_ptr<Module> Copy = CloneModule(M);
-  removeLearningCounters(*findLearningCounters(*Copy),
-                         to_vector(make_pointer_range(*Copy)));
+class CopyWithoutCounters {
+public:
+  explicit CopyWithoutCounters(const Module &Original);
+
+  void run(StringRef Passes, Function &F) { Runner.run(Passes, F, FAM); }
+
+  std::unique_ptr<Module> M;
+
+private:
   LoopAnalysisManager LAM;
   FunctionAnalysisManager FAM;
   CGSCCAnalysisManager CGAM;
   ModuleAnalysisManager MAM;
   PassBuilder PB;
+  Pipelines Runner{PB, OptimizationLevel::O2};
+};
+
+} // namespace
+
+CopyWithoutCounters::CopyWithoutCounters(const Module &Original)
+    : M(CloneModule(Original)) {
+  removeLearningCounters(*findLearningCounters(*M),
+                         to_vector(make_pointer_range(*M)));
   PB.registerModuleAnalyses(MAM);
   PB.registerCGSCCAnalyses(CGAM);
   PB.registerFunctionAnalyses(FAM);
   PB.registerLoopAnalyses(LAM);
   PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
-  ModulePassManager Passes;
-  cantFail(PB.parsePassPipeline(Passes, DeletingPasses));
-  Passes.run(*Copy, MAM);
-  return Copy;
+  Runner.run(DeletingPasses, *M, MAM);
+}
+
+static size_t countLoops(const Function &F) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  return DenseSet<const BasicBlock *>(from_range, make_second_range(BackEdges))
+      .size();
+}
+
+/// The number of \p F's calls in tail position.
+static unsigned countTailCalls(const Function &F) {
+  return count_if(instructions(F), [](const Instruction &I) {
+    return isa<CallInst>(I) && !isa<IntrinsicInst>(I) &&
+           isInTailPosition(cast<CallInst>(I));
+  });
+}
+
+/// Whether meeting \p Needs changes \p Twin in a way that counters might
+/// prevent.
+static bool reliesOnPasses(CopyWithoutCounters &Copy, Function &Twin,
+                           const Requirements &Needs) {
+  if (Needs.MinSimplification == Simplification::Host ||
+      (Needs.MinSimplification == Simplification::Combined &&
+       hasConstantQuery(Twin)))
+    return true;
+  if (Needs.LoopPasses) {
+    size_t Before = countLoops(Twin);
+    Copy.run(Needs.LoopPasses, Twin);
+    if (countLoops(Twin) < Before)
+      return true;
+  }
+  if (!Needs.MayGainTailCalls)
+    return false;
+  unsigned Before = countTailCalls(Twin);
+  Copy.run(CombiningPasses, Twin);
+  return countTailCalls(Twin) != Before;
 }
 
 /// The numbers of \p F's calls, of its tail calls, and of the symbols it uses.
 static std::array<unsigned, 3> countUses(const Function &F,
                                          const GlobalValue *Counters) {
-  unsigned Calls = 0, TailCalls = 0;
+  unsigned Calls = 0;
   SmallSetVector<const Constant *, 32> Used;
   auto AddOperands = [&](const User &U) {
     for (const Value *Operand : U.operand_values())
@@ -58,10 +109,7 @@ static std::array<unsigned, 3> countUses(const Function &F,
         Used.insert(cast<Constant>(Operand));
   };
   for (const Instruction &I : instructions(F)) {
-    if (isa<CallBase>(I) && !isa<IntrinsicInst>(I)) {
-      ++Calls;
-      TailCalls += isa<CallInst>(I) && isInTailPosition(cast<CallInst>(I));
-    }
+    Calls += isa<CallBase>(I) && !isa<IntrinsicInst>(I);
     AddOperands(I);
   }
   unsigned Symbols = 0;
@@ -70,22 +118,21 @@ static std::array<unsigned, 3> countUses(const Function &F,
       Symbols += Symbol != Counters && !Symbol->getName().starts_with("llvm.");
     else
       AddOperands(*Used[Next]);
-  return {Calls, TailCalls, Symbols};
+  return {Calls, countTailCalls(F), Symbols};
 }
 
 static SmallVector<Function *> findHarmed(Module &M, GlobalVariable &Counters) {
-  std::unique_ptr<Module> Copy = copyWithoutCounters(M);
-  RequirementMap Found = findSimplificationRequirements(*Copy);
-  const GlobalVariable *CopiedCounters = findLearningCounters(*Copy);
+  CopyWithoutCounters Copy(M);
+  RequirementMap Found = findSimplificationRequirements(*Copy.M);
+  const GlobalVariable *CopiedCounters = findLearningCounters(*Copy.M);
 
   // With each, whether it may get the host's inlining.
   SetVector<PointerIntPair<Function *, 1, bool>> Work;
   for (Function &F : definitions(M)) {
-    Function *Twin = Copy->getFunction(F.getName());
+    Function *Twin = Copy.M->getFunction(F.getName());
     Requirements Needs = Found.lookup(Twin);
-    if (!Twin || Needs.LoopPasses ||
-        Needs.MinSimplification > Simplification::SSA ||
-        countUses(*Twin, CopiedCounters) != countUses(F, &Counters))
+    if (!Twin || countUses(*Twin, CopiedCounters) != countUses(F, &Counters) ||
+        reliesOnPasses(Copy, *Twin, Needs))
       Work.insert({&F, Needs.MinSimplification == Simplification::Host});
   }
 
@@ -98,7 +145,7 @@ static SmallVector<Function *> findHarmed(Module &M, GlobalVariable &Counters) {
       Function *Callee = Call ? Call->getCalledFunction() : nullptr;
       if (!Callee || Callee->isDeclaration())
         continue;
-      Function *Twin = Copy->getFunction(Callee->getName());
+      Function *Twin = Copy.M->getFunction(Callee->getName());
       if (!Twin || Twin->onlyReadsMemory() || Twin->onlyAccessesArgMemory() ||
           (Inlines && !isNeverInlined(*Twin)))
         Work.insert({Callee, Inlines});
@@ -113,6 +160,7 @@ static void stopCounting(ModuleState &S, GlobalVariable &Counters,
   for (Function *F : Functions) {
     // No later run could correct counts that say that it is cold.
     if (!F->hasFnAttribute(Attribute::Hot) &&
+        !F->hasFnAttribute(LearntHotAttribute) &&
         S.record(*F).Entry.Source != Evidence::Estimated) {
       F->setMetadata(LLVMContext::MD_prof, nullptr);
       for (Instruction &I : instructions(*F))
@@ -120,8 +168,7 @@ static void stopCounting(ModuleState &S, GlobalVariable &Counters,
       S.record(*F).Entry = S.Heat.ofNewFunction(*F);
     }
     // What it had with its counters does not meet a requirement.
-    S.record(*F).Simplified =
-        std::min(S.record(*F).Simplified, Simplification::SSA);
+    S.record(*F).limitSimplified(Simplification::SSA);
     S.FAM.invalidate(*F, PreservedAnalyses::none());
   }
 }

@@ -13,7 +13,6 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CFG.h"
-#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -29,8 +28,7 @@ static constexpr unsigned MaxDepth = 100;
 static constexpr unsigned SmallSize = 20;
 
 Inliner::Inliner(ModuleState &S, double Price)
-    : S(S), Summary(S.MAM.getResult<ProfileSummaryAnalysis>(S.M)),
-      HostParams(S.Passes.hostInlineParams()),
+    : S(S), Summary(S.M), HostParams(S.Passes.hostInlineParams()),
       ThresholdPerHeat(tuning::ThresholdPerHeat * S.AutoPrice /
                        std::max(Price, 1e-9)) {}
 
@@ -126,15 +124,28 @@ bool Inliner::fits(const Site &At, Simplification Wanted, double Slack) {
   return bool(Cost);
 }
 
+/// Changes with what the inline cost of \p Call depends on.
+static std::pair<const Value *, size_t> refusalKey(const CallBase &Call) {
+  hash_code Hash = hash_value(Call.getCalledFunction()->hasOneUse());
+  for (const Value *Operand : Call.operand_values()) {
+    const Value *Base = Operand->stripInBoundsConstantOffsets();
+    Hash = hash_combine(Hash, isa<Constant>(Base) ? Base : nullptr,
+                        isa<AllocaInst>(Base));
+  }
+  return {&Call, Hash};
+}
+
 std::vector<Inliner::Site> Inliner::findSites(Function &F,
-                                              Simplification Wanted) {
+                                              Simplification Wanted,
+                                              const Refusals &Refused) {
   std::vector<Site> Sites;
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);
     Function *Callee = Call ? Call->getCalledFunction() : nullptr;
     if (Callee && !Callee->isDeclaration() && !S.record(*Callee).IsOpen &&
         (Call->hasFnAttr(Attribute::AlwaysInline) ||
-         !(Call->isNoInline() || F.hasOptNone() || Callee->isInterposable())))
+         !(Call->isNoInline() || F.hasOptNone() || Callee->isInterposable())) &&
+        (Refused.empty() || !Refused.contains(refusalKey(*Call))))
       Sites.push_back({Call});
   }
 
@@ -238,8 +249,9 @@ bool Inliner::inlineCall(const Site &At) {
   return true;
 }
 
-bool Inliner::inlineCalls(Function &F, Simplification Wanted) {
-  std::vector<Site> Sites = findSites(F, Wanted);
+bool Inliner::inlineCalls(Function &F, Simplification Wanted,
+                          Refusals &Refused) {
+  std::vector<Site> Sites = findSites(F, Wanted, Refused);
   // Inlining moves the rest of the block, so a block's calls go from the last.
   std::reverse(Sites.begin(), Sites.end());
   stable_sort(Sites,
@@ -252,6 +264,8 @@ bool Inliner::inlineCalls(Function &F, Simplification Wanted) {
     if (Steering::inlines(*cast<CallBase>(At.Call), S.FAM, Proposed,
                           At.Count < 0 ? std::nullopt : std::optional(At.Heat)))
       Changed |= inlineCall(At);
+    if (At.Call && Wanted < Simplification::Host)
+      Refused.insert(refusalKey(*cast<CallBase>(At.Call)));
   }
   if (Changed) {
     PreservedAnalyses Kept;
@@ -286,8 +300,9 @@ void Inliner::simplify(Function &F, Simplification Wanted) {
   }
 
   bool IsDone = Wanted == Simplification::SSA && S.Passes.isPresimplified();
+  Refusals Refused;
   for (unsigned Round = 0; Round < tuning::MaxInlineRounds; ++Round) {
-    if (!inlineCalls(F, Wanted) && IsDone)
+    if (!inlineCalls(F, Wanted, Refused) && IsDone)
       break;
     runPasses(F, Wanted);
     IsDone = true;

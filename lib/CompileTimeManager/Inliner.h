@@ -6,6 +6,7 @@
 
 #include "ModuleState.h"
 #include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 
 namespace rbc {
 
@@ -30,17 +31,21 @@ private:
     double Count = 0, Heat = 0;
   };
 
-  std::vector<Site> findSites(llvm::Function &F, Simplification Wanted);
+  /// The calls that were refused, each with a hash of its operands then.
+  using Refusals = llvm::DenseSet<std::pair<const llvm::Value *, size_t>>;
+
+  std::vector<Site> findSites(llvm::Function &F, Simplification Wanted,
+                              const Refusals &Refused);
   /// \p Slack is a factor on the threshold.
   bool fits(const Site &At, Simplification Wanted, double Slack = 1);
   bool decide(const Site &At, Simplification Wanted);
   bool inlineCall(const Site &At);
-  bool inlineCalls(llvm::Function &F, Simplification Wanted);
+  bool inlineCalls(llvm::Function &F, Simplification Wanted, Refusals &Refused);
   void runPasses(llvm::Function &F, Simplification Wanted);
   void measure(const llvm::Function &F);
 
   ModuleState &S;
-  llvm::ProfileSummaryInfo &Summary;
+  llvm::ProfileSummaryInfo Summary;
   llvm::InlineParams HostParams;
   double ThresholdPerHeat;
   unsigned Depth = 0;

@@ -123,17 +123,24 @@ public:
   ReplayPolicy(const ModulePlan &Recorded, std::optional<Level> Uniform)
       : Prices(Recorded.Prices), Uniform(Uniform) {
     for (const RecordedRegion &R : Recorded.Regions)
-      Levels.insert({{R.Function, R.Part}, R.At});
+      Levels.insert({{R.Function, R.Part}, {R.At, R.Generated.Price}});
   }
 
   double price(PricedStage Stage, function_ref<double(double)>) override {
     return Prices[Stage];
   }
-  Verdict choose(const PlannedRegion &Unit, size_t) override {
+  bool readsClock() const override { return false; }
+  std::optional<double> backEndPrice(size_t Index) const override {
+    return BackEndPrices.lookup(Index);
+  }
+  Verdict choose(const PlannedRegion &Unit, size_t Index) override {
     std::pair Key(portableName(Unit.Function), Unit.Part);
     if (auto It = Levels.lower_bound(Key);
-        It != Levels.end() && It->first == Key)
-      return {Levels.extract(It).mapped(), "it was asked for"};
+        It != Levels.end() && It->first == Key) {
+      auto [At, Price] = Levels.extract(It).mapped();
+      BackEndPrices[Index] = Price;
+      return {At, "it was asked for"};
+    }
     return {Uniform.value_or(levelAtPrice(Unit, Prices[SplittingStage])),
             "the plan's price"};
   }
@@ -142,7 +149,10 @@ private:
   std::array<double, NumPricedStages> Prices;
   std::optional<Level> Uniform;
   /// By function and part. Functions without a name share a key.
-  std::multimap<std::pair<std::string, unsigned>, Level> Levels;
+  std::multimap<std::pair<std::string, unsigned>,
+                std::pair<Level, std::optional<double>>>
+      Levels;
+  DenseMap<size_t, std::optional<double>> BackEndPrices;
 };
 
 } // namespace

@@ -7,7 +7,6 @@
 #include "rbc/CompileTimeManager/Solver.h"
 #include "rbc/Options/Notes.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -31,7 +30,7 @@ static void remark(Function &F, const PlannedRegion &Entry) {
 
 static void analyse(ModuleState &S, const Directions &Given) {
   TimeTraceScope Trace("rbc analyse");
-  S.MAM.getResult<ProfileSummaryAnalysis>(S.M);
+  hideProfileSummary(S.M, S.MAM);
   S.Heat = ModuleHeat::measure(S.M, [&](Function &F, const EntryHeat &Entry) {
     S.record(F).Entry = Entry;
   });
@@ -88,7 +87,9 @@ static bool compileModule(ModuleState &S, const Directions &Given) {
   reintegrateUnits(S, Units);
   chooseBackEnds(S, Units);
   recordLevels(S, Units);
-  S.Passes.run("invalidate<globals-aa>,globaldce", S.M, S.MAM);
+  steerBackEnd(S, Units);
+  S.Passes.run("invalidate<globals-aa>,require<profile-summary>,globaldce", S.M,
+               S.MAM);
   return none_of(S.emittedFunctions(), [&](const Function &F) {
     return S.record(F).Simplified == Simplification::Host && hasUnfoldedCall(F);
   });
@@ -126,12 +127,16 @@ std::optional<Level> rbc::manageModule(Module &M, ModuleAnalysisManager &MAM,
   S.Result.UsesHost = UsesHost || !compileModule(S, Given);
   if (S.Result.UsesHost) {
     removeAllCounters(S);
+    if (auto *Slot = Steer.backEndSlot())
+      Slot->reset();
     recordHost(S, HostLevel);
     if (HostLevel > LoopOpt)
       for (Function &F : S.emittedFunctions())
         recordLevel(F, HostLevel);
   }
   S.Result.Time = S.Account.close(S.Result.UsesHost);
+  if (!UsesHost)
+    S.Result.Time.Auto = std::max(S.Result.Time.Total + S.AutoExtraCost, 0.0);
   Steer.recordPlan(M, S.Result);
   return S.Result.UsesHost ? std::optional(HostLevel) : std::nullopt;
 }

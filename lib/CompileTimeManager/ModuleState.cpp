@@ -1,6 +1,7 @@
 #include "ModuleState.h"
 #include "HostWork.h"
 #include "rbc/Options/Tuning.h"
+#include "rbc/StaticProfile/LearningCounters.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -39,17 +40,19 @@ FunctionRecord &ModuleState::record(const Function &F) {
 }
 
 Requirements ModuleState::leastLevel(const Function &F,
-                                     const WeightedCode &Code) {
+                                     const WeightedCode &Code, bool HasBudget) {
   Requirements Least = record(F).Needs;
   if (!weighsRegions())
     return Least;
   if (!Code.MayHaveRun && Opts.UntrainedLevel)
     Least.require(*Opts.UntrainedLevel, "the untrained option");
   // A budget that the user names comes before these.
-  if (Account.isLimited())
+  if (HasBudget)
     return Least;
   if (F.hasFnAttribute(Attribute::Hot))
     Least.require(LoopOpt, "it is marked hot");
+  if (F.hasFnAttribute(LearntHotAttribute))
+    Least.require(JumpOpt, "it was hot in a run");
   if (Passes.optimisesForSize())
     Least.require(GlobalOpt, "the build is optimised for size");
   if (record(F).Entry.Source == Evidence::Estimated && Code.LoopDepth > 0 &&
@@ -63,12 +66,13 @@ Requirements ModuleState::leastLevel(const Function &F,
 }
 
 LevelTable ModuleState::table(const Function &F, const WeightedCode &Code,
-                              unsigned HotterSize) {
+                              unsigned HotterSize, bool HasBudget) {
   Level Most = Code.LargestBlock > tuning::MaxBlockSize ? NoOpt
                : Code.LoopDepth > tuning::MaxLoopDepth  ? LocalOpt
                                                         : HighestLevel;
-  Level Least = std::max(std::min(leastLevel(F, Code).MinLevel, Most),
-                         record(F).Needs.MinLevel);
+  Level Least =
+      std::max(std::min(leastLevel(F, Code, HasBudget).MinLevel, Most),
+               record(F).Needs.MinLevel);
   return Costs.table(Code, Least, std::max(Least, Most),
                      HotterSize + Code.Size.Instructions);
 }

@@ -3,6 +3,7 @@
 #ifndef RBC_LIB_COMPILETIMEMANAGER_MODULESTATE_H
 #define RBC_LIB_COMPILETIMEMANAGER_MODULESTATE_H
 
+#include "BackEndChoice.h"
 #include "rbc/CompileTimeManager/LevelPolicy.h"
 #include "rbc/CompileTimeManager/Pipelines.h"
 #include "rbc/Legality/Requirements.h"
@@ -23,6 +24,11 @@ struct FunctionRecord {
   Requirements Needs;
   /// For an outlined region: the function that it came from.
   llvm::Function *Origin = nullptr;
+
+  /// Notes that the function has changed, so that more passes may pay again.
+  void limitSimplified(Simplification Most) {
+    Simplified = std::min(Simplified, Most);
+  }
 };
 
 /// A function or an outlined region, which gets one level. The plan has an
@@ -35,6 +41,8 @@ struct Unit {
   Level BackEndLevel = NoOpt;
   /// What the account expects its back end to take.
   double PendingCodeGenCost = 0;
+  /// Has no value if its tier is fixed.
+  std::optional<LevelRange> Tiers = std::nullopt;
 };
 
 class ModuleState {
@@ -54,9 +62,15 @@ public:
   /// What each level would cost and buy in \p Code, which is all or part of
   /// \p F. The hotter parts have \p HotterSize instructions.
   LevelTable table(const llvm::Function &F, const WeightedCode &Code,
-                   unsigned HotterSize = 0);
+                   unsigned HotterSize = 0) {
+    return table(F, Code, HotterSize, Account.isLimited());
+  }
+  /// The same, as if the user had named a budget or had not.
+  LevelTable table(const llvm::Function &F, const WeightedCode &Code,
+                   unsigned HotterSize, bool HasBudget);
   /// The lowest level that a policy may choose for \p Code, and why.
-  Requirements leastLevel(const llvm::Function &F, const WeightedCode &Code);
+  Requirements leastLevel(const llvm::Function &F, const WeightedCode &Code,
+                          bool HasBudget);
   /// Asks the policy for a price, and notes it in the plan.
   double settlePrice(PricedStage Stage,
                      llvm::function_ref<double(double)> PriceWithin);
@@ -74,6 +88,8 @@ public:
   BudgetAccount Account;
   ModuleHeat Heat;
   double AutoPrice = 0;
+  /// What the levels of `budget=auto` would cost more than those chosen.
+  double AutoExtraCost = 0;
   std::unique_ptr<LevelPolicy> Policy;
 
 private:
@@ -89,10 +105,13 @@ std::vector<Unit> formUnits(ModuleState &S);
 void optimiseUnits(ModuleState &S, llvm::MutableArrayRef<Unit> Units);
 /// Puts back the regions whose call costs more than it saves. (FormUnits.cpp)
 void reintegrateUnits(ModuleState &S, llvm::MutableArrayRef<Unit> Units);
-/// Spends what is left on tiers and instruction selectors. (BackEndChoice.cpp)
+/// Spends what is left on tiers and instruction selectors. (ChooseBackEnds.cpp)
 void chooseBackEnds(ModuleState &S, llvm::MutableArrayRef<Unit> Units);
-/// What \p U's back end would take as things stand. (BackEndChoice.cpp)
+/// What \p U's back end would take as things stand. (ChooseBackEnds.cpp)
 double predictBackEnd(ModuleState &S, const Unit &U);
+/// Leaves a controller for the back end, if that is to be steered or timed.
+/// (SteerBackEnd.cpp)
+void steerBackEnd(ModuleState &S, llvm::ArrayRef<Unit> Units);
 
 } // namespace rbc
 

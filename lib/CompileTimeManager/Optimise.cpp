@@ -2,9 +2,11 @@
 // that a policy can see what they took before it chooses the next.
 
 #include "ModuleState.h"
+#include "rbc/CompileTimeManager/Solver.h"
 #include "rbc/Steering/Steering.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/TimeProfiler.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace rbc;
@@ -14,7 +16,7 @@ static void assignLevel(ModuleState &S, const Unit &U, PlannedRegion &Entry,
   Function &F = *U.Body;
   const Requirements &Needs = S.record(F).Needs;
   auto [At, Reason] = S.Policy->choose(Entry, Index);
-  Requirements Least = S.leastLevel(F, U.Code);
+  Requirements Least = S.leastLevel(F, U.Code, S.Account.isLimited());
   Entry.At = std::max(At, Needs.MinLevel);
   Entry.Reason =
       Entry.At == Least.MinLevel && Entry.At != NoOpt ? Least.Reason : Reason;
@@ -23,6 +25,16 @@ static void assignLevel(ModuleState &S, const Unit &U, PlannedRegion &Entry,
           Steering::level(F, S.FAM, Entry, Needs.MinLevel, Needs.Reason);
       std::exchange(Entry.At, Asked) != Asked)
     Entry.Reason = "it was asked for";
+}
+
+/// Fills in what a later budget for the whole program needs to know.
+static void recordAlternatives(ModuleState &S, const Unit &U,
+                               PlannedRegion &Entry) {
+  Level Auto = levelAtPrice(S.table(*U.Body, U.Code, 0, /*HasBudget=*/false),
+                            S.AutoPrice);
+  Entry.Costs = S.table(*U.Body, U.Code, 0, /*HasBudget=*/true).Costs;
+  if (std::isfinite(Entry.Costs[Entry.At]))
+    S.AutoExtraCost += Entry.Costs[Auto] - Entry.Costs[Entry.At];
 }
 
 static void optimise(ModuleState &S, Unit &U, PlannedRegion &Entry) {
@@ -34,7 +46,10 @@ static void optimise(ModuleState &S, Unit &U, PlannedRegion &Entry) {
   const FunctionRecord &Record = S.record(F);
   if (Record.Needs.NeedsJumps && Entry.At < GlobalOpt)
     S.Passes.run("tailcallelim", F, S.FAM);
-  S.Passes.runLevel(Entry.At, F, S.FAM);
+  S.Passes.runLevel(Entry.At,
+                    {Record.Simplified, S.Costs.vectorisesAtJumpLevel(U.Code),
+                     U.Code.HasFloatingPointKernel},
+                    F, S.MAM);
   if (Record.Needs.NeedsJumps)
     exposeTailCalls(F);
   S.FAM.clear(F, F.getName());
@@ -54,9 +69,11 @@ void rbc::optimiseUnits(ModuleState &S, MutableArrayRef<Unit> Units) {
   bool HasAliasFacts = false;
   for (auto [Index, U, Entry] : enumerate(Units, S.Result.Regions)) {
     assignLevel(S, U, Entry, Index);
+    if (S.Steer.isEnabled())
+      recordAlternatives(S, U, Entry);
     // Not before outlining, which lets the addresses of statics escape.
     if (Entry.At >= JumpOpt && !std::exchange(HasAliasFacts, true))
-      S.Passes.run("require<globals-aa>,function(invalidate<aa>)", S.M, S.MAM);
+      S.Passes.run(RequireAliasFacts, S.M, S.MAM);
     optimise(S, U, Entry);
   }
 }

@@ -2,6 +2,7 @@
 #include "rbc/Options/Levels.h"
 #include "rbc/Steering/Steering.h"
 #include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -96,20 +97,63 @@ void Pipelines::runVectorExtensions(Function &F, FunctionAnalysisManager &FAM) {
   VectorExtensions->run(F, FAM);
 }
 
-void Pipelines::runLevel(Level L, Function &F, FunctionAnalysisManager &FAM) {
+void rbc::hideProfileSummary(Module &M, ModuleAnalysisManager &MAM) {
+  if (MAM.getCachedResult<ProfileSummaryAnalysis>(M))
+    MAM.clearAnalysis<ProfileSummaryAnalysis>(M);
+}
+
+static FunctionAnalysisManager &analysesOf(Function &F,
+                                           ModuleAnalysisManager &MAM) {
+  return MAM.getResult<FunctionAnalysisManagerModuleProxy>(*F.getParent())
+      .getManager();
+}
+
+void Pipelines::vectorise(Function &F, ModuleAnalysisManager &MAM,
+                          ArrayRef<StringRef> Without) {
+  SaveAndRestore Guard(Omitted, Without);
+  // With it, cold loops are neither vectorised nor unrolled.
+  MAM.getResult<ProfileSummaryAnalysis>(*F.getParent());
+  runVectorPasses(F, analysesOf(F, MAM));
+  hideProfileSummary(*F.getParent(), MAM);
+}
+
+void Pipelines::runLightLoopPasses(Subject Known, Function &F,
+                                   ModuleAnalysisManager &MAM) {
+  FunctionAnalysisManager &FAM = analysesOf(F, MAM);
+  if (Known.Depth < Simplification::Host) {
+    run(LightLoopPasses, F, FAM);
+    runScalarExtensions(F, FAM);
+  }
+  // The host's own passes follow its flags, such as -fno-vectorize.
+  SmallVector<StringRef> Costly = {
+      "ControlHeightReductionPass", "Float2IntPass",  "InferAlignmentPass",
+      "LoopLoadEliminationPass",    "LoopUnrollPass", "SROAPass"};
+  if (!Known.HasFloatingPointKernel)
+    Costly.append({"SLPVectorizerPass", "VectorCombinePass"});
+  vectorise(F, MAM, Costly);
+  run("tailcallelim", F, FAM);
+}
+
+void Pipelines::runLevel(Level L, Subject Known, Function &F,
+                         ModuleAnalysisManager &MAM) {
+  FunctionAnalysisManager &FAM = analysesOf(F, MAM);
   if (L >= LoopOpt) {
-    run(LoopNestPasses, F, FAM);
+    bool Changed = !run(LoopNestPasses, F, FAM).areAllPreserved();
     // A ThinLTO link will run the host's passes.
     if (!VectorPasses)
-      return runLevel(JumpOpt, F, FAM);
-    if (Presimplified < Simplification::Host)
+      return runLevel(JumpOpt, Known, F, MAM);
+    if (Changed || Known.Depth < Simplification::Host)
       simplify(Simplification::Host, F, FAM);
-    runVectorPasses(F, FAM);
+    vectorise(F, MAM, {});
     run(HostClosingPasses, F, FAM);
+    // Level 4's own passes are inside the host's.
+    if (L == LoopOpt)
+      return;
   }
-  // Level 4's own passes are inside the host's.
-  if (L != LoopOpt)
-    run(Steering::order(F, FAM, L).value_or(levelInfo(L).Passes.str()), F, FAM);
+  std::optional<std::string> Order = Steering::order(F, FAM, L);
+  if (L == JumpOpt && Known.IsVectorisable && VectorPasses && !Order)
+    return runLightLoopPasses(Known, F, MAM);
+  run(Order.value_or(levelInfo(L).Passes.str()), F, FAM);
   if (L < LoopOpt) {
     runScalarExtensions(F, FAM);
     runVectorExtensions(F, FAM);

@@ -64,14 +64,15 @@ ProgramBudget rbc::shareBudget(ArrayRef<ModulePlan> Summaries, Budget Limit) {
   double Pace = Modelled > 0 ? Real / Modelled : 1;
   double Available = IsClocked ? Limit.Amount : Limit.Amount * Host;
   Pins Pinned;
+  auto PartFor = [&](const ModulePlan &M, double Cost) {
+    return IsClocked ? M.Time.Started + Pace * Cost
+                     : std::max(Cost - M.Time.Base, 0.0);
+  };
   auto SharesAt = [&](double Price) {
     Shares Result{Price, {}};
-    for (const ModulePlan &M : Summaries) {
-      double Cost = costAtPrice(M, Price, Pinned);
-      Result.Total += Result.Parts.emplace_back(
-          IsClocked ? M.Time.Started + Pace * Cost
-                    : std::max(Cost - M.Time.Base, 0.0));
-    }
+    for (const ModulePlan &M : Summaries)
+      Result.Total +=
+          Result.Parts.emplace_back(PartFor(M, costAtPrice(M, Price, Pinned)));
     return Result;
   };
 
@@ -100,6 +101,13 @@ ProgramBudget rbc::shareBudget(ArrayRef<ModulePlan> Summaries, Budget Limit) {
     return IsClocked ? Seconds : OfHost > 0 ? Seconds / OfHost : 0;
   };
   ProgramBudget Result{{}, Under.Price, InUnit(Least, Host)};
+  double Auto = 0;
+  for (const ModulePlan &M : Summaries) {
+    Result.MaxAmount += InUnit(PartFor(M, M.Time.Base + M.Time.Host), Host);
+    Auto += InUnit(PartFor(M, M.Time.Auto), Host);
+  }
+  if (all_of(Summaries, [](const ModulePlan &M) { return M.Time.Auto > 0; }))
+    Result.AutoAmount = Auto;
   for (auto [M, Low, High] : zip(Summaries, Under.Parts, Over.Parts)) {
     double Part = Low;
     if (HasSteps)

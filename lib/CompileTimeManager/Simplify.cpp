@@ -51,7 +51,7 @@ static std::vector<WeakVH> bottomUpOrder(Module &M) {
 }
 
 /// The price at which the module, as the front end made it, takes \p Seconds.
-static double priceWithin(ModuleState &S, double Seconds) {
+static double inliningPriceWithin(ModuleState &S, double Seconds) {
   std::vector<LevelTable> Tables;
   for (Function &F : S.emittedFunctions()) {
     WeightedCode Code = S.heat(F).weigh(F);
@@ -60,13 +60,6 @@ static double priceWithin(ModuleState &S, double Seconds) {
     Tables.push_back(S.table(F, Code));
   }
   return allocateWithin(Tables, Seconds).Price;
-}
-
-/// Code that only the profile's silence speaks for gains nothing from facts
-/// about other functions.
-static bool hasWarmCode(ModuleState &S) {
-  return any_of(S.emittedFunctions(),
-                [&](const Function &F) { return !S.record(F).Entry.NeverRan; });
 }
 
 static void runModulePasses(ModuleState &S, StringRef Passes) {
@@ -84,23 +77,23 @@ static void propagateFacts(ModuleState &S, Inliner &Calls) {
     Remaining.emplace_back(&F);
   for (Value *F : make_filter_range(Remaining, identity()))
     Calls.revisit(*cast<Function>(F));
+  // The host's simplification would now find more.
+  for (Function &F : S.M)
+    if (!F.isDeclaration())
+      S.record(F).limitSimplified(Simplification::Combined);
 }
 
-static void meetRequirements(ModuleState &S, Inliner &Calls, bool HasFacts) {
+static void meetRequirements(ModuleState &S, Inliner &Calls) {
   TimeTraceScope Trace("rbc legality");
   RequirementMap Found = findSimplificationRequirements(S.M);
   bool NeedsHost = any_of(make_second_range(Found), [](const Requirements &R) {
     return R.MinSimplification == Simplification::Host;
   });
-  if (NeedsHost && !HasFacts) {
-    propagateFacts(S, Calls);
-    return meetRequirements(S, Calls, /*HasFacts=*/true);
-  }
   DenseMap<const Value *, Simplification> Required;
   for (auto &[F, Needs] : Found) {
     if (Needs.MinSimplification > Simplification::SSA)
       Required[F] = Needs.MinSimplification;
-    if (Needs.LoopPasses)
+    if (Needs.LoopPasses && Needs.MinSimplification < Simplification::Host)
       S.Passes.run(Needs.LoopPasses, *F, S.FAM);
   }
   if (Required.empty())
@@ -108,10 +101,13 @@ static void meetRequirements(ModuleState &S, Inliner &Calls, bool HasFacts) {
 
   std::vector<WeakVH> Order = bottomUpOrder(S.M);
   erase_if(Order, [&](Value *F) { return !Required.contains(F); });
+  if (NeedsHost)
+    runModulePasses(S, RequireAliasFacts);
   for (Value *F : make_filter_range(Order, identity()))
     Calls.simplify(*cast<Function>(F), Required[F]);
   if (NeedsHost)
-    runModulePasses(S, "cgscc(function-attrs),globalopt");
+    runModulePasses(S,
+                    "invalidate<globals-aa>,cgscc(function-attrs),globalopt");
   for (Value *F : make_filter_range(Order, identity()))
     if (Required[F] == Simplification::Host ||
         hasConstantQuery(*cast<Function>(F)))
@@ -133,21 +129,19 @@ static void inlineEverywhere(ModuleState &S, Inliner &Calls) {
 
 void rbc::simplifyModule(ModuleState &S) {
   Inliner Calls(S, S.settlePrice(InliningStage, [&](double Seconds) {
-    return priceWithin(S, Seconds);
+    return inliningPriceWithin(S, Seconds);
   }));
-  bool HasFacts = true;
   if (S.Passes.presimplification() == Simplification::Host) {
     for (Function &F : S.M)
       S.record(F).Simplified = Simplification::Host;
   } else {
     inlineEverywhere(S, Calls);
-    HasFacts = hasWarmCode(S);
-    runModulePasses(S, HasFacts ? "globaldce" : "globaldce,globalopt");
-    if (HasFacts)
-      propagateFacts(S, Calls);
+    runModulePasses(S, "globaldce");
+    // Legality relies on these facts, also where nothing is hot.
+    propagateFacts(S, Calls);
   }
   removeHarmfulCounters(S);
-  meetRequirements(S, Calls, HasFacts);
+  meetRequirements(S, Calls);
   // Whole-program devirtualisation reads the vtables that are defined
   // elsewhere.
   if (!S.Passes.precedesLTO())

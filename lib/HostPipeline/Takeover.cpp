@@ -157,7 +157,8 @@ bool Takeover::wantsToRun(StringRef Pass) const {
     return true;
   case Stage::Managing:
     // It might warn of a loop that the host would have vectorised.
-    return Pass != WarnMissedTransformationsPass::name();
+    return Pass != WarnMissedTransformationsPass::name() &&
+           !Passes->omits(Pass);
   case Stage::Early:
     // This one only adds metadata, which no profile depends on.
     if (When != Timing::AtOnce)

@@ -63,7 +63,7 @@ bool Explorer::callDefinition(CallBase &Call, Arguments Passed) {
   // Stock may find an argument to be constant, or judge a small callee
   // otherwise, and then inline it.
   bool IsSmall = !Callee.hasFnAttribute(Attribute::NoInline) &&
-                 Callee.getInstructionCount() < tuning::MarginalInlineSize;
+                 !hasMoreInstructionsThan(Callee, tuning::MarginalInlineSize);
   // A C99 inline function often has no definition at all.
   bool MayFold = Callee.isDeclarationForLinker() &&
                  (IsSmall || !Callee.getName().starts_with("_Z"));

@@ -26,6 +26,17 @@ bool rbc::hasUnfoldedImmediate(const CallBase &Call) {
   return false;
 }
 
+bool rbc::isDemandingAssembly(const CallBase &Call) {
+  constexpr unsigned MaxPlainConstraints = 8;
+  auto &Asm = *cast<InlineAsm>(Call.getCalledOperand());
+  // These may write below the stack pointer.
+  static constexpr StringLiteral StackWords[] = {"push", "call", "sp"};
+  return Asm.ParseConstraints().size() > MaxPlainConstraints ||
+         hasUnfoldedImmediate(Call) || any_of(StackWords, [&](StringRef Word) {
+           return Asm.getAsmString().contains_insensitive(Word);
+         });
+}
+
 /// The assembler rejects a second copy of a named label.
 static bool definesLabel(const Instruction &I) {
   auto *Call = dyn_cast<CallBase>(&I);

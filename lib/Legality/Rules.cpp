@@ -30,9 +30,13 @@ void rbc::forEachDefinedCallee(Function &F,
         Visit(*Callee);
 }
 
+bool rbc::hasMoreInstructionsThan(const Function &F, unsigned Limit) {
+  return hasNItemsOrMore(instructions(F), Limit + 1);
+}
+
 bool rbc::isNeverInlined(const Function &F) {
   return F.hasFnAttribute(Attribute::NoInline) ||
-         F.getInstructionCount() > (F.hasLocalLinkage() && F.hasOneUse()
+         hasMoreInstructionsThan(F, F.hasLocalLinkage() && F.hasOneUse()
                                         ? tuning::NeverInlinedSize
                                         : tuning::MarginalInlineSize);
 }
@@ -114,7 +118,7 @@ static void checkQuery(IntrinsicInst &Query, RequirementMap &Result) {
   if (isa<Constant>(Operand))
     return;
   if (Query.getIntrinsicID() == Intrinsic::is_constant) {
-    if (F.getInstructionCount() < tuning::MarginalInlineSize)
+    if (!hasMoreInstructionsThan(F, tuning::MarginalInlineSize))
       simplifyWithCallers(F, Result);
     return;
   }
@@ -150,10 +154,22 @@ static void checkInstruction(Instruction &I, RequirementMap &Result) {
     checkQuery(cast<IntrinsicInst>(I), Result);
 }
 
+/// Whether the code after \p L can tell by which way it was left.
+static bool exitsDiffer(const Loop &L) {
+  const BasicBlock *Exit = L.getUniqueExitBlock();
+  return !Exit || any_of(Exit->phis(), [&](const PHINode &Phi) {
+    SmallPtrSet<const Value *, 2> Values;
+    for (auto [V, From] : zip_equal(Phi.incoming_values(), Phi.blocks()))
+      if (L.contains(From))
+        Values.insert(V);
+    return Values.size() > 1;
+  });
+}
+
 /// Stock may delete a loop without effects, or replace it by a formula. It may
 /// then be endless, or as good as endless.
 static void checkLoop(const Loop &L, Requirements &Needs) {
-  bool IsArithmetic = true, HasResult = !L.getUniqueExitBlock();
+  bool IsArithmetic = true, HasResult = exitsDiffer(L);
   for (const BasicBlock *BB : L.blocks())
     for (const Instruction &I : *BB) {
       if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&I);
@@ -256,8 +272,10 @@ static void checkCodeGen(Function &F, Requirements &Needs) {
     const Instruction *NextCall = nullptr;
     for (Instruction &I : reverse(BB)) {
       auto *Call = dyn_cast<CallBase>(&I);
-      if (Call && isRealAssembly(*Call))
+      if (Call && isRealAssembly(*Call) && isDemandingAssembly(*Call))
         RequireHost("it has inline assembly");
+      else if (Call && isRealAssembly(*Call))
+        Needs.require(Tier::Lean);
       else if (Call && needsHostLowering(*Call))
         RequireHost("the host's passes lower its matrices");
       else if (mayBeFused(I))

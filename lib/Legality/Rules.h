@@ -14,6 +14,9 @@ class Value;
 
 namespace rbc {
 
+/// Stops counting at \p Limit.
+bool hasMoreInstructionsThan(const llvm::Function &F, unsigned Limit);
+
 void forEachDefinedCallee(llvm::Function &F,
                           llvm::function_ref<void(llvm::Function &)> Visit);
 
@@ -34,6 +37,9 @@ void requireStockReferences(llvm::Module &M, RequirementMap &Result);
 
 /// Whether \p Call has an operand that must be, but is not yet, a constant.
 bool hasUnfoldedImmediate(const llvm::CallBase &Call);
+/// Whether \p Call might run out of registers, or overwrite a spilt value,
+/// unless its function is compiled just as stock does it.
+bool isDemandingAssembly(const llvm::CallBase &Call);
 
 // TailCalls.cpp
 

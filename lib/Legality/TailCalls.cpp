@@ -20,8 +20,11 @@ static constexpr unsigned MaxDistance = 30;
 bool rbc::isInTailPosition(const CallInst &Call) {
   // Clang takes a small struct apart and puts it together again. So each value
   // is traced to the fields of the result that it holds, as a set of bits.
-  auto *Struct = dyn_cast<StructType>(Call.getType());
-  unsigned Fields = Struct ? Struct->getNumElements() : 1;
+  // On AArch64 it comes as an array.
+  Type *Struct = Call.getType()->isAggregateType() ? Call.getType() : nullptr;
+  uint64_t Fields = !Struct               ? 1
+                    : Struct->isArrayTy() ? Struct->getArrayNumElements()
+                                          : Struct->getStructNumElements();
   if (Fields > 64)
     return false;
   const uint64_t Whole = maskTrailingOnes<uint64_t>(Fields);
@@ -123,12 +126,13 @@ static bool mayBecomeTailCall(const CallInst &Call) {
 /// Whether a local's address plainly escapes at \p Call, which bars a jump.
 static bool passesLocalOutside(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
-  return (!Callee || Callee->isDeclaration() || isNeverInlined(*Callee)) &&
-         !isa<IntrinsicInst>(Call) &&
-         any_of(Call.args(), [&](const Use &Passed) {
-           return isLocal(Passed) &&
-                  !Call.doesNotCapture(Passed.getOperandNo());
-         });
+  return !isa<IntrinsicInst>(Call) &&
+         any_of(Call.args(),
+                [&](const Use &Passed) {
+                  return isLocal(Passed) &&
+                         !Call.doesNotCapture(Passed.getOperandNo());
+                }) &&
+         (!Callee || Callee->isDeclaration() || isNeverInlined(*Callee));
 }
 
 void rbc::forEachTailCallee(Function &F, function_ref<void(Function *)> Visit) {
@@ -153,10 +157,11 @@ void rbc::requireStockTailCalls(Function &F, Requirements &Needs) {
       continue;
     // Stock may turn recursion into a loop, or get rid of the locals.
     if (Call->getCalledFunction() == &F &&
-        F.getInstructionCount() <= tuning::NeverInlinedSize)
+        !hasMoreInstructionsThan(F, tuning::NeverInlinedSize))
       Needs.require(Simplification::Host);
     else if (HasLocals || !isInTailPosition(*Call))
       Needs.require(Simplification::Combined);
+    Needs.MayGainTailCalls |= HasLocals || !isInTailPosition(*Call);
   }
 }
 

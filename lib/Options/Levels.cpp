@@ -10,34 +10,51 @@ using namespace rbc;
 const char *const rbc::CleanupPasses = "sroa,early-cse,dce,simplifycfg";
 const char *const rbc::LoopNestPasses =
     "scev-lite-interchange,scev-lite-fold,scev-lite-exit-values";
+const char *const rbc::LightLoopPasses =
+    "instcombine<no-verify-fixpoint>,aggressive-instcombine,jump-threading,"
+    "loop-mssa(loop-rotate,licm),"
+    "loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),sroa,gvn";
 const char *const rbc::CombiningPasses =
     "sroa,early-cse,instcombine<no-verify-fixpoint>,memcpyopt,"
     "simplifycfg<switch-range-to-icmp>";
 const char *const rbc::LateFoldingPasses =
     "lower-constant-intrinsics,instcombine<no-verify-fixpoint>,simplifycfg";
+const char *const rbc::RequireAliasFacts =
+    "require<globals-aa>,function(invalidate<aa>)";
 
 static constexpr LevelInfo Table[NumLevels] = {
-    {"none", "", Tier::Fast, 2.5, 4, 2.5},
-    {"local", "", Tier::Middle, 1.35, 2, 1.5},
+    {"none", "", Tier::Fast, {2.5, 3, 4}, 2.5},
+    {"local", "", Tier::Middle, {1.3, 1.6, 2.2}, 1.5},
     {"global",
      "instcombine<no-verify-fixpoint>,simplifycfg<switch-to-lookup>,"
      "tailcallelim",
-     Tier::Lean, 1.1, 1.6, 1.3},
+     Tier::Lean,
+     {1.08, 1.3, 1.7},
+     1.3},
     {"jump",
      "instcombine<no-verify-fixpoint>,aggressive-instcombine,jump-threading,"
      "loop-mssa(loop-rotate,licm),gvn,fplicm-late,"
      "simplifycfg<switch-to-lookup>,tailcallelim",
-     Tier::Lean, 1.05, 1.4, 1.1},
-    {"loop", "fplicm-before-vectoriser,scev-lite-parallel", Tier::Host, 1, 1,
+     Tier::Lean,
+     {1.015, 1.04, 1.07},
+     1.1},
+    {"loop",
+     "fplicm-before-vectoriser,scev-lite-parallel",
+     Tier::Host,
+     {1, 1, 1},
      1},
     // These pay only on an in-order machine.
     {"tail duplication",
-     "rbc-version-loops,rbc-tail-duplicate,early-cse,simplifycfg", Tier::Host,
-     1, 1, 0.95},
+     "rbc-version-loops,rbc-tail-duplicate,early-cse,simplifycfg",
+     Tier::Host,
+     {1, 1, 1},
+     0.95},
     {"superblock",
      "rbc-version-loops,rbc-superblock,early-cse<memssa>,"
      "instcombine<no-verify-fixpoint>,simplifycfg",
-     Tier::Host, 1, 1, 0.75},
+     Tier::Host,
+     {1, 1, 1},
+     0.75},
 };
 
 const LevelInfo &rbc::levelInfo(Level L) { return Table[L]; }

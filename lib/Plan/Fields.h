@@ -24,7 +24,8 @@ inline constexpr Field<CodeSize, unsigned> SizeFields[] = {
 inline constexpr Field<Accounts, double> TimeFields[] = {
     {"base", &Accounts::Base},       {"host", &Accounts::Host},
     {"total", &Accounts::Total},     {"left", &Accounts::Left},
-    {"started", &Accounts::Started}, {"pace", &Accounts::Pace}};
+    {"started", &Accounts::Started}, {"pace", &Accounts::Pace},
+    {"auto", &Accounts::Auto}};
 
 inline constexpr Field<MeasuredTimes, double> MeasuredFields[] = {
     {"front-end", &MeasuredTimes::FrontEnd},

@@ -239,6 +239,8 @@ static bool read(const json::Value &V, RecordedRegion &R, Path Where) {
              .optional("weight", R.Weight)
              .optional("predicted", R.Predicted)
              .optional("spent", R.Spent)
+             .optional("back-end", R.Generated.Seconds)
+             .optional("selection", R.Generated.Price)
              .optional("size", R.Size)
              .optional("optimised", R.Optimised)
              .optional("costs", R.Costs)

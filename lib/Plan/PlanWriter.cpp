@@ -144,6 +144,10 @@ void Writer::write(const RecordedRegion &R) {
   member(", ", "weight", R.Weight);
   member(", ", "predicted", R.Predicted);
   member(", ", "spent", R.Spent);
+  if (R.Generated.Seconds)
+    member(", ", "back-end", R.Generated.Seconds);
+  if (R.Generated.Price)
+    member(", ", "selection", Exact{*R.Generated.Price});
   member(", ", "size", R.Size);
   if (R.Optimised.Instructions)
     member(", ", "optimised", R.Optimised);

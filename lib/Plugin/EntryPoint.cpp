@@ -16,13 +16,26 @@ static bool knowsOurPasses(PassBuilder &PB) {
   return !errorToBool(PB.parsePassPipeline(Unused, "print<rbc-regions>"));
 }
 
+/// LLVM gives a plugin no other way from its passes to its code generator.
+static thread_local std::unique_ptr<BackEndController> PendingController;
+
+static bool generateInHost(Module &M, TargetMachine &TM,
+                           CodeGenFileType FileType, raw_pwrite_stream &OS) {
+  return generateCode(M, TM, FileType, OS,
+                      std::exchange(PendingController, nullptr).get());
+}
+
 static void registerInHost(PassBuilder &PB) {
   // A build may repeat the flag, as in both CFLAGS and CPPFLAGS.
   if (knowsOurPasses(PB))
     return;
   // LLVM's own tools have this flag, and clang and lld do not.
   bool NamesItsPasses = cl::getRegisteredOptions().contains("load-pass-plugin");
-  registerPasses(PB, NamesItsPasses ? Activation::ByName : Activation::Always);
+  SteeringConfig Config;
+  PendingController.reset();
+  Config.BackEndSlot = &PendingController;
+  registerPasses(PB, NamesItsPasses ? Activation::ByName : Activation::Always,
+                 Options::fromFlags(), Config);
 }
 
 /// A search by name finds the host's LLVM first. The plugin's own references
@@ -42,5 +55,5 @@ llvmGetPassPluginInfo() {
     return {};
   }
   return {LLVM_PLUGIN_API_VERSION, "rbc", RBC_VERSION, registerInHost,
-          generateCode};
+          generateInHost};
 }

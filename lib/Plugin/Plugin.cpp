@@ -155,6 +155,6 @@ void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
 }
 
 bool rbc::generateCode(Module &M, TargetMachine &TM, CodeGenFileType FileType,
-                       raw_pwrite_stream &OS) {
-  return emitTiered(M, TM, FileType, OS);
+                       raw_pwrite_stream &OS, BackEndController *Controller) {
+  return emitTiered(M, TM, FileType, OS, Controller);
 }

@@ -28,14 +28,24 @@ Error rbc::publishTimed(ProgramPlan P, const Options &Opts,
                         double PassesStarted) {
   if (Opts.Report.empty())
     return publish(P, Opts);
+  static std::optional<ReportAtExit> Last;
+  // The tiered back end has added to the plan.
+  if (Last && any_of(P.Modules.front().Regions, [](const RecordedRegion &R) {
+        return R.Generated.Seconds > 0;
+      })) {
+    Last->Plan.Modules.front().Regions = P.Modules.front().Regions;
+    Options PlanOnly;
+    PlanOnly.WritePlan = Opts.WritePlan;
+    return publish(P, PlanOnly);
+  }
   // Writing a large report is no part of the back end.
   double PassesEnded = cpuSeconds();
   if (Error E = publish(P, Opts))
     return E;
   P.Modules.front().Measured = {PassesStarted, PassesEnded - PassesStarted, 0};
-  static ReportAtExit Last;
-  Last.Plan = std::move(P);
-  Last.Opts.Report = Opts.Report;
-  Last.PassesEnded = cpuSeconds();
+  Last.emplace();
+  Last->Plan = std::move(P);
+  Last->Opts.Report = Opts.Report;
+  Last->PassesEnded = cpuSeconds();
   return Error::success();
 }

@@ -49,6 +49,7 @@ const regions = modules.flatMap(module => {
     name: demangled.get(region.function) ?? region.function,
     location: region.location ?? module.source,
     instructions: region.size.instructions,
+    "back-end": region["back-end"] ?? 0,
   }));
 });
 
@@ -156,7 +157,8 @@ function drawCurve() {
   const lines = [
     ["target, bent at the pivot", "#8a94a1", [[0, 0], [code, time * target], [1, target]], "5 4"],
     ["passes and back end, predicted", "#1f5fa8", predicted, "none"],
-    ["passes alone, measured", "#d9730d", runningTotals(ordered, r => r.spent), "none"],
+    [regions.some(r => r["back-end"]) ? "passes and back end, measured" : "passes alone, measured",
+      "#d9730d", runningTotals(ordered, r => r.spent + r["back-end"]), "none"],
   ];
 
   const svg = byId("curve");
@@ -290,6 +292,7 @@ const COLUMNS = [
   ["Share of the run", "share", percent],
   ["Predicted", "predicted", duration],
   ["Passes took", "spent", duration],
+  ["Back end took", "back-end", seconds => seconds ? duration(seconds) : ""],
   ["Reason", "why"],
 ];
 const table = {matches: regions, start: 0, field: null, descending: false};

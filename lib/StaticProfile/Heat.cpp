@@ -17,8 +17,10 @@ WeightedCode &WeightedCode::operator+=(const WeightedCode &Other) {
   Size += Other.Size;
   Weight += Other.Weight;
   ExpectedWeight += Other.ExpectedWeight;
-  TightLoopWeight += Other.TightLoopWeight;
+  for (auto [Own, Added] : zip_equal(WeightOfKind, Other.WeightOfKind))
+    Own += Added;
   MayHaveRun |= Other.MayHaveRun;
+  HasFloatingPointKernel |= Other.HasFloatingPointKernel;
   IsInHandwrittenFunction |= Other.IsInHandwrittenFunction;
   LoopDepth = std::max(LoopDepth, Other.LoopDepth);
   LargestBlock = std::max(LargestBlock, Other.LargestBlock);
@@ -61,7 +63,54 @@ static bool isTight(const Loop &L) {
          });
 }
 
+/// What \p V adds a loop-invariant step to, in each iteration of \p L.
+static const PHINode *inductionOf(const Value *V, const Loop &L) {
+  for (unsigned Depth = 0; Depth < 3; ++Depth) {
+    auto *I = dyn_cast<Instruction>(V);
+    if (!I || !L.contains(I))
+      return nullptr;
+    if (auto *Phi = dyn_cast<PHINode>(I)) {
+      bool Steps = Phi->getParent() == L.getHeader() &&
+                   all_of(Phi->incoming_values(), [&](const Value *Next) {
+                     return L.isLoopInvariant(Next) ||
+                            (isa<GetElementPtrInst, BinaryOperator>(Next) &&
+                             cast<User>(Next)->getOperand(0) == Phi);
+                   });
+      return Steps ? Phi : nullptr;
+    }
+    if (!isa<CastInst, GetElementPtrInst, BinaryOperator>(I))
+      return nullptr;
+    V = I->getOperand(0);
+  }
+  return nullptr;
+}
+
+/// Whether the number of iterations may be known when \p L starts. A bound in
+/// memory counts, since it may yet be hoisted.
+static bool isCountable(const Loop &L) {
+  SmallVector<BasicBlock *, 4> Exiting;
+  L.getExitingBlocks(Exiting);
+  unsigned OtherExits = 0;
+  bool HasBound = false;
+  for (const BasicBlock *BB : Exiting) {
+    auto *Branch = dyn_cast<BranchInst>(BB->getTerminator());
+    auto *Test = Branch ? dyn_cast<ICmpInst>(Branch->getCondition()) : nullptr;
+    const PHINode *Counter = nullptr;
+    for (unsigned Side : {0, 1})
+      if (Test && !Counter &&
+          (Counter = inductionOf(Test->getOperand(Side), L)))
+        // A loop with constant bounds may unroll, whatever its other exits.
+        if (isa<Constant>(Test->getOperand(1 - Side)) &&
+            any_of(Counter->incoming_values(), IsaPred<Constant>))
+          return true;
+    HasBound |= bool(Counter);
+    OtherExits += !Counter;
+  }
+  return HasBound && !OtherExits;
+}
+
 void FunctionHeat::examineLoops(Function &F) {
+  InCountableLoop.resize(F.getMaxBlockNumber());
   TightLoopDepths.resize(F.getMaxBlockNumber());
   InUncountedLoop.resize(F.getMaxBlockNumber());
   IsHandwritten = F.size() <= MaxHandwrittenBlocks &&
@@ -72,7 +121,7 @@ void FunctionHeat::examineLoops(Function &F) {
     LoopDepth = std::max(LoopDepth, L->getLoopDepth());
     if (LoopDepth > MaxLoopDepth)
       return;
-    bool IsTight = isTight(*L);
+    bool IsTight = isTight(*L), IsCountable = IsTight && isCountable(*L);
     // Clang counts nothing in system headers, so one inlined std::fill may be
     // the whole run.
     bool IsUncounted =
@@ -87,6 +136,7 @@ void FunctionHeat::examineLoops(Function &F) {
         !L->hasNoExitBlocks();
     for (const BasicBlock *BB : L->blocks()) {
       TightLoopDepths[BB->getNumber()] = IsTight ? L->getLoopDepth() : 0;
+      InCountableLoop[BB->getNumber()] = IsCountable;
       if (IsUncounted && Loops.getLoopFor(BB) == L)
         InUncountedLoop.set(BB->getNumber());
     }
@@ -112,7 +162,8 @@ double FunctionHeat::trained(const BasicBlock &BB) const {
   if (!isInCycle(BB) && Heat < RareEstimatedHeat)
     return Heat;
   return std::clamp(Heat, exposure(BB) > 1 ? EstimatedHeat : LeastEstimatedHeat,
-                    MaxEstimatedHeat);
+                    tightLoopDepth(BB) > 1 ? MaxEstimatedNestHeat
+                                           : MaxEstimatedHeat);
 }
 
 double FunctionHeat::exposure(const BasicBlock &BB) const {
@@ -133,12 +184,25 @@ double FunctionHeat::expected(const BasicBlock &BB) const {
   return Heat + UntrainedHeat * exposure(BB);
 }
 
+/// Whether \p BB has enough floating-point arithmetic to fill vectors.
+static bool isFloatingPointKernel(const BasicBlock &BB) {
+  return count_if(BB, [](const Instruction &I) {
+           return I.getType()->isFPOrFPVectorTy() &&
+                  isa<BinaryOperator, IntrinsicInst>(I);
+         }) >= MinVectorisableOperations;
+}
+
 WeightedCode FunctionHeat::weigh(const BasicBlock &BB) const {
   WeightedCode Code;
   Code.Size = CodeSize::of(BB);
   Code.Weight = trained(BB) * Code.Size.Instructions;
   Code.ExpectedWeight = expected(BB) * Code.Size.Instructions;
-  Code.TightLoopWeight = tightLoopDepth(BB) ? Code.ExpectedWeight : 0;
+  Code.HasFloatingPointKernel = isFloatingPointKernel(BB);
+  CodeKind Kind = holds(InCountableLoop, BB) || Code.HasFloatingPointKernel
+                      ? VectorisableCode
+                  : tightLoopDepth(BB) ? TightLoop
+                                       : OrdinaryCode;
+  Code.WeightOfKind[Kind] = Code.ExpectedWeight;
   Code.MayHaveRun = !Entry.isCounted() || count(BB) >= LeastRun ||
                     (count(BB) > 0 && BB.isEntryBlock() && !Entry.IsOutlined);
   Code.IsInHandwrittenFunction = IsHandwritten;

@@ -6,8 +6,8 @@
 //     else if it was hot before an edit:  mark it, and count nothing
 //     else:                               count its edges
 //
-// The attribute `hot` gets a function the full pipeline. So code that has no
-// counters can never be found to need more optimisation.
+// A marked function gets at least level 3, which is within a few per cent of
+// level 4. So code that has no counters can never turn out to be slow.
 
 #include "Increments.h"
 #include "LearntEdges.h"
@@ -114,7 +114,9 @@ void Learner::visit(Function &F) {
     Known = Learnt.find(It->second, Entry.Shape);
   }
   bool IsHot = Known ? Known->isHot() : Learnt.isHot(Name);
-  if (IsHot && !F.hasFnAttribute(Attribute::Cold))
+  if (IsHot && Known)
+    F.addFnAttr(LearntHotAttribute);
+  else if (IsHot && !F.hasFnAttribute(Attribute::Cold))
     F.addFnAttr(Attribute::Hot);
   if (!Known && !IsHot)
     Known = Learnt.find(Name, LearntCounts::AnyShape);

@@ -136,3 +136,13 @@ void PlanRecorder::end(Module &M) {
   if (Error E = Consume(soFar()))
     M.getContext().emitError("rbc: " + toString(std::move(E)));
 }
+
+void PlanRecorder::recordBackEnd(Module &M, ArrayRef<GeneratedRegion> Regions) {
+  bool IsNews = WantsGraphs;
+  for (auto [Region, Generated] : zip_equal(Result.Regions, Regions)) {
+    Region.Generated = Generated;
+    IsNews |= Generated.Price.has_value();
+  }
+  if (IsNews)
+    end(M);
+}

@@ -10,7 +10,7 @@
 
 ; What was read is written back the same, with 0 for the measures that it lacks.
 ; RUN: rbc-opt %t.sorted.json -rbc-write-plan=- \
-; RUN:   | sed 's/, "merges": 0, "loops": 0//' | diff - %S/Inputs/version-1.json
+; RUN:   | sed 's/, "merges": 0, "loops": 0//; s/, "auto": 0//' | diff - %S/Inputs/version-1.json
 
 source_filename = "stored.c"
 

@@ -169,8 +169,8 @@ Error rbc::optimise(Module &M, TargetMachine &TM, StringRef Passes,
 }
 
 static Error generate(Module &M, TargetMachine &TM, CodeGenFileType FileType,
-                      raw_pwrite_stream &OS) {
-  if (generateCode(M, TM, FileType, OS))
+                      raw_pwrite_stream &OS, BackEndController *Controller) {
+  if (generateCode(M, TM, FileType, OS, Controller))
     return Error::success();
   legacy::PassManager Host;
   if (TM.addPassesToEmitFile(Host, OS, nullptr, FileType))
@@ -180,7 +180,7 @@ static Error generate(Module &M, TargetMachine &TM, CodeGenFileType FileType,
 }
 
 Error rbc::writeModule(Module &M, TargetMachine &TM, OutputKind Kind,
-                       StringRef Path) {
+                       StringRef Path, BackEndController *Controller) {
   SmallString<0> Bytes;
   raw_svector_ostream OS(Bytes);
   if (Kind == OutputKind::IR)
@@ -191,7 +191,7 @@ Error rbc::writeModule(Module &M, TargetMachine &TM, OutputKind Kind,
                               Kind == OutputKind::Object
                                   ? CodeGenFileType::ObjectFile
                                   : CodeGenFileType::AssemblyFile,
-                              OS))
+                              OS, Controller))
     return createFileError(Path, std::move(E));
 
   return writeWhole(Path, [&](raw_ostream &File) { File << Bytes; });

@@ -39,7 +39,8 @@ enum class OutputKind { IR, Bitcode, Assembly, Object };
 
 /// Writes \p Path whole or not at all. `-` is the standard output.
 llvm::Error writeModule(llvm::Module &M, llvm::TargetMachine &TM,
-                        OutputKind Kind, llvm::StringRef Path);
+                        OutputKind Kind, llvm::StringRef Path,
+                        BackEndController *Controller = nullptr);
 
 } // namespace rbc
 

@@ -36,10 +36,14 @@ Error rbc::compile(const Compilation &C, const Options &Opts,
   Expected<std::unique_ptr<TargetMachine>> TM = createTargetMachine(**M);
   if (!TM)
     return TM.takeError();
-  if (Error E = optimise(**M, **TM, C.Passes, Opts, Config))
+  std::unique_ptr<BackEndController> Controller;
+  SteeringConfig WithBackEnd = Config;
+  WithBackEnd.BackEndSlot = &Controller;
+  if (Error E = optimise(**M, **TM, C.Passes, Opts, WithBackEnd))
     return E;
-  return C.Output.empty() ? Error::success()
-                          : writeModule(**M, **TM, C.Kind, C.Output);
+  return C.Output.empty()
+             ? Error::success()
+             : writeModule(**M, **TM, C.Kind, C.Output, Controller.get());
 }
 
 /// Returns the plan that \p Opts ask for, instead of writing it.
@@ -93,15 +97,29 @@ Job rbc::planningJob(std::string Name,
   return J;
 }
 
+static std::string describe(double Amount, Budget::Unit In) {
+  return In == Budget::Seconds ? formatv("{0:f0}ms", 1000 * Amount)
+                               : formatv("{0:f1}%", 100 * Amount);
+}
+
+void rbc::printRange(const ProgramBudget &Shares, Budget::Unit In,
+                     double Used) {
+  std::string Range = "this build can take from about " +
+                      describe(Shares.MinAmount + Used, In) + " to " +
+                      describe(Shares.MaxAmount + Used, In);
+  if (Shares.AutoAmount)
+    Range += "; budget=auto would take about " +
+             describe(*Shares.AutoAmount + Used, In);
+  printNote(Range);
+}
+
 ProgramBudget rbc::shareOrWarn(ArrayRef<ModulePlan> Summaries, Budget Limit,
                                double Used) {
   Limit.Amount = std::max(Limit.Amount - Used, 0.0);
   ProgramBudget Shares = shareBudget(Summaries, Limit);
   if (Shares.MinAmount > Limit.Amount)
     printNote("the budget is below the least that the program needs, about " +
-              (Limit.In == Budget::Seconds
-                   ? formatv("{0:f0}ms", 1000 * (Shares.MinAmount + Used))
-                   : formatv("{0:f1}%", 100 * Shares.MinAmount)));
+              describe(Shares.MinAmount + Used, Limit.In));
   return Shares;
 }
 

@@ -34,6 +34,9 @@ Job planningJob(std::string Name,
 ProgramBudget shareOrWarn(llvm::ArrayRef<ModulePlan> Summaries, Budget Limit,
                           double Used = 0);
 
+/// Says which budgets make sense. \p Used is as for shareOrWarn.
+void printRange(const ProgramBudget &Shares, Budget::Unit In, double Used);
+
 llvm::Error compileProgram(std::vector<Compilation> Modules,
                            const Options &Opts, WorkerLimits Limits);
 

@@ -136,8 +136,9 @@ static Error combinePlans(Options Opts) {
       return E;
   bool IsClocked = Opts.TimeBudget.In == Budget::Seconds;
   double Unseen = IsClocked ? UnseenSecondsPerJob * P->Modules.size() : 0;
-  ProgramPlan Whole = planProgram(
-      P->Modules, shareOrWarn(P->Modules, Opts.TimeBudget, Unseen), Opts);
+  ProgramBudget Budgets = shareOrWarn(P->Modules, Opts.TimeBudget, Unseen);
+  printRange(Budgets, Opts.TimeBudget.In, Unseen);
+  ProgramPlan Whole = planProgram(P->Modules, Budgets, Opts);
   if (Error E =
           writePlan(Whole, Detail::Plan, std::exchange(Opts.WritePlan, "")))
     return E;

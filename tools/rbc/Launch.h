@@ -12,6 +12,7 @@ namespace rbc {
 
 /// The command to run in place of \p Command, with the plugin and the runtime
 /// from the folder \p Libraries. That of another compiler stays as it is.
+/// For a compile, it also tunes the allocator through the environment.
 llvm::Expected<std::vector<std::string>>
 withRBC(llvm::ArrayRef<const char *> Command, llvm::StringRef Libraries);
 

@@ -14,6 +14,7 @@ namespace rbc {
 /// Gives \p BB to FastISel, in a tier that otherwise uses SelectionDAG.
 void markFast(llvm::BasicBlock &BB);
 bool hasFastBlocks(const llvm::Function &F);
+void clearFastBlocks(llvm::Function &F);
 
 /// Prepares code for FastISel. Unless \p AllFast, makes it leave the unmarked
 /// blocks to SelectionDAG. It must come directly before instruction selection.

@@ -13,13 +13,16 @@ class raw_pwrite_stream;
 
 namespace rbc {
 
+class BackEndController;
+
 /// Marks \p M, so that emitTiered leaves it alone.
 void askForHostBackEnd(llvm::Module &M);
 
 /// Returns false, having written nothing, if the host's back end must run: when
-/// no function has a level below 4, or the target or its options need it.
+/// no function has a level, or the target or its options need it.
 bool emitTiered(llvm::Module &M, llvm::TargetMachine &TM,
-                llvm::CodeGenFileType FileType, llvm::raw_pwrite_stream &OS);
+                llvm::CodeGenFileType FileType, llvm::raw_pwrite_stream &OS,
+                BackEndController *Controller);
 
 } // namespace rbc
 

@@ -21,6 +21,11 @@ public:
   /// What is left for inlining, for the levels' passes and for the back end.
   /// Under `auto` only its changes have a meaning.
   double remaining() const;
+  /// Under a budget in seconds: the CPU time by which the last function must
+  /// have been generated.
+  std::optional<double> deadline() const;
+  /// Real seconds per modelled second.
+  double pace() const;
   /// The budget that \p Seconds more would take, as a user writes it.
   std::string describe(double Seconds) const;
 
@@ -32,9 +37,6 @@ public:
   Accounts close(bool UsesHost) const;
 
 private:
-  /// Real seconds per modelled second.
-  double pace() const;
-
   Budget Limit;
   /// A back end at -O0, and what the host's optimiser adds to that.
   double Base, Host;

@@ -17,6 +17,11 @@ public:
 
   /// Whether rbc-sim's back end will compile the module, and not the host's.
   bool targetsMachine() const { return ForMachine; }
+  /// Whether level 3 gives \p Code its light loop passes. A described machine
+  /// has no vectors.
+  bool vectorisesAtJumpLevel(const WeightedCode &Code) const {
+    return !ForMachine && Code.WeightOfKind[VectorisableCode] > 0;
+  }
   /// The gain per second from which more compile time is worth its price.
   double autoPrice(bool HasCounts) const;
   /// The part of a stock job that is not start-up and front end, by the

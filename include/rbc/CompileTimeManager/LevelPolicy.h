@@ -28,6 +28,13 @@ public:
   };
   /// The manager raises the level if the program would not work with it.
   virtual Verdict choose(const PlannedRegion &Unit, size_t Index) = 0;
+
+  /// Whether the back end may still change its choices to meet a deadline.
+  virtual bool readsClock() const { return true; }
+  /// The price at which the unit's back end is fixed, if it has its own.
+  virtual std::optional<double> backEndPrice(size_t /*Index*/) const {
+    return std::nullopt;
+  }
 };
 
 /// \p AutoPrice is the price for `budget=auto`, which may yet change. It and

@@ -8,6 +8,10 @@
 
 namespace rbc {
 
+/// While the summary is cached, every run of InstCombine computes the block
+/// frequencies, only to choose between library calls.
+void hideProfileSummary(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
+
 /// Builds each pipeline when it is first used: a small file needs few of them.
 class Pipelines {
 public:
@@ -43,7 +47,13 @@ public:
   void promoteLocals(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
   void simplify(Simplification Depth, llvm::Function &F,
                 llvm::FunctionAnalysisManager &FAM);
-  void runLevel(Level L, llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+  /// What is known of a function when it gets its level.
+  struct Subject {
+    Simplification Depth;
+    bool IsVectorisable, HasFloatingPointKernel;
+  };
+  void runLevel(Level L, Subject Known, llvm::Function &F,
+                llvm::ModuleAnalysisManager &MAM);
   void runVectorPasses(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
   /// The host's inliner, with its function simplification.
   void runHostInliner(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
@@ -51,7 +61,16 @@ public:
   /// Whether this object is calling the host's extension points itself.
   bool isCollectingExtensions() const { return Collecting; }
 
+  /// Whether the level in hand leaves out this one of the host's passes.
+  bool omits(llvm::StringRef PassClass) const {
+    return llvm::is_contained(Omitted, PassClass);
+  }
+
 private:
+  void runLightLoopPasses(Subject Known, llvm::Function &F,
+                          llvm::ModuleAnalysisManager &MAM);
+  void vectorise(llvm::Function &F, llvm::ModuleAnalysisManager &MAM,
+                 llvm::ArrayRef<llvm::StringRef> Without);
   void runScalarExtensions(llvm::Function &F,
                            llvm::FunctionAnalysisManager &FAM);
   void runVectorExtensions(llvm::Function &F,
@@ -64,6 +83,7 @@ private:
   std::optional<llvm::FunctionPassManager> HostSimplification, VectorPasses,
       ScalarExtensions, VectorExtensions;
   Simplification Presimplified = Simplification::None;
+  llvm::ArrayRef<llvm::StringRef> Omitted;
   bool Collecting = false;
 };
 

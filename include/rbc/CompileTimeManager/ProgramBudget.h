@@ -12,8 +12,10 @@ struct ProgramBudget {
   std::vector<double> Amounts;
   /// The gain per second at which the budget runs out.
   double Price = 0;
-  /// The least budget that the program can meet.
-  double MinAmount = 0;
+  /// The least budget that the program can meet, and the most that it can use.
+  double MinAmount = 0, MaxAmount = 0;
+  /// What `budget=auto` would take, if every summary says so.
+  std::optional<double> AutoAmount = std::nullopt;
 };
 
 /// Gives \p Limit to the steps up in level that gain most, whichever module

@@ -19,6 +19,8 @@ struct Requirements {
   Simplification MinSimplification = Simplification::None;
   /// The passes that may delete one of its loops, if any.
   const char *LoopPasses = nullptr;
+  /// Whether MinSimplification may bring one of its calls into tail position.
+  bool MayGainTailCalls = false;
   Level MinLevel = NoOpt;
   /// Why it needs MinLevel.
   const char *Reason = "";

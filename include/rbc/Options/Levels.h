@@ -29,26 +29,43 @@ enum class Simplification {
   Host,     ///< The host's function simplification, and its inlining.
 };
 
+/// The kinds of code that lose differently to a low level.
+enum CodeKind : unsigned {
+  OrdinaryCode,
+  /// A small innermost loop without calls.
+  TightLoop,
+  /// A tight loop that may be vectorised or unrolled, or floating-point
+  /// arithmetic that may be vectorised.
+  VectorisableCode,
+  NumCodeKinds
+};
+
 struct LevelInfo {
   llvm::StringRef Name;
   /// As `opt -passes=` spells them. They follow inlining and CleanupPasses, and
   /// from level 4 the host's passes as well.
   llvm::StringRef Passes;
   Tier BackEnd;
-  /// Run time against level 4: of most code, of small loops without calls, and
-  /// of all code on a described machine.
-  double Slowdown, TightLoopSlowdown, MachineSlowdown;
+  /// Run time against level 4, by kind of code.
+  double Slowdowns[NumCodeKinds];
+  /// The same for all code on a described machine.
+  double MachineSlowdown;
 };
 
 const LevelInfo &levelInfo(Level L);
 
 extern const char *const CleanupPasses;
 extern const char *const CombiningPasses;
+/// What level 3 runs in place of its own passes on vectorisable code. The
+/// host's vectorisers follow.
+extern const char *const LightLoopPasses;
 /// From level 4, these precede the host's function simplification. Level 4's
 /// own passes precede its vectoriser.
 extern const char *const LoopNestPasses;
 /// What the host still folds after its inliner and its last module passes.
 extern const char *const LateFoldingPasses;
+/// Gives the function passes that follow the alias facts about globals.
+extern const char *const RequireAliasFacts;
 
 /// The level is kept in the IR, as an attribute, for the back end.
 void recordLevel(llvm::Function &F, Level L);

@@ -19,13 +19,15 @@ namespace rbc::tuning {
 /// counted. Corpus.
 inline constexpr double EstimatedHeat = 1;
 inline constexpr double MaxEstimatedHeat = 4;
+/// The most of a small loop without calls inside another loop. Corpus.
+inline constexpr double MaxEstimatedNestHeat = 12;
 /// Heat. An estimate claims at least the first, unless it is below the second.
 /// Corpus.
 inline constexpr double LeastEstimatedHeat = 0.4;
 inline constexpr double RareEstimatedHeat = 0.02;
 /// A power. Counted heat below 1 is raised to it, since a few heavy tests drown
 /// the rest of a profile. Corpus.
-inline constexpr double LukewarmExponent = 0.35;
+inline constexpr double LukewarmExponent = 0.5;
 /// Heat that all code is granted in case other input runs it. Corpus.
 inline constexpr double UntrainedHeat = 0.002;
 /// Factors on that, inside a loop and for a function called from one. Judged.
@@ -41,12 +43,15 @@ inline constexpr unsigned MinCounters = 200;
 inline constexpr unsigned InstructionsPerCounter = 25;
 /// Blocks. The loop passes do little for a larger loop. Judged.
 inline constexpr unsigned MaxTightLoopBlocks = 12;
+/// Floating-point operations in a block, from which it may be vectorised.
+/// Corpus.
+inline constexpr unsigned MinVectorisableOperations = 8;
 
 // Levels.
 
 /// Per cent of run time that 1% of a stock job's time must buy under
 /// `budget=auto`: with counts, and with an estimate. Corpus.
-inline constexpr double CountedExchange = 0.33;
+inline constexpr double CountedExchange = 0.36;
 inline constexpr double EstimatedExchange = 0.8;
 /// Seconds that a stock job takes to start, and for each instruction in the
 /// front end and in the optimiser. Corpus.
@@ -55,6 +60,9 @@ inline constexpr double FrontEndSeconds = 10e-6;
 inline constexpr double OptimiserSeconds = 60e-6;
 /// A factor: stock's time over level 4's, for the same code. Corpus.
 inline constexpr double HostOverLoopLevel = 1.4;
+/// The share of the step from level 3 to 4 that level 3 already spends on
+/// vectorisable code. Corpus.
+inline constexpr double LightLoopShare = 0.35;
 /// Instructions at which optimising each costs three times as much. Guard.
 inline constexpr double SuperlinearSize = 16000;
 /// Instructions and blocks. A larger function is not optimised on a mere
@@ -141,6 +149,13 @@ inline constexpr double PriorSeconds = 0.05;
 inline constexpr double HostMargin = 1.5;
 /// Seconds to set up the back end, write the object and exit. Corpus.
 inline constexpr double ClosingSeconds = 0.008;
+/// What writing the object adds to the time of its functions, as a share of
+/// that, without and with debug information. Corpus.
+inline constexpr double ClosingShare = 0.03;
+inline constexpr double ClosingShareWithDebugInfo = 0.12;
+/// The back end's price is found again when this share of the time that was
+/// left has gone. Judged.
+inline constexpr double ReviewShare = 0.2;
 
 } // namespace rbc::tuning
 

@@ -19,6 +19,14 @@ struct LevelTable {
   std::array<double, NumLevels> Costs = {}, RunTimes = {};
 };
 
+/// What the tiered back end did with a region.
+struct GeneratedRegion {
+  /// Measured; 0 if it was not.
+  double Seconds = 0;
+  /// Under a budget in seconds: the price that chose its tier and selectors.
+  std::optional<double> Price;
+};
+
 /// A function, or a region that was outlined from one, that was compiled at one
 /// level. Times are in seconds.
 struct PlannedRegion : LevelTable {
@@ -36,6 +44,7 @@ struct PlannedRegion : LevelTable {
   double Predicted = 0;
   /// For the level's passes alone.
   double Spent = 0;
+  GeneratedRegion Generated;
 };
 
 /// The steps whose decisions all follow from one price.
@@ -52,6 +61,8 @@ struct Accounts {
   double Base = 0, Host = 0;
   /// This compile, with its back end, and what that leaves of its budget.
   double Total = 0, Left = 0;
+  /// What this compile would take under `budget=auto`; 0 if that is not known.
+  double Auto = 0;
   /// Real CPU seconds: before rbc began, and for each modelled second.
   double Started = 0, Pace = 1;
 };

@@ -27,8 +27,10 @@ void registerPasses(llvm::PassBuilder &PB, Activation When,
                     const SteeringConfig &Config = {});
 
 /// Runs rbc's back end. Returns false if the host's must run instead.
+/// \p Controller is what the passes left in the config's slot, or null.
 bool generateCode(llvm::Module &M, llvm::TargetMachine &TM,
-                  llvm::CodeGenFileType FileType, llvm::raw_pwrite_stream &OS);
+                  llvm::CodeGenFileType FileType, llvm::raw_pwrite_stream &OS,
+                  BackEndController *Controller);
 
 } // namespace rbc
 

@@ -5,6 +5,7 @@
 #define RBC_STATICPROFILE_HEAT_H
 
 #include "rbc/Options/CodeSize.h"
+#include "rbc/Options/Levels.h"
 #include "rbc/StaticProfile/BlockCounts.h"
 #include "rbc/StaticProfile/ModuleProfile.h"
 #include "llvm/ADT/BitVector.h"
@@ -31,13 +32,15 @@ struct WeightedCode {
   CodeSize Size;
   /// Instructions times their heat, by the profile or the estimate.
   double Weight = 0;
-  /// The same with an allowance for input that differs from the training's, and
-  /// the part of that in small loops without calls.
-  double ExpectedWeight = 0, TightLoopWeight = 0;
+  /// The same with an allowance for input that differs from the training's.
+  double ExpectedWeight = 0;
+  /// The parts of that in each kind of code.
+  std::array<double, NumCodeKinds> WeightOfKind = {};
   /// Whether any of it ran in training, or has no counts.
   bool MayHaveRun = false;
   /// Whether its function is small enough not to be machine-made.
   bool IsInHandwrittenFunction = false;
+  bool HasFloatingPointKernel = false;
   unsigned LoopDepth = 0, LargestBlock = 0;
 
   double heat() const {
@@ -79,7 +82,7 @@ private:
   unsigned LoopDepth = 0;
   bool IsHandwritten = true;
   // By block number.
-  llvm::BitVector InCycle, InUncountedLoop;
+  llvm::BitVector InCycle, InUncountedLoop, InCountableLoop;
   std::vector<uint8_t> TightLoopDepths;
 };
 

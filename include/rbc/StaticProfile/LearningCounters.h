@@ -14,6 +14,9 @@ class Module;
 
 namespace rbc {
 
+/// Marks a function whose hot paths have no counters, but learnt counts.
+inline constexpr llvm::StringLiteral LearntHotAttribute = "rbc-learnt-hot";
+
 /// Starts the name under which LLVM's profile runtime knows the counters.
 constexpr llvm::StringLiteral LearningRecordPrefix = "rbc.learn.";
 

@@ -28,6 +28,8 @@ public:
   void decide(llvm::Module &, const DecisionPoint &P) override;
   void recordPlan(llvm::Module &M, const Plan &Final);
   void end(llvm::Module &M) override;
+  /// If that adds to the plan, the consumer gets it a second time.
+  void recordBackEnd(llvm::Module &M, llvm::ArrayRef<GeneratedRegion> Regions);
 
   ProgramPlan soFar() const { return {Settings, std::nullopt, {Result}}; }
 

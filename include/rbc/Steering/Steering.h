@@ -26,6 +26,13 @@ public:
   /// Whether anything steers or records the compile.
   bool isEnabled() const { return !Config.empty(); }
 
+  const std::vector<std::shared_ptr<PlanRecorder>> &recorders() const {
+    return Config.Recorders;
+  }
+  std::unique_ptr<BackEndController> *backEndSlot() const {
+    return Config.BackEndSlot;
+  }
+
   /// For a compile without a profile: counts to use in its place, or null.
   const ModuleCounts *plannedCounts(const llvm::Module &M);
   /// Call this when \p M has just been given its counts.

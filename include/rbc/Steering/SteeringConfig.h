@@ -3,6 +3,7 @@
 #ifndef RBC_STEERING_STEERINGCONFIG_H
 #define RBC_STEERING_STEERINGCONFIG_H
 
+#include "rbc/CodeGen/BackEndController.h"
 #include "rbc/Plan/ProgramPlan.h"
 #include <memory>
 
@@ -18,6 +19,8 @@ struct SteeringConfig {
   std::vector<std::shared_ptr<PlanRecorder>> Recorders;
   /// In place of the follower's directions.
   std::optional<Directions> Fixed;
+  /// If a back end follows: where the manager may leave its controller.
+  std::unique_ptr<BackEndController> *BackEndSlot = nullptr;
 
   bool empty() const {
     return !Follower && Drivers.empty() && Recorders.empty() && !Fixed;

@@ -160,7 +160,7 @@ class Levels(unittest.TestCase):
 
     def test_level_that_the_program_needs(self):
         source = FOLDER / "assembly.c"
-        source.write_text('void wait(void) { __asm__ volatile("nop"); }')
+        source.write_text('void wait(void) { __asm__("push %rax; pop %rax"); }')
         command = [*CLANG, "-O2", "-c", source, "-o", FOLDER / "a.o"]
         with rbc.Compile(command) as compiler:
             for pause in compiler.pauses("region"):
