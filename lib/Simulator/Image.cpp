@@ -205,6 +205,9 @@ Expected<Image> Image::load(const Module &M, ArrayRef<Routine> Routines) {
         for (const Value *Clause : Pad->operand_values())
           Loaded.evaluate(*cast<Constant>(Clause));
   }
+  // Or else one more constant would move every block of the heap within its
+  // cache line, and change the misses of code that is otherwise the same.
+  space::take(0, space::MiB);
   if (!Loaded.Failure.empty())
     return createStringError(Loaded.Failure);
   return Loaded;
