@@ -1,5 +1,6 @@
 #include "rbc/CompileTimeManager/Pipelines.h"
 #include "rbc/Options/Levels.h"
+#include "rbc/Options/MachineTarget.h"
 #include "rbc/Steering/Steering.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -153,6 +154,10 @@ void Pipelines::runLevel(Level L, Subject Known, Function &F,
   std::optional<std::string> Order = Steering::order(F, FAM, L);
   if (L == JumpOpt && Known.IsVectorisable && VectorPasses && !Order)
     return runLightLoopPasses(Known, F, MAM);
+  // InstCombine sinks a loop's loads into its header, where an in-order machine
+  // waits for them. After rotation they overlap the end of the body.
+  if (L == GlobalOpt && !Order && F.hasFnAttribute(MachineAttribute))
+    run("loop(loop-rotate)", F, FAM);
   run(Order.value_or(levelInfo(L).Passes.str()), F, FAM);
   if (L < LoopOpt) {
     runScalarExtensions(F, FAM);

@@ -23,21 +23,21 @@ const char *const rbc::RequireAliasFacts =
     "require<globals-aa>,function(invalidate<aa>)";
 
 static constexpr LevelInfo Table[NumLevels] = {
-    {"none", "", Tier::Fast, {2.5, 3, 4}, 2.5},
-    {"local", "", Tier::Middle, {1.3, 1.6, 2.2}, 1.5},
+    {"none", "", Tier::Fast, {2.5, 3, 4}, 1.46},
+    {"local", "", Tier::Middle, {1.3, 1.6, 2.2}, 1.19},
     {"global",
      "instcombine<no-verify-fixpoint>,simplifycfg<switch-to-lookup>,"
      "tailcallelim",
      Tier::Lean,
      {1.08, 1.3, 1.7},
-     1.3},
+     1.1},
     {"jump",
      "instcombine<no-verify-fixpoint>,aggressive-instcombine,jump-threading,"
      "loop-mssa(loop-rotate,licm),gvn,fplicm-late,"
      "simplifycfg<switch-to-lookup>,tailcallelim",
      Tier::Lean,
      {1.015, 1.04, 1.07},
-     1.1},
+     1.04},
     {"loop",
      "fplicm-before-vectoriser,scev-lite-parallel",
      Tier::Host,
@@ -48,13 +48,13 @@ static constexpr LevelInfo Table[NumLevels] = {
      "rbc-version-loops,rbc-tail-duplicate,early-cse,simplifycfg",
      Tier::Host,
      {1, 1, 1},
-     0.95},
+     0.91},
     {"superblock",
      "rbc-version-loops,rbc-superblock,early-cse<memssa>,"
      "instcombine<no-verify-fixpoint>,simplifycfg",
      Tier::Host,
      {1, 1, 1},
-     0.75},
+     0.73},
 };
 
 const LevelInfo &rbc::levelInfo(Level L) { return Table[L]; }
