@@ -27,10 +27,10 @@ struct Rates {
 
 /// Microseconds for each instruction in rbc-sim's back end, by level. From
 /// bench/run machine-costs.
-static constexpr double Scheduling[] = {1.9, 2.4, 2.9, 3.1, 4.7, 5.4, 8.3};
+static constexpr double Scheduling[] = {2.3, 2.7, 3.5, 3.6, 4.1, 4.7, 6.6};
 /// What each of these features adds to that.
-static constexpr double Predicating[] = {0, 0, 0, 0, 2.5, 2.6, 6.9};
-static constexpr double Pipelining[] = {0, 0, 0, 0, 2.1, 2.5, 14.3};
+static constexpr double Predicating[] = {0, 0, 0, 0, 2.0, 2.4, 7.5};
+static constexpr double Pipelining[] = {0, 0, 0, 0, 1.2, 1.8, 9.0};
 static_assert(std::size(Scheduling) == NumLevels &&
               std::size(Predicating) == NumLevels &&
               std::size(Pipelining) == NumLevels);

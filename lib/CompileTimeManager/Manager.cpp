@@ -117,7 +117,8 @@ std::optional<Level> rbc::manageModule(Module &M, ModuleAnalysisManager &MAM,
   Directions Given = Steer.directions(M);
   ModuleState S(M, MAM, Passes, Opts, Steer, Given);
   bool UsesHost = MustUseHost || (Given.Replay ? Given.Replay->UsesHost
-                                               : S.Account.affordsHost());
+                                               : Opts.PrefersHostPipeline &&
+                                                     S.Account.affordsHost());
   Steer.start(M, MAM, UsesHost);
 
   // On a described machine, the levels above 4 are the fastest.

@@ -56,7 +56,10 @@ static void optimise(ModuleState &S, Unit &U, PlannedRegion &Entry) {
   Entry.Spent = cpuSeconds() - Start;
 
   if (Entry.At >= GlobalOpt)
-    U.Code.Size = Entry.Optimised = CodeSize::of(F);
+    Entry.Optimised = CodeSize::of(F);
+  // A described machine's rates already allow for the growth of superblocks.
+  if (Entry.At >= GlobalOpt && !S.Costs.targetsMachine())
+    U.Code.Size = Entry.Optimised;
   U.BackEndLevel = Entry.At;
   U.PendingCodeGenCost = predictBackEnd(S, U);
   double Done = S.Costs.passes(Entry.At, Entry.Size, U.Code.Size);

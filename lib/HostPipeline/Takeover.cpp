@@ -56,9 +56,10 @@ void Takeover::atStart(ModulePassManager &MPM, OptimizationLevel HostLevel) {
   if (HostLevel == OptimizationLevel::O0 || Passes)
     return;
   Passes.emplace(PB, HostLevel);
-  if (Opts.UniformLevel
-          ? *Opts.UniformLevel >= LoopOpt
-          : Opts.TimeBudget.In == Budget::Share && Opts.TimeBudget.Amount >= 1)
+  if (Opts.PrefersHostPipeline &&
+      (Opts.UniformLevel ? *Opts.UniformLevel >= LoopOpt
+                         : Opts.TimeBudget.In == Budget::Share &&
+                               Opts.TimeBudget.Amount >= 1))
     When = Timing::Never;
   MPM.addPass(StepPass<Module>([this](Module &M, ModuleAnalysisManager &MAM) {
     // Only the host's inliner splits coroutines, and takes their frames off the

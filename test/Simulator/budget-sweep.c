@@ -8,7 +8,9 @@
 
 // Below the full budget, the predictive policy too goes above level 4.
 // RUN: %{sweep} -rbc-budget=99% -pass-remarks='^rbc$' 2>&1 | FileCheck %s
-// CHECK: 'main' got level 6
+// The full budget does not switch to the host's pipeline.
+// RUN: %{sweep} -rbc-budget=100% -pass-remarks='^rbc$' 2>&1 | FileCheck %s
+// CHECK: 'main' got level 6 (superblock): the budget
 
 int printf(const char *, ...);
 

@@ -110,7 +110,11 @@ Error machine::optimiseForMachine(Module &M, const Description &MD,
       if (!F.isDeclaration())
         F.addFnAttr(Attribute);
   ScalarTarget Target(**Host, M);
-  return Passes.empty() ? Error::success() : optimise(M, Target, Passes, Opts);
+  // The host's inliner makes other choices than rbc's, so a switch to its
+  // pipeline could make a larger budget give slower code.
+  Options Own = Opts;
+  Own.PrefersHostPipeline = false;
+  return Passes.empty() ? Error::success() : optimise(M, Target, Passes, Own);
 }
 
 Error machine::saveOptimised(Module &M, StringRef Path) {

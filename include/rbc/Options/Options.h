@@ -55,6 +55,9 @@ struct Options {
   Policy LevelPolicy = Policy::Predictive;
   PivotPoint Pivot;
   std::optional<Level> UniformLevel;
+  /// Whether a high level or a full budget runs the host's pipeline instead of
+  /// rbc's. Not a user's option: rbc-sim clears it.
+  bool PrefersHostPipeline = true;
   std::optional<Level> UntrainedLevel;
   BackEnd CodeGenerator = BackEnd::Tiered;
 
