@@ -30,12 +30,24 @@ static auto definitions(Module &M) {
 
 namespace {
 
+struct Uses {
+  unsigned Calls = 0, TailCalls = 0, Symbols = 0;
+
+  bool operator!=(const Uses &Other) const {
+    return std::tie(Calls, TailCalls, Symbols) !=
+           std::tie(Other.Calls, Other.TailCalls, Other.Symbols);
+  }
+};
+
 /// The compile's own analyses and hooks must not see the copy.
 class CopyWithoutCounters {
 public:
   explicit CopyWithoutCounters(const Module &Original);
 
   void run(StringRef Passes, Function &F) { Runner.run(Passes, F, FAM); }
+  void simplify(Simplification Depth, Function &F) {
+    Runner.simplify(Depth, F, FAM);
+  }
 
   std::unique_ptr<Module> M;
 
@@ -69,39 +81,8 @@ static size_t countLoops(const Function &F) {
       .size();
 }
 
-/// The number of \p F's calls in tail position.
-static unsigned countTailCalls(const Function &F) {
-  return count_if(instructions(F), [](const Instruction &I) {
-    return isa<CallInst>(I) && !isa<IntrinsicInst>(I) &&
-           isInTailPosition(cast<CallInst>(I));
-  });
-}
-
-/// Whether meeting \p Needs changes \p Twin in a way that counters might
-/// prevent.
-static bool reliesOnPasses(CopyWithoutCounters &Copy, Function &Twin,
-                           const Requirements &Needs) {
-  if (Needs.MinSimplification == Simplification::Host ||
-      (Needs.MinSimplification == Simplification::Combined &&
-       hasConstantQuery(Twin)))
-    return true;
-  if (Needs.LoopPasses) {
-    size_t Before = countLoops(Twin);
-    Copy.run(Needs.LoopPasses, Twin);
-    if (countLoops(Twin) < Before)
-      return true;
-  }
-  if (!Needs.MayGainTailCalls)
-    return false;
-  unsigned Before = countTailCalls(Twin);
-  Copy.run(CombiningPasses, Twin);
-  return countTailCalls(Twin) != Before;
-}
-
-/// The numbers of \p F's calls, of its tail calls, and of the symbols it uses.
-static std::array<unsigned, 3> countUses(const Function &F,
-                                         const GlobalValue *Counters) {
-  unsigned Calls = 0;
+static Uses countUses(const Function &F, const GlobalValue *Counters) {
+  Uses Count;
   SmallSetVector<const Constant *, 32> Used;
   auto AddOperands = [&](const User &U) {
     for (const Value *Operand : U.operand_values())
@@ -109,16 +90,42 @@ static std::array<unsigned, 3> countUses(const Function &F,
         Used.insert(cast<Constant>(Operand));
   };
   for (const Instruction &I : instructions(F)) {
-    Calls += isa<CallBase>(I) && !isa<IntrinsicInst>(I);
+    if (isa<CallBase>(I) && !isa<IntrinsicInst>(I)) {
+      ++Count.Calls;
+      Count.TailCalls +=
+          isa<CallInst>(I) && isInTailPosition(cast<CallInst>(I));
+    }
     AddOperands(I);
   }
-  unsigned Symbols = 0;
   for (size_t Next = 0; Next < Used.size(); ++Next)
     if (auto *Symbol = dyn_cast<GlobalValue>(Used[Next]))
-      Symbols += Symbol != Counters && !Symbol->getName().starts_with("llvm.");
+      Count.Symbols +=
+          Symbol != Counters && !Symbol->getName().starts_with("llvm.");
     else
       AddOperands(*Used[Next]);
-  return {Calls, countTailCalls(F), Symbols};
+  return Count;
+}
+
+/// Whether meeting \p Needs changes \p Twin in a way that counters might
+/// prevent.
+static bool reliesOnPasses(CopyWithoutCounters &Copy, Function &Twin,
+                           const Requirements &Needs) {
+  if ((Needs.MinSimplification == Simplification::Host &&
+       !Needs.IsPrecaution) ||
+      hasConstantQuery(Twin))
+    return true;
+  if (Needs.LoopPasses) {
+    size_t Before = countLoops(Twin);
+    Copy.run(Needs.LoopPasses, Twin);
+    if (countLoops(Twin) < Before)
+      return true;
+  }
+  if (!Needs.IsPrecaution && !Needs.MayGainTailCalls)
+    return false;
+  Uses Before = countUses(Twin, nullptr);
+  Copy.simplify(Needs.MinSimplification, Twin);
+  Uses After = countUses(Twin, nullptr);
+  return After.TailCalls != Before.TailCalls || After.Symbols < Before.Symbols;
 }
 
 static SmallVector<Function *> findHarmed(Module &M, GlobalVariable &Counters) {

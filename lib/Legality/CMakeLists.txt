@@ -5,6 +5,7 @@ add_rbc_library(RBCLegality
   ExploreValues.cpp
   InlineAssembly.cpp
   KnownSymbols.cpp
+  Precautions.cpp
   Reachability.cpp
   Rules.cpp
   SymbolicPath.cpp

@@ -197,7 +197,9 @@ Term *Explorer::tripsOf(BasicBlock &Header) {
             match(Phi.getIncomingValue(1 - Side),
                   m_Add(m_Specific(&Phi), m_One())))
           Most = (*Bound - *Start).getLimitedValue(UINT32_MAX);
-  return Values[&Header] = Path.input({APInt(64, 0), APInt(64, Most + 1)});
+  Term *Trips = Path.input({APInt(64, 0), APInt(64, Most + 1)});
+  Trips->IsGuess = false;
+  return Values[&Header] = Trips;
 }
 
 /// What \p Phi holds in any iteration, if it starts as \p First.
@@ -304,22 +306,32 @@ void Explorer::forgetWritesBefore(BasicBlock &Join) {
     }
 }
 
+/// Whichever way the branches above \p BB go, their arms may meet there.
+bool Explorer::alwaysFollowsDominator(BasicBlock &BB) {
+  BasicBlock *Above = Dominators[&BB]->getIDom()->getBlock();
+  if (!Joins)
+    Joins.emplace(*Current.F);
+  return Joins->dominates(&BB, Above) && !mayLoopForever(Above, &BB);
+}
+
 /// Returns whether \p BB is reached, once its dominator has been.
 bool Explorer::enter(BasicBlock &BB) {
   if (BB.isEntryBlock())
     return true;
+  bool IsTaken = IsSure = false;
+  for (BasicBlock *From : predecessors(&BB))
+    if (auto Edge = Taken.find({From, &BB}); Edge != Taken.end()) {
+      IsTaken = true;
+      IsSure |= Edge->second;
+    }
   if (BasicBlock *From = BB.getUniquePredecessor())
-    return Taken.contains({From, &BB}) &&
-           Path.assume(conditionOf(*From->getTerminator(), &BB));
-  if (none_of(predecessors(&BB),
-              [&](BasicBlock *From) { return Taken.contains({From, &BB}); })) {
-    // Whichever way an unknown branch goes, its arms may meet here.
-    BasicBlock *Above = Dominators[&BB]->getIDom()->getBlock();
-    if (!Joins)
-      Joins.emplace(*Current.F);
-    if (!Joins->dominates(&BB, Above) || mayLoopForever(Above, &BB))
-      return false;
-  }
+    return IsTaken && Path.assume(conditionOf(*From->getTerminator(), &BB));
+  bool MayBeSure = !IsSure && SurelyFinished.contains(
+                                  Dominators[&BB]->getIDom()->getBlock());
+  if ((!IsTaken || MayBeSure) && alwaysFollowsDominator(BB))
+    IsSure |= MayBeSure;
+  else if (!IsTaken)
+    return false;
   forgetWritesBefore(BB);
   SmallVector<Term *> Merged;
   for (PHINode &Phi : BB.phis())
@@ -331,15 +343,20 @@ bool Explorer::enter(BasicBlock &BB) {
 
 void Explorer::leave(BasicBlock &BB) {
   Instruction &Terminator = *BB.getTerminator();
-  if (isa<BranchInst, SwitchInst>(Terminator) && succ_size(&BB) > 1)
+  if (IsSure)
+    SurelyFinished.insert(&BB);
+  bool LeavesSurely = IsSure;
+  if (isa<BranchInst, SwitchInst>(Terminator) && succ_size(&BB) > 1) {
     keep(termOf(Terminator.getOperand(0)));
+    LeavesSurely &= !termOf(Terminator.getOperand(0))->IsGuess;
+  }
   if (succ_size(&BB) != 1 || !BB.getSingleSuccessor()->getSinglePredecessor())
     observeStores();
   for (BasicBlock *To : successors(&BB)) {
     SymbolicPath::Mark Before = Path.mark();
     if (!Taken.contains({&BB, To}) &&
         Path.assume(conditionOf(Terminator, To))) {
-      Taken.insert({&BB, To});
+      Taken[{&BB, To}] = LeavesSurely;
       // The second half of `a && b` is decided while the first is known.
       for (PHINode &Phi : To->phis())
         if (Phi.getType()->isIntegerTy(1)) {
@@ -359,10 +376,16 @@ void Explorer::search() {
   Values.clear();
   Taken.clear();
   Decided.clear();
+  SurelyFinished.clear();
+  IsSure = Current.IsSure;
   Dominators.recalculate(F);
   Joins.reset();
   for (auto [Parameter, Passed] : zip(F.args(), Current.Passed))
-    Values[&Parameter] = Passed ? Passed : inputFor(Parameter);
+    Values[&Parameter] =
+        Passed
+            ? Passed
+            : outsideInput(Parameter,
+                           !(Current.Guessed >> Parameter.getArgNo() % 64 & 1));
 
   // In this order a block comes after its predecessors, but for back edges.
   std::vector<SmallVector<BasicBlock *, 2>> Children(F.getMaxBlockNumber());

@@ -11,8 +11,10 @@ using namespace llvm;
 using namespace rbc;
 
 bool Explorer::callIntrinsic(IntrinsicInst &Call, ArrayRef<Term *> Passed) {
-  if (isa<AssumeInst>(Call))
+  if (isa<AssumeInst>(Call)) {
+    IsSure &= !Passed[0]->IsGuess;
     return Passed[0]->Kind == Term::Unknown || Path.assume(Passed[0]);
+  }
   std::optional<unsigned> Bits = bitsOf(Call.getType());
   if (auto *Choice = dyn_cast<MinMaxIntrinsic>(&Call); Choice && Bits) {
     Values[&Call] = Path.operation(
@@ -83,8 +85,12 @@ bool Explorer::callDefinition(CallBase &Call, Arguments Passed) {
   }
   if (Call.getFunctionType() != Callee.getFunctionType())
     return true;
+  uint64_t Guessed = 0;
+  for (auto [Index, T] : enumerate(Passed))
+    if (T->IsGuess || T->object()->isLocalObject())
+      Guessed |= 1ULL << Index % 64;
   if (!Callee.isDeclarationForLinker())
-    reach(Callee, std::move(Inputs));
+    reach(Callee, std::move(Inputs), Guessed);
   else if (!MayFold)
     keep(Callee);
   if (!MayFold) {
@@ -201,7 +207,7 @@ bool Explorer::call(CallBase &Call) {
   } else if (!Callee && (!Target->Varies || Target->is(Instruction::Select))) {
     Path.record({Event::OutsideCall});
   } else {
-    Values[&Call] = inputFor(Call, Callee);
+    Values[&Call] = outsideInput(Call, Call.mayWriteToMemory(), Callee);
     if (Call.mayWriteToMemory()) {
       keep(Target);
       callOutside(Call, Passed);

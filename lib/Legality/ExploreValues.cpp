@@ -23,6 +23,12 @@ Term *Explorer::inputFor(Value &V, GlobalValue *From) {
                     From);
 }
 
+Term *Explorer::outsideInput(Value &V, bool IsOpaque, GlobalValue *From) {
+  Term *T = inputFor(V, From);
+  T->IsGuess = !IsOpaque;
+  return T;
+}
+
 Term *Explorer::termOf(Value *V) {
   if (auto *Global = dyn_cast<GlobalValue>(V))
     return Global->hasExternalWeakLinkage() ? inputFor(*V)
@@ -144,7 +150,7 @@ Term *Explorer::load(LoadInst &Load) {
                      : nullptr;
   if (!Load.isUnordered()) {
     keep(Address);
-    return inputFor(Load);
+    return outsideInput(Load, Load.isVolatile());
   }
   if (Global && Global->isConstant() && Global->hasInitializer()) {
     if (!reallyVaries(Address))
@@ -168,7 +174,12 @@ Term *Explorer::load(LoadInst &Load) {
       if (Part->Kind == Term::Input && Wanted.contains(Part->Symbol) &&
           !Wanted.contains(From))
         From = Part->Symbol;
-    Access.Value = inputFor(Load, From);
+    // The optimiser sees all that writes to the module's own objects.
+    Access.Value = outsideInput(
+        Load,
+        !Address->IsGuess && !Object->isLocalObject() &&
+            !(Global && (Global->hasLocalLinkage() || Global->isConstant())),
+        From);
   }
   if (Access.Value->Kind != Term::Unknown &&
       Access.Value->Bits != bitsOf(Load.getType()))

@@ -8,7 +8,8 @@
 // Inputs are what the optimiser cannot see: parameters, the results of calls,
 // and memory that the path has not written. That rests on the module having
 // been inlined as stock would inline it, and on its constants having been
-// propagated. Whatever is not modelled is unknown, and proves nothing.
+// propagated. Whatever is not modelled is unknown, and proves nothing, or is
+// taken for an input. That is a guess, and what depends on one is not sure.
 
 #ifndef RBC_LIB_LEGALITY_EXPLORER_H
 #define RBC_LIB_LEGALITY_EXPLORER_H
@@ -45,15 +46,21 @@ private:
   struct Visit {
     llvm::Function *F;
     Arguments Passed;
+    bool IsSure = true;
+    /// A bit for each parameter whose value the optimiser may work out.
+    uint64_t Guessed = 0;
   };
   void keep(llvm::Constant &C);
   void keep(Term *T);
-  void reach(llvm::Function &F, Arguments Passed);
+  void reach(llvm::Function &F, Arguments Passed, uint64_t Guessed = 0);
   void observeStores(llvm::ArrayRef<Term *> Lent = {});
 
   // ExploreValues.cpp
   Term *termOf(llvm::Value *V);
   Term *inputFor(llvm::Value &V, llvm::GlobalValue *From = nullptr);
+  /// An input that is no guess, if \p IsOpaque.
+  Term *outsideInput(llvm::Value &V, bool IsOpaque,
+                     llvm::GlobalValue *From = nullptr);
   Term *approximate(llvm::User &Op);
   Term *compute(llvm::Operator &Op);
   bool reallyVaries(Term *Address);
@@ -79,6 +86,7 @@ private:
   Term *iterate(llvm::PHINode &Phi, Term *First);
   void forgetContents(llvm::StoreInst &Store);
   void forgetWritesBefore(llvm::BasicBlock &Join);
+  bool alwaysFollowsDominator(llvm::BasicBlock &BB);
   bool enter(llvm::BasicBlock &BB);
   void leave(llvm::BasicBlock &BB);
   void search();
@@ -92,16 +100,21 @@ private:
   llvm::DenseSet<const llvm::GlobalValue *> Wanted;
   /// All that refers to something wanted, however indirectly.
   llvm::SmallSetVector<llvm::Value *, 32> Leading;
-  llvm::DenseSet<const llvm::Constant *> KeptConstants;
-  llvm::DenseMap<llvm::Function *, llvm::SmallVector<Arguments, 1>> Searches;
+  /// With each, whether it was kept without a guess.
+  llvm::DenseMap<const llvm::Constant *, bool> KeptConstants;
+  llvm::DenseMap<llvm::Function *, llvm::SmallVector<Visit, 1>> Searches;
   std::deque<Visit> Queue;
 
   // For the function in hand.
   Visit Current;
   llvm::DenseMap<const llvm::Value *, Term *> Values;
-  /// The edges that some input takes.
-  llvm::DenseSet<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>>
+  /// Whether the path has come this far without a guess.
+  bool IsSure = true;
+  /// The edges that some input takes, and whether that is sure.
+  llvm::DenseMap<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>,
+                 bool>
       Taken;
+  llvm::DenseSet<const llvm::BasicBlock *> SurelyFinished;
   llvm::DenseMap<std::pair<const llvm::PHINode *, const llvm::BasicBlock *>,
                  Term *>
       Decided;

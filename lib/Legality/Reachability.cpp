@@ -3,6 +3,7 @@
 
 #include "Reachability.h"
 #include "Explorer.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -23,17 +24,24 @@ Explorer::Explorer(Module &M, ArrayRef<GlobalValue *> Symbols,
     }
 }
 
-void Explorer::reach(Function &F, Arguments Passed) {
+void Explorer::reach(Function &F, Arguments Passed, uint64_t Guessed) {
   Found.Used.insert(&F);
+  if (IsSure)
+    Found.SurelyUsed.insert(&F);
   if (!Leading.contains(&F))
     return;
   auto &Earlier = Searches[&F];
   Arguments Inputs(F.arg_size());
-  if (is_contained(Earlier, Inputs) || is_contained(Earlier, Passed) ||
-      (Earlier.size() >= MaxSearches && Passed != Inputs))
+  auto Covers = [&](const Visit &V) {
+    return (V.Passed == Inputs || V.Passed == Passed) &&
+           (!IsSure || (V.IsSure && !(V.Guessed & ~Guessed)));
+  };
+  if (any_of(Earlier, Covers) ||
+      (Earlier.size() >= MaxSearches &&
+       (Passed != Inputs || Earlier.size() >= 2 * MaxSearches)))
     return;
-  Earlier.push_back(Passed);
-  Queue.push_back({&F, std::move(Passed)});
+  Queue.push_back(
+      Earlier.emplace_back(Visit{&F, std::move(Passed), IsSure, Guessed}));
 }
 
 /// Outside code can see \p C, and so all that it points to.
@@ -41,13 +49,17 @@ void Explorer::keep(Constant &C) {
   SmallVector<Constant *> Work = {&C};
   while (!Work.empty()) {
     Constant *Next = Work.pop_back_val();
-    if (isa<ConstantData>(Next) || !KeptConstants.insert(Next).second)
+    if (isa<ConstantData>(Next))
+      continue;
+    auto [Kept, IsNew] = KeptConstants.try_emplace(Next, IsSure);
+    if (!IsNew && (!IsSure || std::exchange(Kept->second, true)))
       continue;
     auto *Global = dyn_cast<GlobalValue>(Next);
     auto *F = dyn_cast<Function>(Next);
     if (Global && Global->isDeclarationForLinker()) {
       Found.Used.insert(Global);
-      Wanted.erase(Global);
+      if (IsSure && Found.SurelyUsed.insert(Global).second)
+        Wanted.erase(Global);
     } else if (F) {
       reach(*F, Arguments(F->arg_size()));
     } else {
@@ -62,6 +74,7 @@ void Explorer::keep(Constant &C) {
 void Explorer::keep(Term *T) {
   if (!T)
     return;
+  SaveAndRestore Guard(IsSure, IsSure && !T->IsGuess);
   if (Term *Object = T->object(); Object->Symbol && Object->Kind != Term::Input)
     keep(*Object->Symbol);
   if (!T->Varies || T->Kind == Term::Unknown)
@@ -73,7 +86,8 @@ void Explorer::keep(Term *T) {
         Path.dependsOn(*T, *Part->Operands[0]))
       keep(Part->Operands[1]);
     else if (Part->Symbol && Part->Kind != Term::Unknown &&
-             !KeptConstants.contains(Part->Symbol) &&
+             !(IsSure ? KeptConstants.lookup(Part->Symbol)
+                      : KeptConstants.contains(Part->Symbol)) &&
              (Part->Kind == Term::Input ? Path.dependsOn(*T, *Part)
                                         : T->Bits > 1 && reallyVaries(T)))
       keep(*Part->Symbol);
@@ -84,6 +98,8 @@ void Explorer::observeStores(ArrayRef<Term *> Lent) {
     Term *Object = Store.Base->object();
     if (!Object->isLocalObject() ||
         any_of(Lent, [&](Term *T) { return T && T->object() == Object; })) {
+      // A later store may yet overwrite it.
+      SaveAndRestore Guard(IsSure, false);
       keep(Store.Value);
       keep(Store.Base);
     }

@@ -15,8 +15,10 @@ class Module;
 namespace rbc {
 
 struct Survivors {
-  /// Symbols that the stock object surely uses, and functions that surely run.
+  /// Symbols that the stock object uses, and functions that run.
   llvm::DenseSet<const llvm::GlobalValue *> Used;
+  /// Those of them that were reached without a guess.
+  llvm::DenseSet<const llvm::GlobalValue *> SurelyUsed;
   /// Functions that surely call outside code or touch volatile memory.
   llvm::DenseSet<const llvm::Function *> Effectful;
   bool UsesLibm = false;

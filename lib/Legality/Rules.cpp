@@ -209,46 +209,66 @@ static void checkLoops(Function &F, Requirements &Needs) {
     checkLoop(*L, Needs);
 }
 
-/// Whether \p Local is lent to a call, or read at an index that varies.
-static bool staysInMemory(const AllocaInst &Local) {
-  return any_of(Local.users(), [](const User *U) {
+/// Whether \p Local, or an element of it, has a user that \p Matches.
+static bool hasUser(const AllocaInst &Local,
+                    function_ref<bool(const User *, bool IsIndexed)> Matches) {
+  return any_of(Local.users(), [&](const User *U) {
     auto *Element = dyn_cast<GetElementPtrInst>(U);
-    auto IsCall = [](const User *V) {
-      return isa<CallBase>(V) && !isa<IntrinsicInst>(V);
-    };
-    return IsCall(U) ||
-           (Element && (any_of(Element->users(), IsCall) ||
-                        (!Element->hasAllConstantIndices() &&
-                         any_of(Element->users(), IsaPred<LoadInst>))));
+    return Matches(U, false) ||
+           (Element && any_of(Element->users(), [&](const User *V) {
+              return Matches(V, !Element->hasAllConstantIndices());
+            }));
   });
 }
 
-/// Stock deletes the locals that are only written, and merges copies.
-static void checkFrame(Function &F, Requirements &Needs) {
-  uint64_t Bytes = 0;
-  for (Instruction &I : F.getEntryBlock())
-    if (auto *Local = dyn_cast<AllocaInst>(&I))
-      if (auto Size = Local->getAllocationSize(F.getDataLayout());
-          Size && (!staysInMemory(*Local) ||
-                   (Size->getKnownMinValue() > 64 &&
-                    any_of(Local->users(), IsaPred<MemCpyInst>))))
-        Bytes += Size->getKnownMinValue();
-  if (Bytes > tuning::MaxUncheckedFrame)
+/// Stock deletes the locals that are only written, and merges copies. It may
+/// also work out an index.
+static void checkFrame(Function &F, Requirements &Needs,
+                       RequirementMap &Doubts) {
+  uint64_t Removable = 0, Indexed = 0;
+  for (Instruction &I : F.getEntryBlock()) {
+    auto *Local = dyn_cast<AllocaInst>(&I);
+    auto Size =
+        Local ? Local->getAllocationSize(F.getDataLayout()) : std::nullopt;
+    if (!Size)
+      continue;
+    uint64_t Bytes = Size->getKnownMinValue();
+    if (Bytes > 64 && any_of(Local->users(), IsaPred<MemCpyInst>))
+      Removable += Bytes;
+    else if (!hasUser(*Local, [](const User *U, bool) {
+               return isa<CallBase>(U) && !isa<IntrinsicInst>(U);
+             }))
+      (hasUser(*Local,
+               [](const User *U, bool IsIndexed) {
+                 return IsIndexed && isa<LoadInst>(U);
+               })
+           ? Indexed
+           : Removable) += Bytes;
+  }
+  if (Removable > tuning::MaxUncheckedFrame)
     Needs.require(Simplification::Combined);
+  if (Removable + Indexed > tuning::MaxUncheckedFrame)
+    Doubts[&F].require(Simplification::Host);
 }
 
 RequirementMap rbc::findSimplificationRequirements(Module &M) {
-  RequirementMap Result;
+  RequirementMap Result, References, Jumps, Frames;
   for (Function &F : M) {
     if (F.isDeclarationForLinker() || F.hasOptNone())
       continue;
     for (Instruction &I : instructions(F))
       checkInstruction(I, Result);
     checkLoops(F, Result[&F]);
-    checkFrame(F, Result[&F]);
     requireStockTailCalls(F, Result[&F]);
+    if (mayFoldIntoJump(F)) {
+      Jumps[&F].require(Simplification::Host);
+      simplifyWritersOfFlags(F, Jumps);
+    }
+    checkFrame(F, Result[&F], Frames);
   }
-  requireStockReferences(M, Result);
+  requireStockReferences(M, Result, References);
+  for (const RequirementMap *Doubts : {&References, &Jumps, &Frames})
+    takePrecautions(*Doubts, Result);
   return Result;
 }
 

@@ -31,7 +31,16 @@ void simplifyUsers(
 
 /// Covers the references that stock may remove, and the constructors that it
 /// may run at compile time.
-void requireStockReferences(llvm::Module &M, RequirementMap &Result);
+/// Those that survive only by a guess go to \p Doubts.
+void requireStockReferences(llvm::Module &M, RequirementMap &Result,
+                            RequirementMap &Doubts);
+/// A guard in \p Reader may read a static flag that turns out never to change.
+void simplifyWritersOfFlags(llvm::Function &Reader, RequirementMap &Result);
+
+// Precautions.cpp
+
+/// Adds \p Doubts to \p Result, if that adds little work.
+void takePrecautions(const RequirementMap &Doubts, RequirementMap &Result);
 
 // InlineAssembly.cpp
 
@@ -45,6 +54,9 @@ bool isDemandingAssembly(const llvm::CallBase &Call);
 
 /// Covers the calls that simplification may turn into tail calls.
 void requireStockTailCalls(llvm::Function &F, Requirements &Needs);
+/// Whether a cycle of calls through \p F would need no stack, if some of its
+/// branches folded.
+bool mayFoldIntoJump(llvm::Function &F);
 /// Calls \p Visit with the target of each call that is or may become a tail
 /// call. Null stands for outside code.
 void forEachTailCallee(llvm::Function &F,

@@ -56,7 +56,7 @@ Term *SymbolicPath::input(const ConstantRange &Range, GlobalValue *From) {
   T->Kind = Term::Input;
   T->Bits = Range.getBitWidth();
   T->Symbol = From;
-  T->Varies = true;
+  T->Varies = T->IsGuess = true;
   T->Value = Range.getLower().getZExtValue();
   if (Range.isFullSet())
     T->Value = 1;
@@ -72,6 +72,7 @@ Term *SymbolicPath::unknown(Term *A, Term *B, GlobalValue *From) {
   Term &T = Terms.emplace_back();
   T.Symbol = From;
   T.Varies = (A && A->Varies) || (B && B->Varies);
+  T.IsGuess = true;
   return &T;
 }
 
@@ -89,6 +90,7 @@ Term *SymbolicPath::combine(Term::KindT Kind, unsigned Opcode, unsigned Bits,
     if (Part->Kind == Term::Unknown)
       return C ? unknown() : unknown(A, B);
     T.Varies |= Part->Varies;
+    T.IsGuess |= Part->IsGuess;
     IsNumber &= Part->Kind == Term::Number;
   }
   // No optimiser sees through so much arithmetic.

@@ -39,8 +39,7 @@ static void simplifyWithCallees(Function &Root, RequirementMap &Result) {
   }
 }
 
-/// A guard may read a static flag that turns out never to change.
-static void simplifyWritersOfFlags(Function &Reader, RequirementMap &Result) {
+void rbc::simplifyWritersOfFlags(Function &Reader, RequirementMap &Result) {
   for (Instruction &I : instructions(Reader)) {
     auto *Load = dyn_cast<LoadInst>(&I);
     auto *Flag =
@@ -66,14 +65,23 @@ static SmallVector<GlobalValue *> findDoubtfulSymbols(Module &M, bool Hosted) {
 }
 
 static RequirementMap findUsers(ArrayRef<GlobalValue *> Doubtful,
-                                const Survivors &Proved) {
+                                const DenseSet<const GlobalValue *> &Used) {
   RequirementMap Users;
   for (GlobalValue *Symbol : Doubtful)
-    if (!Proved.Used.contains(Symbol))
+    if (!Used.contains(Symbol))
       simplifyUsers(*Symbol, Users, [&](const Function &F) {
-        return Proved.Used.contains(&F) && isNeverInlined(F);
+        return Used.contains(&F) && isNeverInlined(F);
       });
   return Users;
+}
+
+/// Requires all that may fold away the references in \p Users.
+static void simplifyWithFlags(const RequirementMap &Users,
+                              RequirementMap &Result) {
+  for (Function *F : make_first_range(Users)) {
+    Result[F].require(Simplification::Host);
+    simplifyWritersOfFlags(*F, Result);
+  }
 }
 
 bool rbc::exportsDependOnInlining(const Module &M) {
@@ -89,10 +97,11 @@ RequirementMap rbc::findLinkTimeRequirements(Module &M) {
       findDoubtfulSymbols(M, all_of(M, isHosted));
   // What was imported exists.
   erase_if(Doubtful, std::not_fn(&GlobalValue::isDeclaration));
-  return findUsers(Doubtful, findSurvivors(M, Doubtful, {}));
+  return findUsers(Doubtful, findSurvivors(M, Doubtful, {}).Used);
 }
 
-void rbc::requireStockReferences(Module &M, RequirementMap &Result) {
+void rbc::requireStockReferences(Module &M, RequirementMap &Result,
+                                 RequirementMap &Doubts) {
   bool Hosted = all_of(M, isHosted);
   SmallVector<GlobalValue *> Doubtful = findDoubtfulSymbols(M, Hosted);
   SmallVector<Function *> Constructors = findConstructors(M);
@@ -110,11 +119,8 @@ void rbc::requireStockReferences(Module &M, RequirementMap &Result) {
              F->getReturnType()->isFloatingPointTy();
     });
   }
-  RequirementMap Users = findUsers(Doubtful, Proved);
-  for (Function *F : make_first_range(Users)) {
-    Result[F].require(Simplification::Host);
-    simplifyWritersOfFlags(*F, Result);
-  }
+  simplifyWithFlags(findUsers(Doubtful, Proved.Used), Result);
+  simplifyWithFlags(findUsers(Doubtful, Proved.SurelyUsed), Doubts);
   for (Function &F : M)
     if (any_of(instructions(F), [&](const Instruction &I) {
           return (!HasLibm && mayLowerToLibm(I)) ||

@@ -165,6 +165,47 @@ void rbc::requireStockTailCalls(Function &F, Requirements &Needs) {
   }
 }
 
+/// Whether some way from \p Call to a return has no lasting effect.
+static bool mayReturnWithoutEffect(const CallInst &Call) {
+  SmallSetVector<const Instruction *, 8> Starts;
+  Starts.insert(Call.getNextNode());
+  for (unsigned Next = 0; Next < Starts.size() && Next < MaxDistance; ++Next) {
+    const BasicBlock *BB = Starts[Next]->getParent();
+    if (any_of(make_range(Starts[Next]->getIterator(), BB->end()),
+               [](const Instruction &I) {
+                 // A function of this module may be evaluated.
+                 auto *Other = dyn_cast<CallBase>(&I);
+                 const Function *Callee =
+                     Other ? Other->getCalledFunction() : nullptr;
+                 return hasLastingEffect(I) &&
+                        (!Callee || Callee->isDeclaration());
+               }))
+      continue;
+    if (isa<ReturnInst>(BB->getTerminator()))
+      return true;
+    for (const BasicBlock *To : successors(BB))
+      Starts.insert(&To->front());
+  }
+  return false;
+}
+
+bool rbc::mayFoldIntoJump(Function &F) {
+  if (hasMoreInstructionsThan(F, tuning::NeverInlinedSize))
+    return false;
+  bool HasLocals = any_of(F.getEntryBlock(), IsaPred<AllocaInst>);
+  return any_of(instructions(F), [&](Instruction &I) {
+    CallInst *Call = asOpenCall(I);
+    return Call &&
+           (Call->isIndirectCall()
+                ? Call->getFunctionType() == F.getFunctionType()
+                : Call->getCalledFunction() == &F) &&
+           (isInTailPosition(*Call)
+                ? HasLocals
+                : (F.getReturnType()->isVoidTy() || !Call->use_empty()) &&
+                      mayReturnWithoutEffect(*Call));
+  });
+}
+
 void rbc::exposeTailCalls(Function &F) {
   SmallVector<CallInst *> Calls;
   for (Instruction &I : instructions(F))

@@ -19,6 +19,8 @@ struct Requirements {
   Simplification MinSimplification = Simplification::None;
   /// The passes that may delete one of its loops, if any.
   const char *LoopPasses = nullptr;
+  /// Whether it gets the host's simplification only on a slight doubt.
+  bool IsPrecaution = false;
   /// Whether MinSimplification may bring one of its calls into tail position.
   bool MayGainTailCalls = false;
   Level MinLevel = NoOpt;

@@ -138,6 +138,9 @@ inline constexpr unsigned MaxSharedLocals = 100;
 /// Bytes that are copied, and filled, without a call. LLVM.
 inline constexpr unsigned MaxInlineCopyBytes = 128;
 inline constexpr unsigned MaxInlineFillBytes = 256;
+/// Instructions of one file that are simplified on each kind of doubt that is
+/// only slight. Corpus.
+inline constexpr unsigned MaxPrecautionSize = 500;
 /// Uses of a static variable, from which it is not taken for a flag. Guard.
 inline constexpr unsigned MaxFlagUses = 32;
 
