@@ -70,6 +70,8 @@ static void runModulePasses(ModuleState &S, StringRef Passes) {
 /// Gives the code what is known across functions: constant arguments and
 /// results, statics that never change, and inferred attributes.
 static void propagateFacts(ModuleState &S, Inliner &Calls) {
+  if (S.Passes.promotesArguments())
+    runModulePasses(S, "cgscc(argpromotion)");
   runModulePasses(S, "ipsccp,cgscc(function-attrs),deadargelim,"
                      "rpo-function-attrs,globalopt");
   std::vector<WeakVH> Remaining;

@@ -19,6 +19,7 @@ public:
       : PB(PB), HostLevel(HostLevel) {}
 
   bool optimisesForSize() const { return HostLevel.isOptimizingForSize(); }
+  bool promotesArguments() const { return HostLevel == llvm::OptimizationLevel::O3; }
   llvm::InlineParams hostInlineParams() const {
     return llvm::getInlineParams(HostLevel.getSpeedupLevel(),
                                  HostLevel.getSizeLevel());
