@@ -66,6 +66,11 @@ static void recordLevels(ModuleState &S, ArrayRef<Unit> Units) {
       F.removeFnAttr("warn-stack-size");
     if (!U.Code.MayHaveRun && !F.hasSection())
       F.setSectionPrefix("unlikely");
+    // The count of 0 has said all it can, and would have later passes work out
+    // the function's block frequencies.
+    if (S.record(F).Entry.NeverRan && tierOf(F) < Tier::Lean &&
+        !S.Passes.precedesLTO())
+      F.setMetadata(LLVMContext::MD_prof, nullptr);
     // Only this module knows that it is hot.
     if (S.record(F).Entry.Source == Evidence::Derived && S.weighsRegions() &&
         Entry.At >= GlobalOpt && U.Code.MayHaveRun)

@@ -7,6 +7,7 @@
 #include "rbc/CompileTimeManager/Solver.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -129,6 +130,17 @@ static void inlineEverywhere(ModuleState &S, Inliner &Calls) {
       Calls.simplify(*F, Simplification::SSA);
 }
 
+static void foldSanitizerChecks(ModuleState &S) {
+  if (none_of(S.M, [](const Function &F) {
+        return F.getIntrinsicID() == Intrinsic::objectsize;
+      }))
+    return;
+  for (Function &F : S.emittedFunctions())
+    if (!F.hasOptNone() &&
+        answerSanitizerQueries(F, S.FAM.getResult<TargetLibraryAnalysis>(F)))
+      S.Passes.run("simplifycfg", F, S.FAM);
+}
+
 void rbc::simplifyModule(ModuleState &S) {
   Inliner Calls(S, S.settlePrice(InliningStage, [&](double Seconds) {
     return inliningPriceWithin(S, Seconds);
@@ -139,6 +151,7 @@ void rbc::simplifyModule(ModuleState &S) {
   } else {
     inlineEverywhere(S, Calls);
     runModulePasses(S, "globaldce");
+    foldSanitizerChecks(S);
     // Legality relies on these facts, also where nothing is hot.
     propagateFacts(S, Calls);
   }

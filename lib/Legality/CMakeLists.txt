@@ -8,6 +8,7 @@ add_rbc_library(RBCLegality
   Precautions.cpp
   Reachability.cpp
   Rules.cpp
+  SanitizerQueries.cpp
   SymbolicPath.cpp
   Symbols.cpp
   TailCalls.cpp)

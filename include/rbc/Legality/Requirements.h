@@ -10,6 +10,7 @@
 namespace llvm {
 class CallInst;
 class Module;
+class TargetLibraryInfo;
 } // namespace llvm
 
 namespace rbc {
@@ -69,6 +70,11 @@ bool definesAssemblyLabel(const llvm::Function &F);
 
 /// Whether \p F still has __builtin_constant_p or __builtin_object_size.
 bool hasConstantQuery(const llvm::Function &F);
+
+/// Folds those of UBSan's questions about object sizes that need no further
+/// passes. Call this once \p F is inlined. Returns whether it folded any.
+bool answerSanitizerQueries(llvm::Function &F,
+                            const llvm::TargetLibraryInfo &Library);
 
 /// Whether the back end would reject \p F or warn about it as it stands.
 bool hasUnfoldedCall(const llvm::Function &F);

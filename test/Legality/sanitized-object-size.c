@@ -1,0 +1,29 @@
+// UBSan still finds an access past an object whose size the optimiser works out.
+// RUN: %like-stock --crashes %t %rbc-clang -- -fsanitize=object-size -fsanitize-trap=all %s
+// RUN: %like-stock --crashes %t %rbc-clang -- -fsanitize=object-size -fsanitize-trap=all -DSTORED %s
+
+// A question that no pass could answer costs no further passes.
+// RUN: %rbc-clang -O2 -fsanitize=object-size -mllvm -rbc-level=1 -DOPAQUE -c %s -o %t.o \
+// RUN:   -Xclang -fdebug-pass-manager 2>&1 | not grep 'Running pass: GVNPass'
+#include <stdlib.h>
+#ifdef OPAQUE
+extern long *cells;
+long first(void) { return cells[0] + cells[1]; }
+#else
+long *cells;
+volatile long sink;
+static long read_at(long *p, int i) { return p[i]; }
+
+int main(int argc, char **argv) {
+  if (argc == 1)
+    return 0;
+#ifdef STORED
+  cells = malloc(sizeof(long));
+  if (argc > 5)
+    sink = 1;
+  sink = cells[2];
+#else
+  sink = read_at(malloc(sizeof(long)), 2);
+#endif
+}
+#endif
