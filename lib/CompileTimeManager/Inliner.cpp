@@ -62,6 +62,11 @@ static bool mayUnroll(const Function &F) {
   });
 }
 
+static bool isNarrowInteger(const Argument &Parameter) {
+  return Parameter.getType()->isIntegerTy(8) ||
+         Parameter.getType()->isIntegerTy(16);
+}
+
 void Inliner::measure(const Function &F) {
   FunctionRecord &Record = S.record(F);
   Record.Instructions = Record.IndirectCalls = 0;
@@ -204,8 +209,12 @@ bool Inliner::decide(const Site &At, Simplification Wanted) {
       (Record.MayUnroll &&
        (IsWarm || (At.Kind != Site::Cold && affectsSymbols(Callee)))))
     simplify(Callee, Simplification::Host);
-  if (fits(At, Wanted))
+  if (fits(At, Wanted)) {
+    // C widens narrow values, and only in the callee can that be undone.
+    if (IsWarm && any_of(Callee.args(), isNarrowInteger))
+      simplify(Callee, Simplification::Combined);
     return true;
+  }
   if (Record.Simplified >= Simplification::Combined ||
       !(IsWarm || affectsSymbols(Callee)) ||
       !fits(At, Wanted, tuning::NearMissFactor))
