@@ -12,7 +12,7 @@ using namespace rbc;
 /// The offset and the type of each piece. The last may overlap the one before,
 /// unless the bytes are volatile.
 static SmallVector<std::pair<uint64_t, Type *>>
-cutUp(uint64_t Bytes, const MemIntrinsic &Call) {
+splitIntoAccesses(uint64_t Bytes, const MemIntrinsic &Call) {
   const Function &F = *Call.getFunction();
   StringRef Features = F.getFnAttribute("target-features").getValueAsString();
   bool HasVectors =
@@ -47,7 +47,7 @@ static void expandIfShort(MemIntrinsic &Call) {
                                                        Base, Offset)
                   : Base;
   };
-  auto Pieces = cutUp(Length->getZExtValue(), Call);
+  auto Pieces = splitIntoAccesses(Length->getZExtValue(), Call);
   SmallVector<Value *> Values;
   auto Store = [&](size_t Index) {
     uint64_t Offset = Pieces[Index].first;

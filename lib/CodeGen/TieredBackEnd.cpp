@@ -253,6 +253,9 @@ bool TieredGenerator::run(Module &M, CodeGenFileType FileType,
   // The first group drives them all, since the manager frees a module analysis
   // once it has passed the last group that uses it.
   (*find_if(Groups, identity()))->Drive = [&](Module &) {
+    // The module passes have run, so no block will go.
+    if (Controller)
+      Controller->start(M);
     for (Function &F : M) {
       if (F.isDeclarationForLinker())
         continue;
@@ -269,8 +272,6 @@ bool TieredGenerator::run(Module &M, CodeGenFileType FileType,
   TimeTraceScope Trace("CodeGenPasses");
   NamedRegionTimer Timer("codegen", "Machine code generation", "rbc",
                          "rbc time report", TimePassesIsEnabled);
-  if (Controller)
-    Controller->start(M);
   Manager.run(M);
   if (Controller)
     Controller->finish(M);

@@ -29,7 +29,7 @@ static double lossIn(const Instruction &I) {
 
 BackEndChoice::BackEndChoice(Function &F, const FunctionHeat &Heats,
                              const CostModel &Costs, LevelRange Range) {
-  double Weight = 0, FastLoss = 0;
+  double FastLoss = 0;
   CodeSize Size;
   for (BasicBlock &BB : F) {
     double Heat = Heats.expected(BB), Loss = 0,
@@ -47,7 +47,7 @@ BackEndChoice::BackEndChoice(Function &F, const FunctionHeat &Heats,
   }
   for (unsigned L : seq_inclusive<unsigned>(Range.Least, Range.Most))
     if (Tier T = levelInfo(Level(L)).BackEnd;
-        Options.empty() || Options.back().Through != T)
+        Options.empty() || Options.back().BackEndTier != T)
       Options.push_back(
           {T, Costs.backEnd(Level(L), Size),
            TierLoss[unsigned(T)] * Weight + (T < Tier::Lean ? FastLoss : 0)});
@@ -61,14 +61,18 @@ BackEndChoice::Option BackEndChoice::choose(double Price) const {
       Loss += B.Loss;
     }
   std::optional<Option> Best;
-  for (Option O : Options) {
-    if (O.Through >= Tier::Lean &&
-        Saving >= tuning::LeastFastShare * AllBlockSeconds)
-      O = {O.Through, std::max(O.Seconds - Saving, O.Seconds / 2),
-           O.Loss + Loss, /*HasFastBlocks=*/true};
+  auto Consider = [&](const Option &O) {
     if (!Best ||
         O.Loss + Price * O.Seconds < Best->Loss + Price * Best->Seconds)
       Best = O;
+  };
+  for (const Option &O : Options) {
+    Consider(O);
+    if (O.BackEndTier >= Tier::Lean &&
+        Saving >= tuning::LeastFastShare * AllBlockSeconds)
+      Consider({O.BackEndTier, std::max(O.Seconds - Saving, O.Seconds / 2),
+                O.Loss + Loss + tuning::MixedSelectorLoss * Weight,
+                /*HasFastBlocks=*/true});
   }
   return *Best;
 }
@@ -77,9 +81,9 @@ void BackEndChoice::record(double Price) const {
   Option Chosen = choose(Price);
   Function &F = *Blocks.front().Code->getParent();
   if (Options.size() > 1)
-    recordTier(F, Chosen.Through);
+    recordTier(F, Chosen.BackEndTier);
   // A frame may be larger than the host's, and -Werror must not fail for it.
-  if (Chosen.Through < Tier::Host || Chosen.HasFastBlocks)
+  if (Chosen.BackEndTier < Tier::Host || Chosen.HasFastBlocks)
     F.removeFnAttr("warn-stack-size");
   clearFastBlocks(F);
   for (const Block &B : Blocks)

@@ -25,7 +25,7 @@ public:
 
 private:
   struct Option {
-    Tier Through;
+    Tier BackEndTier;
     double Seconds, Loss;
     bool HasFastBlocks = false;
   };
@@ -39,7 +39,7 @@ private:
 
   llvm::SmallVector<Option, 3> Options;
   std::vector<Block> Blocks;
-  double AllBlockSeconds = 0;
+  double AllBlockSeconds = 0, Weight = 0;
 };
 
 /// The lowest price at which all of \p Choices together take \p Seconds.

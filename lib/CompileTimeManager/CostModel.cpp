@@ -47,7 +47,8 @@ CostModel::CostModel(const Module &M, bool IsPresimplified)
 
 double CostModel::autoPrice(bool HasCounts) const {
   CodeSize Typical = {1000, 20000, 100000, 0, 12000, 0, 1500};
-  return (HasCounts ? tuning::CountedExchange : tuning::EstimatedExchange) *
+  return (HasCounts ? tuning::MinGainWithProfile
+                    : tuning::MinGainWithoutProfile) *
          Typical.Instructions /
          (tuning::HostOverLoopLevel * Reshaping[LoopOpt - GlobalOpt](Typical));
 }

@@ -106,25 +106,24 @@ static Uses countUses(const Function &F, const GlobalValue *Counters) {
   return Count;
 }
 
-/// Whether meeting \p Needs changes \p Twin in a way that counters might
+/// Whether meeting \p Needs changes \p Clone in a way that counters might
 /// prevent.
-static bool reliesOnPasses(CopyWithoutCounters &Copy, Function &Twin,
+static bool reliesOnPasses(CopyWithoutCounters &Copy, Function &Clone,
                            const Requirements &Needs) {
-  if ((Needs.MinSimplification == Simplification::Host &&
-       !Needs.IsPrecaution) ||
-      hasConstantQuery(Twin))
+  if ((Needs.MinSimplification == Simplification::Host && !Needs.IsOptional) ||
+      hasConstantQuery(Clone))
     return true;
   if (Needs.LoopPasses) {
-    size_t Before = countLoops(Twin);
-    Copy.run(Needs.LoopPasses, Twin);
-    if (countLoops(Twin) < Before)
+    size_t Before = countLoops(Clone);
+    Copy.run(Needs.LoopPasses, Clone);
+    if (countLoops(Clone) < Before)
       return true;
   }
-  if (!Needs.IsPrecaution && !Needs.MayGainTailCalls)
+  if (!Needs.IsOptional && !Needs.MayGainTailCalls)
     return false;
-  Uses Before = countUses(Twin, nullptr);
-  Copy.simplify(Needs.MinSimplification, Twin);
-  Uses After = countUses(Twin, nullptr);
+  Uses Before = countUses(Clone, nullptr);
+  Copy.simplify(Needs.MinSimplification, Clone);
+  Uses After = countUses(Clone, nullptr);
   return After.TailCalls != Before.TailCalls || After.Symbols < Before.Symbols;
 }
 
@@ -136,10 +135,11 @@ static SmallVector<Function *> findHarmed(Module &M, GlobalVariable &Counters) {
   // With each, whether it may get the host's inlining.
   SetVector<PointerIntPair<Function *, 1, bool>> Work;
   for (Function &F : definitions(M)) {
-    Function *Twin = Copy.M->getFunction(F.getName());
-    Requirements Needs = Found.lookup(Twin);
-    if (!Twin || countUses(*Twin, CopiedCounters) != countUses(F, &Counters) ||
-        reliesOnPasses(Copy, *Twin, Needs))
+    Function *Clone = Copy.M->getFunction(F.getName());
+    Requirements Needs = Found.lookup(Clone);
+    if (!Clone ||
+        countUses(*Clone, CopiedCounters) != countUses(F, &Counters) ||
+        reliesOnPasses(Copy, *Clone, Needs))
       Work.insert({&F, Needs.MinSimplification == Simplification::Host});
   }
 
@@ -152,9 +152,10 @@ static SmallVector<Function *> findHarmed(Module &M, GlobalVariable &Counters) {
       Function *Callee = Call ? Call->getCalledFunction() : nullptr;
       if (!Callee || Callee->isDeclaration())
         continue;
-      Function *Twin = Copy.M->getFunction(Callee->getName());
-      if (!Twin || Twin->onlyReadsMemory() || Twin->onlyAccessesArgMemory() ||
-          (Inlines && !isNeverInlined(*Twin)))
+      Function *Clone = Copy.M->getFunction(Callee->getName());
+      if (!Clone || Clone->onlyReadsMemory() ||
+          Clone->onlyAccessesArgMemory() ||
+          (Inlines && !isNeverInlined(*Clone)))
         Work.insert({Callee, Inlines});
     }
   }

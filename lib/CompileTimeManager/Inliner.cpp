@@ -130,14 +130,14 @@ bool Inliner::fits(const Site &At, Simplification Wanted, double Slack) {
 }
 
 /// Changes with what the inline cost of \p Call depends on.
-static std::pair<const Value *, size_t> refusalKey(const CallBase &Call) {
+static size_t hashOperands(const CallBase &Call) {
   hash_code Hash = hash_value(Call.getCalledFunction()->hasOneUse());
   for (const Value *Operand : Call.operand_values()) {
     const Value *Base = Operand->stripInBoundsConstantOffsets();
     Hash = hash_combine(Hash, isa<Constant>(Base) ? Base : nullptr,
                         isa<AllocaInst>(Base));
   }
-  return {&Call, Hash};
+  return Hash;
 }
 
 std::vector<Inliner::Site> Inliner::findSites(Function &F,
@@ -147,10 +147,11 @@ std::vector<Inliner::Site> Inliner::findSites(Function &F,
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);
     Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    if (Callee && !Callee->isDeclaration() && !S.record(*Callee).IsOpen &&
+    if (Callee && !Callee->isDeclaration() &&
+        !S.record(*Callee).IsBeingSimplified &&
         (Call->hasFnAttr(Attribute::AlwaysInline) ||
          !(Call->isNoInline() || F.hasOptNone() || Callee->isInterposable())) &&
-        (Refused.empty() || !Refused.contains(refusalKey(*Call))))
+        (!Refused.count(Call) || Refused.lookup(Call) != hashOperands(*Call)))
       Sites.push_back({Call});
   }
 
@@ -202,8 +203,8 @@ bool Inliner::decide(const Site &At, Simplification Wanted) {
         any_of(cast<CallBase>(At.Call)->args(), IsaPred<ConstantInt>);
     return fits(At, Wanted, MayFold ? tuning::NearMissFactor : 1);
   }
-  // The hottest code takes stock's own steps. And a short loop may unroll, and
-  // set free the objects that it indexes.
+  // Hot callees get the host's simplification. So does a short loop, which may
+  // unroll and let SROA promote the locals that it indexes.
   if ((At.Kind == Site::Hot && At.Heat >= 1 && IsWarm &&
        Record.Instructions <= tuning::NeverInlinedSize) ||
       (Record.MayUnroll &&
@@ -273,8 +274,10 @@ bool Inliner::inlineCalls(Function &F, Simplification Wanted,
     if (Steering::inlines(*cast<CallBase>(At.Call), S.FAM, Proposed,
                           At.Count < 0 ? std::nullopt : std::optional(At.Heat)))
       Changed |= inlineCall(At);
-    if (At.Call && Wanted < Simplification::Host)
-      Refused.insert(refusalKey(*cast<CallBase>(At.Call)));
+    // A warm call gets another chance in each round.
+    if (At.Call && Wanted < Simplification::Host &&
+        At.Heat < tuning::WarmCallHeat)
+      Refused[At.Call] = hashOperands(*cast<CallBase>(At.Call));
   }
   if (Changed) {
     PreservedAnalyses Kept;
@@ -298,10 +301,11 @@ void Inliner::runPasses(Function &F, Simplification Wanted) {
 
 void Inliner::simplify(Function &F, Simplification Wanted) {
   FunctionRecord &Record = S.record(F);
-  if (Record.Simplified >= Wanted || Record.IsOpen || Depth >= MaxDepth)
+  if (Record.Simplified >= Wanted || Record.IsBeingSimplified ||
+      Depth >= MaxDepth)
     return;
   SaveAndRestore Deeper(Depth, Depth + 1);
-  SaveAndRestore Open(Record.IsOpen, true);
+  SaveAndRestore Open(Record.IsBeingSimplified, true);
   if (Record.Simplified == Simplification::None) {
     pinAssemblyLabels(F);
     S.Passes.promoteLocals(F, S.FAM);

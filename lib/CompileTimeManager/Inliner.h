@@ -32,7 +32,7 @@ private:
   };
 
   /// The calls that were refused, each with a hash of its operands then.
-  using Refusals = llvm::DenseSet<std::pair<const llvm::Value *, size_t>>;
+  using Refusals = llvm::ValueMap<const llvm::Value *, size_t, KeepKeys>;
 
   std::vector<Site> findSites(llvm::Function &F, Simplification Wanted,
                               const Refusals &Refused);

@@ -53,12 +53,12 @@ public:
     if (!Account.isLimited())
       return {levelAtPrice(Unit, AutoPrice), "more would not pay"};
     // Predictions err, so what is left is shared out again as it shrinks.
-    if (Index == 0 || (NextReview > 0 && surplus() < NextReview)) {
+    if (Index == 0 || (NextUpdate > 0 && surplus() < NextUpdate)) {
       copy(allocateWithin(ArrayRef(Tables).drop_front(Index),
                           Account.remaining())
                .Levels,
            Levels.begin() + Index);
-      NextReview = (Index ? 0.7 : 0.9) * surplus() - 0.01 * FirstSurplus;
+      NextUpdate = (Index ? 0.7 : 0.9) * surplus() - 0.01 * FirstSurplus;
     }
     Reserved -= leastCost(Unit);
     return {Levels[Index], Unit.Weight == 0 && Levels[Index] <= LocalOpt
@@ -77,7 +77,7 @@ protected:
 
 private:
   std::vector<Level> Levels;
-  double NextReview = 0;
+  double NextUpdate = 0;
 };
 
 /// Under `budget=auto` it aims at what the predictive policy would spend.

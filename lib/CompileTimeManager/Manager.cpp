@@ -34,8 +34,8 @@ static void analyse(ModuleState &S, const Directions &Given) {
   S.Heat = ModuleHeat::measure(S.M, [&](Function &F, const EntryHeat &Entry) {
     S.record(F).Entry = Entry;
   });
-  if (!S.Heat.Complaint.empty())
-    printNote(S.M.getSourceFileName() + ": " + S.Heat.Complaint);
+  if (!S.Heat.Warning.empty())
+    printNote(S.M.getSourceFileName() + ": " + S.Heat.Warning);
   S.AutoPrice = S.Costs.autoPrice(S.Heat.AverageCount > 0);
   S.Policy = createPolicy(S.Opts, Given, S.Account, S.AutoPrice);
 }
@@ -66,8 +66,7 @@ static void recordLevels(ModuleState &S, ArrayRef<Unit> Units) {
       F.removeFnAttr("warn-stack-size");
     if (!U.Code.MayHaveRun && !F.hasSection())
       F.setSectionPrefix("unlikely");
-    // The count of 0 has said all it can, and would have later passes work out
-    // the function's block frequencies.
+    // Without an entry count, later passes skip the block frequencies.
     if (S.record(F).Entry.NeverRan && tierOf(F) < Tier::Lean &&
         !S.Passes.precedesLTO())
       F.setMetadata(LLVMContext::MD_prof, nullptr);

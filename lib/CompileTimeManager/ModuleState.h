@@ -12,12 +12,17 @@
 
 namespace rbc {
 
+/// For a ValueMap whose entry goes with its key, and never moves to another.
+struct KeepKeys : llvm::ValueMapConfig<const llvm::Value *> {
+  enum { FollowRAUW = false };
+};
+
 /// All that the manager knows of one function. It goes when the function does.
 struct FunctionRecord {
   EntryHeat Entry;
   Simplification Simplified = Simplification::None;
   /// Whether the inliner is working on it.
-  bool IsOpen = false;
+  bool IsBeingSimplified = false;
   /// As the inliner last saw it.
   unsigned Instructions = 0, IndirectCalls = 0;
   bool MayUnroll = false;

@@ -118,10 +118,10 @@ void Pipelines::vectorise(Function &F, ModuleAnalysisManager &MAM,
   hideProfileSummary(*F.getParent(), MAM);
 }
 
-void Pipelines::runLightLoopPasses(Subject Known, Function &F,
+void Pipelines::runLightLoopPasses(FunctionTraits Traits, Function &F,
                                    ModuleAnalysisManager &MAM) {
   FunctionAnalysisManager &FAM = analysesOf(F, MAM);
-  if (Known.Depth < Simplification::Host) {
+  if (Traits.Depth < Simplification::Host) {
     run(LightLoopPasses, F, FAM);
     runScalarExtensions(F, FAM);
   }
@@ -129,21 +129,21 @@ void Pipelines::runLightLoopPasses(Subject Known, Function &F,
   SmallVector<StringRef> Costly = {
       "ControlHeightReductionPass", "Float2IntPass",  "InferAlignmentPass",
       "LoopLoadEliminationPass",    "LoopUnrollPass", "SROAPass"};
-  if (!Known.HasFloatingPointKernel)
+  if (!Traits.HasFloatingPointKernel)
     Costly.append({"SLPVectorizerPass", "VectorCombinePass"});
   vectorise(F, MAM, Costly);
   run("tailcallelim", F, FAM);
 }
 
-void Pipelines::runLevel(Level L, Subject Known, Function &F,
+void Pipelines::runLevel(Level L, FunctionTraits Traits, Function &F,
                          ModuleAnalysisManager &MAM) {
   FunctionAnalysisManager &FAM = analysesOf(F, MAM);
   if (L >= LoopOpt) {
     bool Changed = !run(LoopNestPasses, F, FAM).areAllPreserved();
     // A ThinLTO link will run the host's passes.
     if (!VectorPasses)
-      return runLevel(JumpOpt, Known, F, MAM);
-    if (Changed || Known.Depth < Simplification::Host)
+      return runLevel(JumpOpt, Traits, F, MAM);
+    if (Changed || Traits.Depth < Simplification::Host)
       simplify(Simplification::Host, F, FAM);
     vectorise(F, MAM, {});
     run(HostClosingPasses, F, FAM);
@@ -152,8 +152,8 @@ void Pipelines::runLevel(Level L, Subject Known, Function &F,
       return;
   }
   std::optional<std::string> Order = Steering::order(F, FAM, L);
-  if (L == JumpOpt && Known.IsVectorisable && VectorPasses && !Order)
-    return runLightLoopPasses(Known, F, MAM);
+  if (L == JumpOpt && Traits.IsVectorisable && VectorPasses && !Order)
+    return runLightLoopPasses(Traits, F, MAM);
   // InstCombine sinks a loop's loads into its header, where an in-order machine
   // waits for them. After rotation they overlap the end of the body.
   if (L == GlobalOpt && !Order && F.hasFnAttribute(MachineAttribute))

@@ -151,9 +151,9 @@ void rbc::simplifyModule(ModuleState &S) {
   } else {
     inlineEverywhere(S, Calls);
     runModulePasses(S, "globaldce");
-    foldSanitizerChecks(S);
     // Legality relies on these facts, also where nothing is hot.
     propagateFacts(S, Calls);
+    foldSanitizerChecks(S);
   }
   removeHarmfulCounters(S);
   meetRequirements(S, Calls);

@@ -1,4 +1,4 @@
-// Carries the vertical loop through the back end. Under a budget in seconds:
+// Chooses tiers again during code generation, to meet a budget in seconds:
 //
 //   generate the functions that have only one tier, and learn the pace
 //   for each other function, hottest first:
@@ -22,7 +22,7 @@ class Controller final : public BackEndController {
 public:
   Controller(ModuleState &S, ArrayRef<Unit> Units);
 
-  bool steers() const override { return Deadline.has_value(); }
+  bool steers() const override;
   void start(Module &M) override;
   void willGenerate(Function &F) override;
   void didGenerate(Function &F, double Seconds) override;
@@ -38,14 +38,14 @@ private:
     /// In the model's seconds.
     double Predicted = 0;
   };
-  void review();
+  void updatePrice();
 
   CostModel Costs;
   ProfileKind Kind;
   std::optional<double> Deadline;
   bool IsReplay;
   std::vector<std::shared_ptr<PlanRecorder>> Recorders;
-  ValueMap<const Value *, Job> Jobs;
+  ValueMap<const Value *, Job, KeepKeys> Jobs;
   /// By entry in the plan.
   std::vector<GeneratedRegion> Results;
 
@@ -57,7 +57,7 @@ private:
   double Measured, Modelled = tuning::PriorSeconds;
   /// The share of the back end's time that writing the object adds.
   double ClosingShare = 0;
-  double NextReview = 0;
+  double NextUpdate = 0;
 };
 
 } // namespace
@@ -79,6 +79,13 @@ Controller::Controller(ModuleState &S, ArrayRef<Unit> Units)
         return R.Price.has_value();
       }))
     Deadline.reset();
+}
+
+bool Controller::steers() const {
+  return Deadline && any_of(Jobs, [](const auto &Entry) {
+           return Entry.second.Range &&
+                  !cast<Function>(Entry.first)->hasSection();
+         });
 }
 
 void Controller::start(Module &M) {
@@ -109,12 +116,16 @@ void Controller::start(Module &M) {
   }
 }
 
-void Controller::review() {
+void Controller::updatePrice() {
   double Left =
       (*Deadline - cpuSeconds() - ClosingShare * Measured) / (1 + ClosingShare);
   double Affordable = Left * Modelled / Measured;
-  Price = priceWithin(ArrayRef(Choices).drop_front(NextChoice), Affordable);
-  NextReview = Modelled + tuning::ReviewShare * Affordable;
+  ArrayRef Rest = ArrayRef(Choices).drop_front(NextChoice);
+  Price = priceWithin(Rest, Affordable);
+  double Remaining = sum_of(map_range(
+      Rest, [&](const BackEndChoice &C) { return C.seconds(Price); }));
+  NextUpdate =
+      Modelled + tuning::PriceUpdateShare * std::max(Affordable, Remaining);
 }
 
 void Controller::willGenerate(Function &F) {
@@ -122,8 +133,8 @@ void Controller::willGenerate(Function &F) {
   if (!Deadline || Found == Jobs.end() || !Found->second.Range)
     return;
   Job &J = Found->second;
-  if (!IsReplay && Modelled >= NextReview)
-    review();
+  if (!IsReplay && Modelled >= NextUpdate)
+    updatePrice();
   std::optional<double> &Chosen = Results[J.Region].Price;
   Chosen = Chosen.value_or(Price);
   const BackEndChoice &Choice = Choices[NextChoice++];

@@ -27,16 +27,16 @@ static bool shouldRun(StringRef, Any IR) {
 
 /// Values from other modules may now fold, and remove references that the
 /// compile took to be sure.
-static bool releaseDoubtfulCode(Module &M, ModuleAnalysisManager &) {
-  RequirementMap Doubtful = findLinkTimeRequirements(M);
-  for (Function *F : make_first_range(Doubtful))
+static bool releaseUnprovenCode(Module &M, ModuleAnalysisManager &) {
+  RequirementMap Unproven = findLinkTimeRequirements(M);
+  for (Function *F : make_first_range(Unproven))
     forgetLevel(*F);
   return false;
 }
 
 void rbc::holdLevelsAtLinkTime(PassBuilder &PB) {
   auto Hold = [&PB](ModulePassManager &MPM) {
-    MPM.addPass(StepPass<Module>(releaseDoubtfulCode));
+    MPM.addPass(StepPass<Module>(releaseUnprovenCode));
     PB.getPassInstrumentationCallbacks()->registerShouldRunOptionalPassCallback(
         shouldRun);
   };

@@ -29,8 +29,8 @@ void PlannedProfile::record(const Module &M, CountKind Kind) {
     Steer.recordCounts(M, Kind);
 }
 
-void PlannedProfile::give(const ModuleCounts &Counts, Module &M,
-                          ModuleAnalysisManager &MAM) {
+void PlannedProfile::attachCounts(const ModuleCounts &Counts, Module &M,
+                                  ModuleAnalysisManager &MAM) {
   applyCounts(Counts, M);
   MAM.invalidate(M, PreservedAnalyses::none());
   // This one outlives every invalidation.
@@ -47,11 +47,11 @@ bool PlannedProfile::atStart(Module &M, ModuleAnalysisManager &MAM) {
   }
   if (const ModuleCounts *Counts = Steer.plannedCounts(M)) {
     if (Counts->Kind == CountKind::IR)
-      Waiting = Counts;
+      DeferredCounts = Counts;
     else
-      give(*Counts, M, MAM);
+      attachCounts(*Counts, M, MAM);
   }
-  return Waiting;
+  return DeferredCounts;
 }
 
 /// PassBuilder offers these only together with a profile's file, so they are
@@ -98,6 +98,6 @@ void PlannedProfile::afterEarlyPasses(Module &M, ModuleAnalysisManager &MAM,
   passesBeforeProfile(PB, HostLevel, Phase).run(M, MAM);
   for (Function &F : M)
     SplitIndirectBrCriticalEdges(F, /*IgnoreBlocksWithoutPHI=*/false);
-  give(*std::exchange(Waiting, nullptr), M, MAM);
+  attachCounts(*std::exchange(DeferredCounts, nullptr), M, MAM);
   PGOIndirectCallPromotion().run(M, MAM);
 }

@@ -16,7 +16,7 @@ public:
   /// whether there are counts that must wait for afterEarlyPasses().
   bool atStart(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
 
-  bool isWaiting() const { return Waiting; }
+  bool isWaiting() const { return DeferredCounts; }
   /// For the host's early simplification. Runs what the host would between
   /// there and its inliner, if it had an IR profile.
   void afterEarlyPasses(llvm::Module &M, llvm::ModuleAnalysisManager &MAM,
@@ -24,13 +24,13 @@ public:
                         llvm::ThinOrFullLTOPhase Phase);
 
 private:
-  void give(const ModuleCounts &Counts, llvm::Module &M,
-            llvm::ModuleAnalysisManager &MAM);
+  void attachCounts(const ModuleCounts &Counts, llvm::Module &M,
+                    llvm::ModuleAnalysisManager &MAM);
   void record(const llvm::Module &M, CountKind Kind);
 
   llvm::PassBuilder &PB;
   Steering &Steer;
-  const ModuleCounts *Waiting = nullptr;
+  const ModuleCounts *DeferredCounts = nullptr;
   bool HasRecorded = false;
 };
 

@@ -5,7 +5,7 @@ add_rbc_library(RBCLegality
   ExploreValues.cpp
   InlineAssembly.cpp
   KnownSymbols.cpp
-  Precautions.cpp
+  OptionalRequirements.cpp
   Reachability.cpp
   Rules.cpp
   SanitizerQueries.cpp

@@ -34,8 +34,8 @@ bool Explorer::execute(Instruction &I) {
     Term *Address = termOf(Store->getPointerOperand()),
          *Stored = termOf(Store->getValueOperand());
     if (Store->isVolatile()) {
-      keep(Address);
-      keep(Stored);
+      markLive(Address);
+      markLive(Stored);
     }
     Path.record(SymbolicPath::access(
         Event::Store, Address,
@@ -45,7 +45,7 @@ bool Explorer::execute(Instruction &I) {
   } else if (auto *Return = dyn_cast<ReturnInst>(&I)) {
     Term *Result =
         Return->getNumOperands() ? termOf(Return->getOperand(0)) : nullptr;
-    keep(Result);
+    markLive(Result);
     observeStores(Result);
   } else if (isa<AllocaInst>(I)) {
     (Values[&I] = Path.address(nullptr))->IsCaptured =
@@ -55,7 +55,7 @@ bool Explorer::execute(Instruction &I) {
     // An atomic operation, or an exception.
     for (Value *Operand : I.operand_values())
       if (!I.isEHPad())
-        keep(termOf(Operand));
+        markLive(termOf(Operand));
     Path.record({Event::OutsideCall});
     Values[&I] = inputFor(I);
   } else if (!I.isTerminator() && !isa<PHINode>(I)) {
@@ -198,7 +198,7 @@ Term *Explorer::tripsOf(BasicBlock &Header) {
                   m_Add(m_Specific(&Phi), m_One())))
           Most = (*Bound - *Start).getLimitedValue(UINT32_MAX);
   Term *Trips = Path.input({APInt(64, 0), APInt(64, Most + 1)});
-  Trips->IsGuess = false;
+  Trips->IsApproximate = false;
   return Values[&Header] = Trips;
 }
 
@@ -318,18 +318,18 @@ bool Explorer::alwaysFollowsDominator(BasicBlock &BB) {
 bool Explorer::enter(BasicBlock &BB) {
   if (BB.isEntryBlock())
     return true;
-  bool IsTaken = IsSure = false;
+  bool IsTaken = IsProven = false;
   for (BasicBlock *From : predecessors(&BB))
     if (auto Edge = Taken.find({From, &BB}); Edge != Taken.end()) {
       IsTaken = true;
-      IsSure |= Edge->second;
+      IsProven |= Edge->second;
     }
   if (BasicBlock *From = BB.getUniquePredecessor())
     return IsTaken && Path.assume(conditionOf(*From->getTerminator(), &BB));
-  bool MayBeSure = !IsSure && SurelyFinished.contains(
-                                  Dominators[&BB]->getIDom()->getBlock());
-  if ((!IsTaken || MayBeSure) && alwaysFollowsDominator(BB))
-    IsSure |= MayBeSure;
+  bool MayBeProven = !IsProven && ProvenCompleted.contains(
+                                      Dominators[&BB]->getIDom()->getBlock());
+  if ((!IsTaken || MayBeProven) && alwaysFollowsDominator(BB))
+    IsProven |= MayBeProven;
   else if (!IsTaken)
     return false;
   forgetWritesBefore(BB);
@@ -343,12 +343,12 @@ bool Explorer::enter(BasicBlock &BB) {
 
 void Explorer::leave(BasicBlock &BB) {
   Instruction &Terminator = *BB.getTerminator();
-  if (IsSure)
-    SurelyFinished.insert(&BB);
-  bool LeavesSurely = IsSure;
+  if (IsProven)
+    ProvenCompleted.insert(&BB);
+  bool IsEdgeProven = IsProven;
   if (isa<BranchInst, SwitchInst>(Terminator) && succ_size(&BB) > 1) {
-    keep(termOf(Terminator.getOperand(0)));
-    LeavesSurely &= !termOf(Terminator.getOperand(0))->IsGuess;
+    markLive(termOf(Terminator.getOperand(0)));
+    IsEdgeProven &= !termOf(Terminator.getOperand(0))->IsApproximate;
   }
   if (succ_size(&BB) != 1 || !BB.getSingleSuccessor()->getSinglePredecessor())
     observeStores();
@@ -356,7 +356,7 @@ void Explorer::leave(BasicBlock &BB) {
     SymbolicPath::Mark Before = Path.mark();
     if (!Taken.contains({&BB, To}) &&
         Path.assume(conditionOf(Terminator, To))) {
-      Taken[{&BB, To}] = LeavesSurely;
+      Taken[{&BB, To}] = IsEdgeProven;
       // The second half of `a && b` is decided while the first is known.
       for (PHINode &Phi : To->phis())
         if (Phi.getType()->isIntegerTy(1)) {
@@ -376,16 +376,16 @@ void Explorer::search() {
   Values.clear();
   Taken.clear();
   Decided.clear();
-  SurelyFinished.clear();
-  IsSure = Current.IsSure;
+  ProvenCompleted.clear();
+  IsProven = Current.IsProven;
   Dominators.recalculate(F);
   Joins.reset();
   for (auto [Parameter, Passed] : zip(F.args(), Current.Passed))
     Values[&Parameter] =
-        Passed
-            ? Passed
-            : outsideInput(Parameter,
-                           !(Current.Guessed >> Parameter.getArgNo() % 64 & 1));
+        Passed ? Passed
+               : outsideInput(Parameter, !(Current.ApproximateArguments >>
+                                               Parameter.getArgNo() % 64 &
+                                           1));
 
   // In this order a block comes after its predecessors, but for back edges.
   std::vector<SmallVector<BasicBlock *, 2>> Children(F.getMaxBlockNumber());
@@ -395,7 +395,7 @@ void Explorer::search() {
   SymbolicPath::Mark Start = Path.mark();
   std::vector<std::pair<BasicBlock *, SymbolicPath::Mark>> Stack = {
       {&F.getEntryBlock(), Start}};
-  while (!Stack.empty() && !Wanted.empty()) {
+  while (!Stack.empty() && !Unproven.empty()) {
     auto [BB, Before] = Stack.back();
     Stack.pop_back();
     Path.backtrack(Before);

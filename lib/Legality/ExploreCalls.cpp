@@ -12,7 +12,7 @@ using namespace rbc;
 
 bool Explorer::callIntrinsic(IntrinsicInst &Call, ArrayRef<Term *> Passed) {
   if (isa<AssumeInst>(Call)) {
-    IsSure &= !Passed[0]->IsGuess;
+    IsProven &= !Passed[0]->IsApproximate;
     return Passed[0]->Kind == Term::Unknown || Path.assume(Passed[0]);
   }
   std::optional<unsigned> Bits = bitsOf(Call.getType());
@@ -49,7 +49,7 @@ void Explorer::callOutside(CallBase &Call, ArrayRef<Term *> Passed,
   for (Term *T : Passed)
     if (Observes || T->Varies ||
         isa_and_nonnull<GlobalVariable>(T->object()->Symbol))
-      keep(T);
+      markLive(T);
   observeStores(Observes || Call.mayWriteToMemory() ? Passed
                                                     : ArrayRef<Term *>());
   if (!Call.mayWriteToMemory())
@@ -85,14 +85,14 @@ bool Explorer::callDefinition(CallBase &Call, Arguments Passed) {
   }
   if (Call.getFunctionType() != Callee.getFunctionType())
     return true;
-  uint64_t Guessed = 0;
+  uint64_t ApproximateArguments = 0;
   for (auto [Index, T] : enumerate(Passed))
-    if (T->IsGuess || T->object()->isLocalObject())
-      Guessed |= 1ULL << Index % 64;
+    if (T->IsApproximate || T->object()->isLocalObject())
+      ApproximateArguments |= 1ULL << Index % 64;
   if (!Callee.isDeclarationForLinker())
-    reach(Callee, std::move(Inputs), Guessed);
+    reach(Callee, std::move(Inputs), ApproximateArguments);
   else if (!MayFold)
-    keep(Callee);
+    markLive(Callee);
   if (!MayFold) {
     // It need not use its arguments as much as outside code would.
     callOutside(Call, Passed, /*Observes=*/!IsSmall);
@@ -151,7 +151,7 @@ void Explorer::callLibrary(CallBase &Call, LibFunc Known,
                       !Name.starts_with("pow") && !Name.starts_with("sqrt") &&
                       !Name.starts_with("exp2");
   } else if (Call.onlyReadsMemory()) {
-    // Its result alone can keep it.
+    // The call is live only if its result is used.
     Varies |= !Call.onlyAccessesArgMemory();
   } else if (Call.onlyAccessesArgMemory() || Known == LibFunc_sprintf ||
              Known == LibFunc_snprintf) {
@@ -163,10 +163,10 @@ void Explorer::callLibrary(CallBase &Call, LibFunc Known,
       Path.record(SymbolicPath::access(Event::Store, Target, INT32_MAX,
                                        Path.unknown()));
   } else if (Known != LibFunc_cxa_atexit && Known != LibFunc_atexit) {
-    keep(Callee);
+    markLive(Callee);
     callOutside(Call, Passed);
     Found.Effectful.insert(Current.F);
-    Wanted.erase(Current.F);
+    Unproven.erase(Current.F);
     Varies = true;
   }
   // The optimiser knows that a string is empty only if its first byte is 0.
@@ -209,10 +209,10 @@ bool Explorer::call(CallBase &Call) {
   } else {
     Values[&Call] = outsideInput(Call, Call.mayWriteToMemory(), Callee);
     if (Call.mayWriteToMemory()) {
-      keep(Target);
+      markLive(Target);
       callOutside(Call, Passed);
       Found.Effectful.insert(Current.F);
-      Wanted.erase(Current.F);
+      Unproven.erase(Current.F);
     }
   }
   return !Call.doesNotReturn();

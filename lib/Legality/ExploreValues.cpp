@@ -25,7 +25,7 @@ Term *Explorer::inputFor(Value &V, GlobalValue *From) {
 
 Term *Explorer::outsideInput(Value &V, bool IsOpaque, GlobalValue *From) {
   Term *T = inputFor(V, From);
-  T->IsGuess = !IsOpaque;
+  T->IsApproximate = !IsOpaque;
   return T;
 }
 
@@ -149,7 +149,7 @@ Term *Explorer::load(LoadInst &Load) {
                      ? dyn_cast_or_null<GlobalVariable>(Object->Symbol)
                      : nullptr;
   if (!Load.isUnordered()) {
-    keep(Address);
+    markLive(Address);
     return outsideInput(Load, Load.isVolatile());
   }
   if (Global && Global->isConstant() && Global->hasInitializer()) {
@@ -161,8 +161,8 @@ Term *Explorer::load(LoadInst &Load) {
     return Path.tableEntry(*Global, Address, *bitsOf(Load.getType()));
   }
 
-  if (Global && Wanted.contains(Global) && isPlainlyUsed(Load))
-    keep(*Global);
+  if (Global && Unproven.contains(Global) && isPlainlyUsed(Load))
+    markLive(*Global);
   Event Access = SymbolicPath::access(
       Event::Load, Address,
       DL.getTypeStoreSize(Load.getType()).getKnownMinValue());
@@ -171,13 +171,13 @@ Term *Explorer::load(LoadInst &Load) {
     // Its value can be observed only through its address.
     GlobalValue *From = Object->Symbol;
     for (Term *Part : Address->parts())
-      if (Part->Kind == Term::Input && Wanted.contains(Part->Symbol) &&
-          !Wanted.contains(From))
+      if (Part->Kind == Term::Input && Unproven.contains(Part->Symbol) &&
+          !Unproven.contains(From))
         From = Part->Symbol;
     // The optimiser sees all that writes to the module's own objects.
     Access.Value = outsideInput(
         Load,
-        !Address->IsGuess && !Object->isLocalObject() &&
+        !Address->IsApproximate && !Object->isLocalObject() &&
             !(Global && (Global->hasLocalLinkage() || Global->isConstant())),
         From);
   }

@@ -9,7 +9,7 @@
 // and memory that the path has not written. That rests on the module having
 // been inlined as stock would inline it, and on its constants having been
 // propagated. Whatever is not modelled is unknown, and proves nothing, or is
-// taken for an input. That is a guess, and what depends on one is not sure.
+// taken for an input. That is an approximation, which proves nothing either.
 
 #ifndef RBC_LIB_LEGALITY_EXPLORER_H
 #define RBC_LIB_LEGALITY_EXPLORER_H
@@ -46,19 +46,20 @@ private:
   struct Visit {
     llvm::Function *F;
     Arguments Passed;
-    bool IsSure = true;
+    bool IsProven = true;
     /// A bit for each parameter whose value the optimiser may work out.
-    uint64_t Guessed = 0;
+    uint64_t ApproximateArguments = 0;
   };
-  void keep(llvm::Constant &C);
-  void keep(Term *T);
-  void reach(llvm::Function &F, Arguments Passed, uint64_t Guessed = 0);
-  void observeStores(llvm::ArrayRef<Term *> Lent = {});
+  void markLive(llvm::Constant &C);
+  void markLive(Term *T);
+  void reach(llvm::Function &F, Arguments Passed,
+             uint64_t ApproximateArguments = 0);
+  void observeStores(llvm::ArrayRef<Term *> PassedPointers = {});
 
   // ExploreValues.cpp
   Term *termOf(llvm::Value *V);
   Term *inputFor(llvm::Value &V, llvm::GlobalValue *From = nullptr);
-  /// An input that is no guess, if \p IsOpaque.
+  /// An input that is approximate unless it \p IsOpaque.
   Term *outsideInput(llvm::Value &V, bool IsOpaque,
                      llvm::GlobalValue *From = nullptr);
   Term *approximate(llvm::User &Op);
@@ -97,24 +98,24 @@ private:
   llvm::TargetLibraryInfo Library{KnownFunctions};
   SymbolicPath Path;
   Survivors Found;
-  llvm::DenseSet<const llvm::GlobalValue *> Wanted;
+  llvm::DenseSet<const llvm::GlobalValue *> Unproven;
   /// All that refers to something wanted, however indirectly.
-  llvm::SmallSetVector<llvm::Value *, 32> Leading;
-  /// With each, whether it was kept without a guess.
-  llvm::DenseMap<const llvm::Constant *, bool> KeptConstants;
+  llvm::SmallSetVector<llvm::Value *, 32> TransitiveUsers;
+  /// With each, whether that is proven.
+  llvm::DenseMap<const llvm::Constant *, bool> LiveConstants;
   llvm::DenseMap<llvm::Function *, llvm::SmallVector<Visit, 1>> Searches;
   std::deque<Visit> Queue;
 
   // For the function in hand.
   Visit Current;
   llvm::DenseMap<const llvm::Value *, Term *> Values;
-  /// Whether the path has come this far without a guess.
-  bool IsSure = true;
-  /// The edges that some input takes, and whether that is sure.
+  /// Whether the path has come this far without an approximation.
+  bool IsProven = true;
+  /// The edges that some input takes, and whether that is proven.
   llvm::DenseMap<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>,
                  bool>
       Taken;
-  llvm::DenseSet<const llvm::BasicBlock *> SurelyFinished;
+  llvm::DenseSet<const llvm::BasicBlock *> ProvenCompleted;
   llvm::DenseMap<std::pair<const llvm::PHINode *, const llvm::BasicBlock *>,
                  Term *>
       Decided;

@@ -26,7 +26,7 @@ bool rbc::hasUnfoldedImmediate(const CallBase &Call) {
   return false;
 }
 
-bool rbc::isDemandingAssembly(const CallBase &Call) {
+bool rbc::assemblyNeedsHostBackEnd(const CallBase &Call) {
   constexpr unsigned MaxPlainConstraints = 8;
   auto &Asm = *cast<InlineAsm>(Call.getCalledOperand());
   // These may write below the stack pointer.

@@ -13,53 +13,55 @@ static constexpr unsigned MaxSearches = 3;
 
 Explorer::Explorer(Module &M, ArrayRef<GlobalValue *> Symbols,
                    ArrayRef<Function *> Functions)
-    : M(M), Wanted(from_range, Symbols) {
-  Wanted.insert_range(Functions);
-  Leading.insert_range(Symbols);
-  Leading.insert_range(Functions);
-  for (size_t Next = 0; Next < Leading.size(); ++Next)
-    for (User *U : Leading[Next]->users()) {
+    : M(M), Unproven(from_range, Symbols) {
+  Unproven.insert_range(Functions);
+  TransitiveUsers.insert_range(Symbols);
+  TransitiveUsers.insert_range(Functions);
+  for (size_t Next = 0; Next < TransitiveUsers.size(); ++Next)
+    for (User *U : TransitiveUsers[Next]->users()) {
       auto *I = dyn_cast<Instruction>(U);
-      Leading.insert(I ? I->getFunction() : U);
+      TransitiveUsers.insert(I ? I->getFunction() : U);
     }
 }
 
-void Explorer::reach(Function &F, Arguments Passed, uint64_t Guessed) {
+void Explorer::reach(Function &F, Arguments Passed,
+                     uint64_t ApproximateArguments) {
   Found.Used.insert(&F);
-  if (IsSure)
-    Found.SurelyUsed.insert(&F);
-  if (!Leading.contains(&F))
+  if (IsProven)
+    Found.ProvenUsed.insert(&F);
+  if (!TransitiveUsers.contains(&F))
     return;
   auto &Earlier = Searches[&F];
   Arguments Inputs(F.arg_size());
   auto Covers = [&](const Visit &V) {
     return (V.Passed == Inputs || V.Passed == Passed) &&
-           (!IsSure || (V.IsSure && !(V.Guessed & ~Guessed)));
+           (!IsProven ||
+            (V.IsProven && !(V.ApproximateArguments & ~ApproximateArguments)));
   };
   if (any_of(Earlier, Covers) ||
       (Earlier.size() >= MaxSearches &&
        (Passed != Inputs || Earlier.size() >= 2 * MaxSearches)))
     return;
-  Queue.push_back(
-      Earlier.emplace_back(Visit{&F, std::move(Passed), IsSure, Guessed}));
+  Queue.push_back(Earlier.emplace_back(
+      Visit{&F, std::move(Passed), IsProven, ApproximateArguments}));
 }
 
 /// Outside code can see \p C, and so all that it points to.
-void Explorer::keep(Constant &C) {
+void Explorer::markLive(Constant &C) {
   SmallVector<Constant *> Work = {&C};
   while (!Work.empty()) {
     Constant *Next = Work.pop_back_val();
     if (isa<ConstantData>(Next))
       continue;
-    auto [Kept, IsNew] = KeptConstants.try_emplace(Next, IsSure);
-    if (!IsNew && (!IsSure || std::exchange(Kept->second, true)))
+    auto [Kept, IsNew] = LiveConstants.try_emplace(Next, IsProven);
+    if (!IsNew && (!IsProven || std::exchange(Kept->second, true)))
       continue;
     auto *Global = dyn_cast<GlobalValue>(Next);
     auto *F = dyn_cast<Function>(Next);
     if (Global && Global->isDeclarationForLinker()) {
       Found.Used.insert(Global);
-      if (IsSure && Found.SurelyUsed.insert(Global).second)
-        Wanted.erase(Global);
+      if (IsProven && Found.ProvenUsed.insert(Global).second)
+        Unproven.erase(Global);
     } else if (F) {
       reach(*F, Arguments(F->arg_size()));
     } else {
@@ -71,12 +73,12 @@ void Explorer::keep(Constant &C) {
 }
 
 /// Keeps the symbols that decide \p T's value.
-void Explorer::keep(Term *T) {
+void Explorer::markLive(Term *T) {
   if (!T)
     return;
-  SaveAndRestore Guard(IsSure, IsSure && !T->IsGuess);
+  SaveAndRestore Guard(IsProven, IsProven && !T->IsApproximate);
   if (Term *Object = T->object(); Object->Symbol && Object->Kind != Term::Input)
-    keep(*Object->Symbol);
+    markLive(*Object->Symbol);
   if (!T->Varies || T->Kind == Term::Unknown)
     return;
   for (Term *Part : T->parts())
@@ -84,24 +86,25 @@ void Explorer::keep(Term *T) {
         Part->Operands[1]->Kind == Term::Address &&
         Part->Operands[0]->Kind == Term::Input &&
         Path.dependsOn(*T, *Part->Operands[0]))
-      keep(Part->Operands[1]);
+      markLive(Part->Operands[1]);
     else if (Part->Symbol && Part->Kind != Term::Unknown &&
-             !(IsSure ? KeptConstants.lookup(Part->Symbol)
-                      : KeptConstants.contains(Part->Symbol)) &&
+             !(IsProven ? LiveConstants.lookup(Part->Symbol)
+                        : LiveConstants.contains(Part->Symbol)) &&
              (Part->Kind == Term::Input ? Path.dependsOn(*T, *Part)
                                         : T->Bits > 1 && reallyVaries(T)))
-      keep(*Part->Symbol);
+      markLive(*Part->Symbol);
 }
 
-void Explorer::observeStores(ArrayRef<Term *> Lent) {
+void Explorer::observeStores(ArrayRef<Term *> PassedPointers) {
   for (const Event &Store : Path.pendingStores()) {
     Term *Object = Store.Base->object();
-    if (!Object->isLocalObject() ||
-        any_of(Lent, [&](Term *T) { return T && T->object() == Object; })) {
+    if (!Object->isLocalObject() || any_of(PassedPointers, [&](Term *T) {
+          return T && T->object() == Object;
+        })) {
       // A later store may yet overwrite it.
-      SaveAndRestore Guard(IsSure, false);
-      keep(Store.Value);
-      keep(Store.Base);
+      SaveAndRestore Guard(IsProven, false);
+      markLive(Store.Value);
+      markLive(Store.Base);
     }
   }
 }
@@ -109,9 +112,9 @@ void Explorer::observeStores(ArrayRef<Term *> Lent) {
 Survivors Explorer::run() {
   for (GlobalValue &Global : M.global_values())
     if (!Global.isDeclaration() && !Global.isDiscardableIfUnused() &&
-        Leading.contains(&Global))
-      keep(Global);
-  for (; !Queue.empty() && !Wanted.empty(); Queue.pop_front()) {
+        TransitiveUsers.contains(&Global))
+      markLive(Global);
+  for (; !Queue.empty() && !Unproven.empty(); Queue.pop_front()) {
     Current = std::move(Queue.front());
     search();
   }

@@ -17,8 +17,8 @@ namespace rbc {
 struct Survivors {
   /// Symbols that the stock object uses, and functions that run.
   llvm::DenseSet<const llvm::GlobalValue *> Used;
-  /// Those of them that were reached without a guess.
-  llvm::DenseSet<const llvm::GlobalValue *> SurelyUsed;
+  /// Those of them that were reached without an approximation.
+  llvm::DenseSet<const llvm::GlobalValue *> ProvenUsed;
   /// Functions that surely call outside code or touch volatile memory.
   llvm::DenseSet<const llvm::Function *> Effectful;
   bool UsesLibm = false;

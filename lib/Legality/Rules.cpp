@@ -224,7 +224,7 @@ static bool hasUser(const AllocaInst &Local,
 /// Stock deletes the locals that are only written, and merges copies. It may
 /// also work out an index.
 static void checkFrame(Function &F, Requirements &Needs,
-                       RequirementMap &Doubts) {
+                       RequirementMap &Optional) {
   uint64_t Removable = 0, Indexed = 0;
   for (Instruction &I : F.getEntryBlock()) {
     auto *Local = dyn_cast<AllocaInst>(&I);
@@ -248,7 +248,7 @@ static void checkFrame(Function &F, Requirements &Needs,
   if (Removable > tuning::MaxUncheckedFrame)
     Needs.require(Simplification::Combined);
   if (Removable + Indexed > tuning::MaxUncheckedFrame)
-    Doubts[&F].require(Simplification::Host);
+    Optional[&F].require(Simplification::Host);
 }
 
 RequirementMap rbc::findSimplificationRequirements(Module &M) {
@@ -267,8 +267,8 @@ RequirementMap rbc::findSimplificationRequirements(Module &M) {
     checkFrame(F, Result[&F], Frames);
   }
   requireStockReferences(M, Result, References);
-  for (const RequirementMap *Doubts : {&References, &Jumps, &Frames})
-    takePrecautions(*Doubts, Result);
+  for (const RequirementMap *Optional : {&References, &Jumps, &Frames})
+    addOptionalRequirements(*Optional, Result);
   return Result;
 }
 
@@ -292,7 +292,7 @@ static void checkCodeGen(Function &F, Requirements &Needs) {
     const Instruction *NextCall = nullptr;
     for (Instruction &I : reverse(BB)) {
       auto *Call = dyn_cast<CallBase>(&I);
-      if (Call && isRealAssembly(*Call) && isDemandingAssembly(*Call))
+      if (Call && isRealAssembly(*Call) && assemblyNeedsHostBackEnd(*Call))
         RequireHost("it has inline assembly");
       else if (Call && isRealAssembly(*Call))
         Needs.require(Tier::Lean);

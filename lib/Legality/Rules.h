@@ -31,16 +31,17 @@ void simplifyUsers(
 
 /// Covers the references that stock may remove, and the constructors that it
 /// may run at compile time.
-/// Those that survive only by a guess go to \p Doubts.
+/// Those that survive only by an approximation go to \p Optional.
 void requireStockReferences(llvm::Module &M, RequirementMap &Result,
-                            RequirementMap &Doubts);
+                            RequirementMap &Optional);
 /// A guard in \p Reader may read a static flag that turns out never to change.
 void simplifyWritersOfFlags(llvm::Function &Reader, RequirementMap &Result);
 
-// Precautions.cpp
+// OptionalRequirements.cpp
 
-/// Adds \p Doubts to \p Result, if that adds little work.
-void takePrecautions(const RequirementMap &Doubts, RequirementMap &Result);
+/// Adds \p Optional to \p Result, if that adds little work.
+void addOptionalRequirements(const RequirementMap &Optional,
+                             RequirementMap &Result);
 
 // InlineAssembly.cpp
 
@@ -48,7 +49,7 @@ void takePrecautions(const RequirementMap &Doubts, RequirementMap &Result);
 bool hasUnfoldedImmediate(const llvm::CallBase &Call);
 /// Whether \p Call might run out of registers, or overwrite a spilt value,
 /// unless its function is compiled just as stock does it.
-bool isDemandingAssembly(const llvm::CallBase &Call);
+bool assemblyNeedsHostBackEnd(const llvm::CallBase &Call);
 
 // TailCalls.cpp
 

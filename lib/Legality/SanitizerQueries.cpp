@@ -14,11 +14,15 @@
 using namespace llvm;
 using namespace rbc;
 
+static bool mayBeInlined(const Function &F) {
+  return !F.use_empty() && !isNeverInlined(F);
+}
+
 /// Whether the size of \p Object is hidden from any optimiser. A load might be
 /// forwarded from a store if \p LoadsMayFold.
 static bool isOpaque(const Value *Object, bool LoadsMayFold) {
   if (auto *Parameter = dyn_cast<Argument>(Object))
-    return isNeverInlined(*Parameter->getParent());
+    return !mayBeInlined(*Parameter->getParent());
   if (auto *Call = dyn_cast<CallBase>(Object)) {
     const Function *Callee = Call->getCalledFunction();
     return !isNoAliasCall(Call) && !Call->hasFnAttr(Attribute::AllocSize) &&
@@ -45,7 +49,8 @@ bool rbc::answerSanitizerQueries(Function &F,
     return false;
 
   bool IsRedundant = F.hasFnAttribute(Attribute::SanitizeAddress),
-       LoadsMayFold = any_of(instructions(F), storesKnownObject),
+       LoadsMayFold =
+           mayBeInlined(F) || any_of(instructions(F), storesKnownObject),
        Changed = false;
   for (Value *V : make_filter_range(Queries, identity())) {
     auto *Query = cast<IntrinsicInst>(V);

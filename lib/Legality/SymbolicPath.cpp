@@ -56,7 +56,7 @@ Term *SymbolicPath::input(const ConstantRange &Range, GlobalValue *From) {
   T->Kind = Term::Input;
   T->Bits = Range.getBitWidth();
   T->Symbol = From;
-  T->Varies = T->IsGuess = true;
+  T->Varies = T->IsApproximate = true;
   T->Value = Range.getLower().getZExtValue();
   if (Range.isFullSet())
     T->Value = 1;
@@ -72,7 +72,7 @@ Term *SymbolicPath::unknown(Term *A, Term *B, GlobalValue *From) {
   Term &T = Terms.emplace_back();
   T.Symbol = From;
   T.Varies = (A && A->Varies) || (B && B->Varies);
-  T.IsGuess = true;
+  T.IsApproximate = true;
   return &T;
 }
 
@@ -90,7 +90,7 @@ Term *SymbolicPath::combine(Term::KindT Kind, unsigned Opcode, unsigned Bits,
     if (Part->Kind == Term::Unknown)
       return C ? unknown() : unknown(A, B);
     T.Varies |= Part->Varies;
-    T.IsGuess |= Part->IsGuess;
+    T.IsApproximate |= Part->IsApproximate;
     IsNumber &= Part->Kind == Term::Number;
   }
   // No optimiser sees through so much arithmetic.
@@ -230,7 +230,8 @@ bool SymbolicPath::solve(const Term &Condition, ArrayRef<Term *> Parts,
           Broken.push_back(Other);
       if (Broken.empty())
         return true;
-      // Another input may mend one condition, as a bound does for a counter.
+      // Changing a second input may satisfy it, as with a counter and its
+      // bound.
       if (Except || Broken.size() > 1)
         continue;
       SmallVector<Term *, 16> Others = Broken.front()->parts();

@@ -37,7 +37,7 @@ struct Term {
   unsigned Size = 1;
   /// Whether one of its inputs stands for something that is not modelled, which
   /// the optimiser may yet work out.
-  bool IsGuess = false;
+  bool IsApproximate = false;
   /// For a local object: whether any call may find it.
   bool IsCaptured = false;
   /// For an input: the path's conditions that mention it.
@@ -59,7 +59,7 @@ public:
   Term *number(unsigned Bits, uint64_t Value);
   /// Of a new local object, if \p Symbol is null.
   Term *address(llvm::GlobalValue *Symbol);
-  /// It is a guess, until the caller says otherwise.
+  /// It is approximate, until the caller says otherwise.
   Term *input(const llvm::ConstantRange &Range,
               llvm::GlobalValue *From = nullptr);
   /// A value that is computed from \p A and \p B in a way that is not modelled,

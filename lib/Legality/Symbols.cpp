@@ -53,21 +53,22 @@ void rbc::simplifyWritersOfFlags(Function &Reader, RequirementMap &Result) {
   }
 }
 
-static SmallVector<GlobalValue *> findDoubtfulSymbols(Module &M, bool Hosted) {
-  SmallVector<GlobalValue *> Doubtful;
+static SmallVector<GlobalValue *> findPossiblyUndefinedSymbols(Module &M,
+                                                               bool Hosted) {
+  SmallVector<GlobalValue *> PossiblyUndefined;
   for (GlobalObject &Symbol : M.global_objects())
     if (Symbol.isDeclarationForLinker() && !Symbol.use_empty() &&
         !Symbol.hasExternalWeakLinkage() &&
         !Symbol.getName().starts_with("llvm.") &&
         !(Hosted && (isInCLibrary(Symbol) || isInRuntimeLibrary(Symbol))))
-      Doubtful.push_back(&Symbol);
-  return Doubtful;
+      PossiblyUndefined.push_back(&Symbol);
+  return PossiblyUndefined;
 }
 
-static RequirementMap findUsers(ArrayRef<GlobalValue *> Doubtful,
+static RequirementMap findUsers(ArrayRef<GlobalValue *> PossiblyUndefined,
                                 const DenseSet<const GlobalValue *> &Used) {
   RequirementMap Users;
-  for (GlobalValue *Symbol : Doubtful)
+  for (GlobalValue *Symbol : PossiblyUndefined)
     if (!Used.contains(Symbol))
       simplifyUsers(*Symbol, Users, [&](const Function &F) {
         return Used.contains(&F) && isNeverInlined(F);
@@ -93,34 +94,36 @@ bool rbc::exportsDependOnInlining(const Module &M) {
 }
 
 RequirementMap rbc::findLinkTimeRequirements(Module &M) {
-  SmallVector<GlobalValue *> Doubtful =
-      findDoubtfulSymbols(M, all_of(M, isHosted));
+  SmallVector<GlobalValue *> PossiblyUndefined =
+      findPossiblyUndefinedSymbols(M, all_of(M, isHosted));
   // What was imported exists.
-  erase_if(Doubtful, std::not_fn(&GlobalValue::isDeclaration));
-  return findUsers(Doubtful, findSurvivors(M, Doubtful, {}).Used);
+  erase_if(PossiblyUndefined, std::not_fn(&GlobalValue::isDeclaration));
+  return findUsers(PossiblyUndefined,
+                   findSurvivors(M, PossiblyUndefined, {}).Used);
 }
 
 void rbc::requireStockReferences(Module &M, RequirementMap &Result,
-                                 RequirementMap &Doubts) {
+                                 RequirementMap &Optional) {
   bool Hosted = all_of(M, isHosted);
-  SmallVector<GlobalValue *> Doubtful = findDoubtfulSymbols(M, Hosted);
+  SmallVector<GlobalValue *> PossiblyUndefined =
+      findPossiblyUndefinedSymbols(M, Hosted);
   SmallVector<Function *> Constructors = findConstructors(M);
-  Survivors Proved = findSurvivors(M, Doubtful, Constructors);
+  Survivors Proved = findSurvivors(M, PossiblyUndefined, Constructors);
 
   // One sure call shows that all of libm is there.
   bool HasLibm = Hosted && Proved.UsesLibm;
   if (HasLibm) {
     TargetLibraryInfoImpl KnownFunctions(M.getTargetTriple());
     TargetLibraryInfo Library(KnownFunctions);
-    erase_if(Doubtful, [&](const GlobalValue *Symbol) {
+    erase_if(PossiblyUndefined, [&](const GlobalValue *Symbol) {
       auto *F = dyn_cast<Function>(Symbol);
       LibFunc Ignored;
       return F && Library.getLibFunc(*F, Ignored) &&
              F->getReturnType()->isFloatingPointTy();
     });
   }
-  simplifyWithFlags(findUsers(Doubtful, Proved.Used), Result);
-  simplifyWithFlags(findUsers(Doubtful, Proved.SurelyUsed), Doubts);
+  simplifyWithFlags(findUsers(PossiblyUndefined, Proved.Used), Result);
+  simplifyWithFlags(findUsers(PossiblyUndefined, Proved.ProvenUsed), Optional);
   for (Function &F : M)
     if (any_of(instructions(F), [&](const Instruction &I) {
           return (!HasLibm && mayLowerToLibm(I)) ||

@@ -74,7 +74,7 @@ bool rbc::isInTailPosition(const CallInst &Call) {
 
 /// Returns \p I if it is a call that might lead back to its caller, and that
 /// the optimiser may make a tail call.
-static CallInst *asOpenCall(Instruction &I) {
+static CallInst *asTailCallCandidate(Instruction &I) {
   auto *Call = dyn_cast<CallInst>(&I);
   if (!Call || isa<IntrinsicInst>(Call) || Call->isInlineAsm() ||
       Call->isNoTailCall() || Call->isMustTailCall() || Call->doesNotReturn())
@@ -137,7 +137,8 @@ static bool passesLocalOutside(const CallBase &Call) {
 
 void rbc::forEachTailCallee(Function &F, function_ref<void(Function *)> Visit) {
   for (Instruction &I : instructions(F))
-    if (CallInst *Call = asOpenCall(I); Call && mayBecomeTailCall(*Call)) {
+    if (CallInst *Call = asTailCallCandidate(I);
+        Call && mayBecomeTailCall(*Call)) {
       Function *Callee = Call->getCalledFunction();
       Visit(Callee && !Callee->isDeclaration() ? Callee : nullptr);
     }
@@ -152,7 +153,7 @@ void rbc::requireStockTailCalls(Function &F, Requirements &Needs) {
         return isa<CallBase>(I) && passesLocalOutside(cast<CallBase>(I));
       });
   for (Instruction &I : instructions(F)) {
-    CallInst *Call = asOpenCall(I);
+    CallInst *Call = asTailCallCandidate(I);
     if (!Call || passesLocalOutside(*Call) || !mayBecomeTailCall(*Call))
       continue;
     // Stock may turn recursion into a loop, or get rid of the locals.
@@ -194,7 +195,7 @@ bool rbc::mayFoldIntoJump(Function &F) {
     return false;
   bool HasLocals = any_of(F.getEntryBlock(), IsaPred<AllocaInst>);
   return any_of(instructions(F), [&](Instruction &I) {
-    CallInst *Call = asOpenCall(I);
+    CallInst *Call = asTailCallCandidate(I);
     return Call &&
            (Call->isIndirectCall()
                 ? Call->getFunctionType() == F.getFunctionType()
@@ -209,7 +210,7 @@ bool rbc::mayFoldIntoJump(Function &F) {
 void rbc::exposeTailCalls(Function &F) {
   SmallVector<CallInst *> Calls;
   for (Instruction &I : instructions(F))
-    if (CallInst *Call = asOpenCall(I);
+    if (CallInst *Call = asTailCallCandidate(I);
         Call && Call->isTailCall() &&
         !isa<ReturnInst>(Call->getParent()->getTerminator()) &&
         isInTailPosition(*Call))
@@ -246,7 +247,7 @@ static bool mayPassOnStack(const Function &F) {
 
 void rbc::requireJumps(Function &F, Requirements &Needs) {
   Needs.NeedsJumps = any_of(instructions(F), [](Instruction &I) {
-    CallInst *Call = asOpenCall(I);
+    CallInst *Call = asTailCallCandidate(I);
     return Call && isInTailPosition(*Call);
   });
   if (Needs.NeedsJumps && mayPassOnStack(F))

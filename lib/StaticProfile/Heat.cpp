@@ -180,7 +180,7 @@ double FunctionHeat::expected(const BasicBlock &BB) const {
   if (isa<UnreachableInst, ResumeInst>(BB.getTerminator()) || BB.isEHPad())
     return Heat + UntrainedHeat / LoopFactor;
   if (Entry.Source != Evidence::Estimated && Heat < 1 && count(BB) >= LeastRun)
-    Heat = std::pow(Heat, LukewarmExponent);
+    Heat = std::pow(Heat, LowHeatExponent);
   return Heat + UntrainedHeat * exposure(BB);
 }
 
@@ -279,7 +279,7 @@ static void allowForLoops(const Module &M, double AverageCount,
   }
 }
 
-static std::string complainOf(ModuleProfile &Profile, double AverageCount) {
+static std::string describeMisfit(ModuleProfile &Profile, double AverageCount) {
   if (Profile.kind() == ProfileKind::None)
     return "";
   if (AverageCount == 0)
@@ -317,7 +317,7 @@ ModuleHeat::measure(Module &M,
                     function_ref<void(Function &, const EntryHeat &)> Keep) {
   ModuleProfile Profile(M);
   ModuleHeat Result{Profile.kind(), averageCount(M), ""};
-  Result.Complaint = complainOf(Profile, Result.AverageCount);
+  Result.Warning = describeMisfit(Profile, Result.AverageCount);
   auto Defined = make_filter_range(M, std::not_fn(&Function::isDeclaration));
 
   EntryHeats Entries;

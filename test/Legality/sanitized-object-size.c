@@ -1,6 +1,7 @@
 // UBSan still finds an access past an object whose size the optimiser works out.
 // RUN: %like-stock --crashes %t %rbc-clang -- -fsanitize=object-size -fsanitize-trap=all %s
 // RUN: %like-stock --crashes %t %rbc-clang -- -fsanitize=object-size -fsanitize-trap=all -DSTORED %s
+// RUN: %like-stock --crashes %t %rbc-clang -- -fsanitize=object-size -fsanitize-trap=all -DPROPAGATED %s
 
 // A question that no pass could answer costs no further passes.
 // RUN: %rbc-clang -O2 -fsanitize=object-size -mllvm -rbc-level=1 -DOPAQUE -c %s -o %t.o \
@@ -13,6 +14,8 @@ long first(void) { return cells[0] + cells[1]; }
 long *cells;
 volatile long sink;
 static long read_at(long *p, int i) { return p[i]; }
+static long one[1];
+__attribute__((noinline)) static long read_third(long *p) { return p[2]; }
 
 int main(int argc, char **argv) {
   if (argc == 1)
@@ -22,6 +25,8 @@ int main(int argc, char **argv) {
   if (argc > 5)
     sink = 1;
   sink = cells[2];
+#elif defined PROPAGATED
+  sink = read_third(one);
 #else
   sink = read_at(malloc(sizeof(long)), 2);
 #endif

@@ -54,7 +54,7 @@ static cl::opt<bool> Serves(
     cl::cat(Own));
 
 /// What a clang job's own clock does not see, with its part of making the plan.
-static constexpr double UnseenSecondsPerJob = 0.005;
+static constexpr double UnmeasuredSecondsPerJob = 0.005;
 
 /// In the order of OutputKind.
 static constexpr StringLiteral Extensions[] = {".ll", ".bc", ".s", ".o"};
@@ -135,9 +135,10 @@ static Error combinePlans(Options Opts) {
     if (Error E = reweigh(P->Modules, Profile))
       return E;
   bool IsClocked = Opts.TimeBudget.In == Budget::Seconds;
-  double Unseen = IsClocked ? UnseenSecondsPerJob * P->Modules.size() : 0;
-  ProgramBudget Budgets = shareOrWarn(P->Modules, Opts.TimeBudget, Unseen);
-  printRange(Budgets, Opts.TimeBudget.In, Unseen);
+  double Unmeasured =
+      IsClocked ? UnmeasuredSecondsPerJob * P->Modules.size() : 0;
+  ProgramBudget Budgets = shareOrWarn(P->Modules, Opts.TimeBudget, Unmeasured);
+  printRange(Budgets, Opts.TimeBudget.In, Unmeasured);
   ProgramPlan Whole = planProgram(P->Modules, Budgets, Opts);
   if (Error E =
           writePlan(Whole, Detail::Plan, std::exchange(Opts.WritePlan, "")))

@@ -208,7 +208,7 @@ Expected<RunSummary> Folding::run() {
   RunSummary Summary;
   if (TotalWork == 0)
     return Summary;
-  Summary.WeakShare = CountedWork / TotalWork;
+  Summary.InstrumentedShare = CountedWork / TotalWork;
   Summary.Functions = busiestFunctions();
 
   std::vector<Update> Updates;
@@ -244,6 +244,6 @@ Expected<RunSummary> Folding::run() {
   return Summary;
 }
 
-Expected<RunSummary> rbc::fold(const Folder &Store, const Collection &Run) {
+Expected<RunSummary> rbc::mergeRun(const Folder &Store, const Collection &Run) {
   return Folding(Store, Run).run();
 }

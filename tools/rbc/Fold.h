@@ -17,17 +17,17 @@ struct RunSummary {
 
   std::string Command;
   /// The code that had counters, and so was not fully optimised.
-  double WeakShare = 0;
+  double InstrumentedShare = 0;
   /// The part of it that the next build will optimise fully.
   double PromotedShare = 0;
-  /// The largest parts of WeakShare.
+  /// The largest parts of InstrumentedShare.
   std::vector<Function> Functions;
   /// The units that the run left to be compiled again.
   std::vector<std::string> Pending;
 };
 
 /// The folder must be locked.
-llvm::Expected<RunSummary> fold(const Folder &Store, const Collection &Run);
+llvm::Expected<RunSummary> mergeRun(const Folder &Store, const Collection &Run);
 
 } // namespace rbc
 

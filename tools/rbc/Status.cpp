@@ -34,14 +34,15 @@ static bool fromJSON(const json::Value &V, RunSummary::Function &F,
 
 static json::Value toJSON(const RunSummary &R) {
   return json::Object{{"command", text(R.Command)},
-                      {"weak", R.WeakShare},
+                      {"weak", R.InstrumentedShare},
                       {"functions", R.Functions},
                       {"pending", json::Array(map_range(R.Pending, text))}};
 }
 
 static bool fromJSON(const json::Value &V, RunSummary &R, json::Path P) {
   json::ObjectMapper O(V, P);
-  return O && O.map("command", R.Command) && O.map("weak", R.WeakShare) &&
+  return O && O.map("command", R.Command) &&
+         O.map("weak", R.InstrumentedShare) &&
          O.map("functions", R.Functions) && O.map("pending", R.Pending);
 }
 
@@ -138,9 +139,9 @@ std::optional<double> rbc::printStatus(const Folder &Store, raw_ostream &OS) {
   double Worst = 0;
   for (const RunSummary &Run : Runs) {
     bool IsOld = wasActedOn(Store, Run);
-    OS << formatv("{0,8:P1}  {1}{2}\n", Run.WeakShare, Run.Command,
+    OS << formatv("{0,8:P1}  {1}{2}\n", Run.InstrumentedShare, Run.Command,
                   IsOld ? "  (rebuilt since)" : "");
-    Worst = std::max(Worst, IsOld ? 0 : Run.WeakShare);
+    Worst = std::max(Worst, IsOld ? 0 : Run.InstrumentedShare);
   }
   printFunctions(currentRuns(Store), OS);
   printNextBuild(Store, OS);

@@ -64,7 +64,7 @@ static std::string describe(ArrayRef<char *> Command, const Folder &Store) {
 static Error learn(const Folder &Store, const Collection &Run,
                    std::string Command) {
   std::vector<RunSummary> Earlier = currentRuns(Store);
-  Expected<RunSummary> Summary = fold(Store, Run);
+  Expected<RunSummary> Summary = mergeRun(Store, Run);
   if (!Summary)
     return Summary.takeError();
   adviseRebuild(*Summary);

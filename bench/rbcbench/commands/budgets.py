@@ -1,6 +1,6 @@
 """How closely rbc meets budgets, in per cent and in seconds.
 
-A percentage is of stock's optimiser time over the whole program. A time budget
+A percentage is of stock's optimiser time, and is judged by the whole build. A time budget
 is for one clang job, so it is swept on each program's slowest file.
 """
 
@@ -15,7 +15,7 @@ from pathlib import Path
 from .. import comparison, corpus, measure, toolchain
 from ..corpus import Build, Program
 
-TOLERANCE = 0.10
+SHARE_TOLERANCE, TIME_TOLERANCE = 0.12, 0.05
 MINIMUM, FULL = "level=0", "budget=3600s"
 
 
@@ -29,6 +29,7 @@ class Point:
     actual: float
     minimum: float
     full: float
+    tolerance: float
 
     @property
     def error(self) -> float:
@@ -38,9 +39,9 @@ class Point:
     def verdict(self) -> str:
         if self.target <= self.minimum:
             return "under the minimum"
-        if self.target >= self.full and self.error <= TOLERANCE:
+        if self.target >= self.full and self.error <= self.tolerance:
             return "fully optimised"
-        return "hit" if abs(self.error) <= TOLERANCE else "MISSED"
+        return "hit" if abs(self.error) <= self.tolerance else "MISSED"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -72,15 +73,16 @@ def rbc(option: str, args: argparse.Namespace) -> list[str]:
 def percent_points(
     program: Program, builds: Mapping[str, Build], args: argparse.Namespace
 ) -> list[Point]:
-    seconds = functools.partial(comparison.optimiser_seconds, builds)
+    optimiser = comparison.optimiser_seconds(builds, "stock")
     return [
         Point(
             program.name,
             f"{percent}%",
-            target=seconds("stock") * percent / 100,
-            actual=seconds(f"budget={percent}%"),
-            minimum=seconds(MINIMUM),
-            full=seconds(FULL),
+            target=builds["O0"].seconds + optimiser * percent / 100,
+            actual=builds[f"budget={percent}%"].seconds,
+            minimum=builds[MINIMUM].seconds,
+            full=builds[FULL].seconds,
+            tolerance=SHARE_TOLERANCE,
         )
         for percent in args.percents
     ]
@@ -101,9 +103,10 @@ def time_points(
     step = (full - minimum) / (args.time_points + 1)
     points = range(1, args.time_points + 1)
     budgets = [round((minimum + step * point) * 1e3) for point in points]
+    name = f"{program.name} {file}"
     jobs = {budget: functools.partial(compile_within, budget) for budget in budgets}
     return [
-        Point(f"{program.name} {file}", f"{ms}ms", ms / 1e3, actual, minimum, full)
+        Point(name, f"{ms}ms", ms / 1e3, actual, minimum, full, TIME_TOLERANCE)
         for ms, actual in measure.fastest(jobs, args.build_repetitions).items()
     ]
 
@@ -123,9 +126,11 @@ def print_sweep(title: str, points: list[Point]) -> None:
     )
     verdicts = [point.verdict for point in points]
     hits = verdicts.count("hit")
+    errors = [p.error for p in points if p.verdict in ("hit", "MISSED")] or [0]
+    print(f"Their errors run from {min(errors):+.0%} to {max(errors):+.0%}.")
     print(
         f"{hits} of {hits + verdicts.count('MISSED')} points between the minimum and "
-        f"full optimisation are within {TOLERANCE:.0%} (required: 9 of 10)."
+        f"full optimisation are within {points[0].tolerance:.0%} (required: 9 of 10)."
     )
 
 

@@ -9,8 +9,8 @@
 
 namespace rbc {
 
-/// Speaks in modelled seconds. With a budget in real ones, it converts by how
-/// fast the work so far has gone.
+/// Times are in modelled seconds. With a budget in real ones, it converts by
+/// how fast the work so far has gone.
 class BudgetAccount {
 public:
   BudgetAccount(Budget Limit, const CostModel &Costs, const Plan &Sized);

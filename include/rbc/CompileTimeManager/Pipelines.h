@@ -19,7 +19,9 @@ public:
       : PB(PB), HostLevel(HostLevel) {}
 
   bool optimisesForSize() const { return HostLevel.isOptimizingForSize(); }
-  bool promotesArguments() const { return HostLevel == llvm::OptimizationLevel::O3; }
+  bool promotesArguments() const {
+    return HostLevel == llvm::OptimizationLevel::O3;
+  }
   llvm::InlineParams hostInlineParams() const {
     return llvm::getInlineParams(HostLevel.getSpeedupLevel(),
                                  HostLevel.getSizeLevel());
@@ -49,11 +51,11 @@ public:
   void simplify(Simplification Depth, llvm::Function &F,
                 llvm::FunctionAnalysisManager &FAM);
   /// What is known of a function when it gets its level.
-  struct Subject {
+  struct FunctionTraits {
     Simplification Depth;
     bool IsVectorisable, HasFloatingPointKernel;
   };
-  void runLevel(Level L, Subject Known, llvm::Function &F,
+  void runLevel(Level L, FunctionTraits Traits, llvm::Function &F,
                 llvm::ModuleAnalysisManager &MAM);
   void runVectorPasses(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
   /// The host's inliner, with its function simplification.
@@ -68,7 +70,7 @@ public:
   }
 
 private:
-  void runLightLoopPasses(Subject Known, llvm::Function &F,
+  void runLightLoopPasses(FunctionTraits Traits, llvm::Function &F,
                           llvm::ModuleAnalysisManager &MAM);
   void vectorise(llvm::Function &F, llvm::ModuleAnalysisManager &MAM,
                  llvm::ArrayRef<llvm::StringRef> Without);

@@ -20,8 +20,8 @@ struct Requirements {
   Simplification MinSimplification = Simplification::None;
   /// The passes that may delete one of its loops, if any.
   const char *LoopPasses = nullptr;
-  /// Whether it gets the host's simplification only on a slight doubt.
-  bool IsPrecaution = false;
+  /// Whether it gets the host's simplification without being known to need it.
+  bool IsOptional = false;
   /// Whether MinSimplification may bring one of its calls into tail position.
   bool MayGainTailCalls = false;
   Level MinLevel = NoOpt;
@@ -72,7 +72,8 @@ bool definesAssemblyLabel(const llvm::Function &F);
 bool hasConstantQuery(const llvm::Function &F);
 
 /// Folds those of UBSan's questions about object sizes that need no further
-/// passes. Call this once \p F is inlined. Returns whether it folded any.
+/// passes. Call this after inlining and constant propagation. Returns whether
+/// it folded any.
 bool answerSanitizerQueries(llvm::Function &F,
                             const llvm::TargetLibraryInfo &Library);
 

@@ -20,14 +20,14 @@ namespace rbc::tuning {
 inline constexpr double EstimatedHeat = 1;
 inline constexpr double MaxEstimatedHeat = 4;
 /// The most of a small loop without calls inside another loop. Corpus.
-inline constexpr double MaxEstimatedNestHeat = 12;
+inline constexpr double MaxEstimatedNestHeat = 16;
 /// Heat. An estimate claims at least the first, unless it is below the second.
 /// Corpus.
 inline constexpr double LeastEstimatedHeat = 0.4;
 inline constexpr double RareEstimatedHeat = 0.02;
 /// A power. Counted heat below 1 is raised to it, since a few heavy tests drown
 /// the rest of a profile. Corpus.
-inline constexpr double LukewarmExponent = 0.5;
+inline constexpr double LowHeatExponent = 0.4;
 /// Heat that all code is granted in case other input runs it. Corpus.
 inline constexpr double UntrainedHeat = 0.002;
 /// Factors on that, inside a loop and for a function called from one. Judged.
@@ -51,8 +51,8 @@ inline constexpr unsigned MinVectorisableOperations = 8;
 
 /// Per cent of run time that 1% of a stock job's time must buy under
 /// `budget=auto`: with counts, and with an estimate. Corpus.
-inline constexpr double CountedExchange = 0.36;
-inline constexpr double EstimatedExchange = 0.8;
+inline constexpr double MinGainWithProfile = 0.36;
+inline constexpr double MinGainWithoutProfile = 1.0;
 /// Seconds that a stock job takes to start, and for each instruction in the
 /// front end and in the optimiser. Corpus.
 inline constexpr double StartUpSeconds = 0.025;
@@ -60,9 +60,9 @@ inline constexpr double FrontEndSeconds = 10e-6;
 inline constexpr double OptimiserSeconds = 60e-6;
 /// A factor: stock's time over level 4's, for the same code. Corpus.
 inline constexpr double HostOverLoopLevel = 1.4;
-/// The share of the step from level 3 to 4 that level 3 already spends on
-/// vectorisable code. Corpus.
-inline constexpr double LightLoopShare = 0.35;
+/// The share of the step from level 3 to 4 that level 3 spends on vectorisable
+/// code, beyond what it spends on the average. Corpus.
+inline constexpr double LightLoopShare = 0.2;
 /// Instructions at which optimising each costs three times as much. Guard.
 inline constexpr double SuperlinearSize = 16000;
 /// Instructions and blocks. A larger function is not optimised on a mere
@@ -124,6 +124,9 @@ inline constexpr double DAGInstructionSeconds = 5e-6;
 inline constexpr double LeastFastShare = 0.15;
 /// Instructions' time that an ordinary instruction loses to FastISel. Corpus.
 inline constexpr double FastISelLoss = 0.12;
+/// The share of its run time that a function loses in the blocks that
+/// SelectionDAG keeps, once FastISel has others. Corpus.
+inline constexpr double MixedSelectorLoss = 0.015;
 
 // Legality.
 
@@ -138,9 +141,9 @@ inline constexpr unsigned MaxSharedLocals = 100;
 /// Bytes that are copied, and filled, without a call. LLVM.
 inline constexpr unsigned MaxInlineCopyBytes = 128;
 inline constexpr unsigned MaxInlineFillBytes = 256;
-/// Instructions of one file that are simplified on each kind of doubt that is
-/// only slight. Corpus.
-inline constexpr unsigned MaxPrecautionSize = 500;
+/// Instructions of one file that each kind of optional requirement may have
+/// simplified. Corpus.
+inline constexpr unsigned MaxOptionalSize = 500;
 /// Uses of a static variable, from which it is not taken for a flag. Guard.
 inline constexpr unsigned MaxFlagUses = 32;
 
@@ -158,7 +161,7 @@ inline constexpr double ClosingShare = 0.03;
 inline constexpr double ClosingShareWithDebugInfo = 0.12;
 /// The back end's price is found again when this share of the time that was
 /// left has gone. Judged.
-inline constexpr double ReviewShare = 0.2;
+inline constexpr double PriceUpdateShare = 0.2;
 
 } // namespace rbc::tuning
 

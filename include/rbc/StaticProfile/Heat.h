@@ -91,7 +91,7 @@ struct ModuleHeat {
   /// The count of the program's average block. 0 if nothing was counted.
   double AverageCount = 0;
   /// Why the profile is of little use, or an empty string.
-  std::string Complaint;
+  std::string Warning;
 
   /// Gives \p Keep each function's entry heat. Completes the branch weights,
   /// which are all that later changes to a function keep.
