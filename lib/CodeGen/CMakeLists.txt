@@ -2,6 +2,7 @@ add_rbc_library(RBCCodeGen
   FastISelPreparation.cpp
   IdlePasses.cpp
   LocalBinding.cpp
+  OptNone.cpp
   Selection.cpp
   StackSlotSharing.cpp
   TieredBackEnd.cpp

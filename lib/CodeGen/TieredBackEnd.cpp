@@ -10,6 +10,7 @@
 #include "IdlePasses.h"
 #include "StackSlotSharing.h"
 #include "rbc/CodeGen/BackEndController.h"
+#include "rbc/CodeGen/OptNone.h"
 #include "rbc/CodeGen/Selection.h"
 #include "rbc/Options/Clock.h"
 #include "rbc/Options/Levels.h"
@@ -286,11 +287,9 @@ void rbc::askForHostBackEnd(Module &M) {
 
 static bool isSupported(const TargetMachine &TM) {
   const Triple &Target = TM.getTargetTriple();
-  // Split DWARF has a second output, which only the host can open.
   return (Target.isX86() || Target.getArch() == Triple::aarch64) &&
          Target.isOSBinFormatELF() &&
          TM.getOptLevel() != CodeGenOptLevel::None &&
-         TM.Options.MCOptions.SplitDwarfFile.empty() &&
          !TargetPassConfig::hasLimitedCodeGenPipeline();
 }
 
@@ -306,6 +305,11 @@ bool rbc::emitTiered(Module &M, TargetMachine &TM, CodeGenFileType FileType,
   if (M.getNamedMetadata(HostBackEndMark) || !isSupported(TM) ||
       none_of(M, recordedLevel) || any_of(M, makesThunks))
     return false;
+  // Split DWARF has a second output, which only the host can open.
+  if (!TM.Options.MCOptions.SplitDwarfFile.empty()) {
+    markLowTiersOptNone(M);
+    return false;
+  }
 
   bool IsUsed[NumTiers] = {};
   for (const Function &F : M)

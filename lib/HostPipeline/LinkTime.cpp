@@ -1,5 +1,6 @@
 #include "LinkTime.h"
 #include "Takeover.h"
+#include "rbc/CodeGen/OptNone.h"
 #include "rbc/Legality/Requirements.h"
 #include "rbc/Options/Levels.h"
 #include "llvm/Analysis/LazyCallGraph.h"
@@ -47,4 +48,18 @@ void rbc::holdLevelsAtLinkTime(PassBuilder &PB) {
       });
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
       [=](ModulePassManager &MPM, OptimizationLevel) { Hold(MPM); });
+
+  // A linker lets no plugin generate code.
+  auto Mark = [](ModulePassManager &MPM) {
+    MPM.addPass(StepPass<Module>([](Module &M, ModuleAnalysisManager &) {
+      return markLowTiersOptNone(M);
+    }));
+  };
+  PB.registerOptimizerLastEPCallback(
+      [=](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase Phase) {
+        if (Phase == ThinOrFullLTOPhase::ThinLTOPostLink)
+          Mark(MPM);
+      });
+  PB.registerFullLinkTimeOptimizationLastEPCallback(
+      [=](ModulePassManager &MPM, OptimizationLevel) { Mark(MPM); });
 }

@@ -18,7 +18,8 @@ const char *const rbc::CombiningPasses =
     "sroa,early-cse,instcombine<no-verify-fixpoint>,memcpyopt,"
     "simplifycfg<switch-range-to-icmp>";
 const char *const rbc::LateFoldingPasses =
-    "lower-constant-intrinsics,instcombine<no-verify-fixpoint>,simplifycfg,tailcallelim";
+    "drop-unnecessary-assumes,lower-constant-intrinsics,"
+    "instcombine<no-verify-fixpoint>,simplifycfg,tailcallelim";
 const char *const rbc::RequireAliasFacts =
     "require<globals-aa>,function(invalidate<aa>)";
 

@@ -115,6 +115,7 @@ JOBS = [
     a_pass("rbc", "source.bc", "default<O2>", REDUCED_SIZE),
     compile_with("compile", "", "stock"),
     *(compile_with(f"only={name}", f"only={name}", "stock", 0) for name in TRANSFORMS),
+    compile_with("compile with counters", "learn=@unit", "rbc"),
     compile_with("write-plan", "write-plan=out.json", "rbc"),
     compile_with("plan", "plan={plan}", "rbc"),
     compile_with("report, HTML", "report=out.html", "rbc"),
