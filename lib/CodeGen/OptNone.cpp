@@ -13,8 +13,9 @@ bool rbc::markLowTiersOptNone(Module &M) {
     return false;
   bool Changed = false;
   for (Function &F : M) {
+    // From level 3 a link changes the function, and may hide its tail calls.
     if (F.isDeclarationForLinker() || F.hasOptNone() || F.hasOptSize() ||
-        tierOf(F) > Tier::Middle)
+        tierOf(F) > Tier::Middle || recordedLevel(F) >= JumpOpt)
       continue;
     shareStackSlots(F);
     prepareForFastISel(F);

@@ -19,6 +19,11 @@ bool BudgetAccount::affordsHost() const {
              : Limit.In == Budget::Share && Limit.Amount >= 1;
 }
 
+void BudgetAccount::reviseHost(double AllAtLoopLevel) {
+  Host = HostOverRevised * std::max(AllAtLoopLevel + Overhead - Base, 0.0) +
+         Earlier;
+}
+
 double BudgetAccount::pace() const {
   return (cpuSeconds() - Start + PriorSeconds) /
          (Spent + Overhead + PriorSeconds);

@@ -68,7 +68,8 @@ double CostModel::earlier(const CodeSize &AtO0) const {
 }
 
 double CostModel::overhead(const CodeSize &AtO0) const {
-  return Overhead(AtO0);
+  // What is paid once counts as start-up, which no budget can lower.
+  return Overhead(AtO0) - Overhead({});
 }
 
 /// Many of LLVM's passes take longer for each instruction in a larger function.

@@ -84,6 +84,14 @@ static bool compileModule(ModuleState &S, const Directions &Given) {
   simplifyModule(S);
   S.AutoPrice *=
       S.Costs.optimiserShare(FrontEndSize, S.M.getInstructionCount());
+  if ((S.Account.isLimited() || S.Steer.isEnabled()) &&
+      !S.Costs.targetsMachine())
+    S.Account.reviseHost(sum_of(map_range(S.emittedFunctions(),
+                                          [&](const Function &F) {
+                                            return S.Costs.level(
+                                                LoopOpt, CodeSize::of(F));
+                                          }),
+                                0.0));
   std::vector<Unit> Units = formUnits(S);
   if (!Given.Replay && !Given.Budget)
     noteIfOverBudget(S);

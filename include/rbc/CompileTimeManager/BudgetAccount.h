@@ -29,6 +29,9 @@ public:
   /// The budget that \p Seconds more would take, as a user writes it.
   std::string describe(double Seconds) const;
 
+  /// Predicts the host's time again, from what level 4 would take for all the
+  /// code that simplification has left. That errs as the other costs do.
+  void reviseHost(double AllAtLoopLevel);
   /// Records work that is done, and work that it leaves for the back end.
   void charge(double Done, double CodeGen = 0) {
     Spent += Done;

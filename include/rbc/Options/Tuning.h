@@ -147,6 +147,12 @@ inline constexpr unsigned MaxOptionalSize = 500;
 /// Uses of a static variable, from which it is not taken for a flag. Guard.
 inline constexpr unsigned MaxFlagUses = 32;
 
+// Budgets in per cent.
+
+/// A factor: stock's optimiser time, over the modelled time of level 4 for all
+/// of a simplified module. Corpus.
+inline constexpr double HostOverRevised = 0.94;
+
 // Budgets in seconds.
 
 /// Seconds of measurement that the cost model's own pace is worth. Judged.
@@ -154,7 +160,7 @@ inline constexpr double PriorSeconds = 0.05;
 /// A factor. The host's pipeline cannot be steered once it runs. Corpus.
 inline constexpr double HostMargin = 1.5;
 /// Seconds to set up the back end, write the object and exit. Corpus.
-inline constexpr double ClosingSeconds = 0.008;
+inline constexpr double ClosingSeconds = 0.006;
 /// What writing the object adds to the time of its functions, as a share of
 /// that, without and with debug information. Corpus.
 inline constexpr double ClosingShare = 0.03;
