@@ -164,13 +164,17 @@ Expected<Update> Folding::update(StringRef Name, const Unit &U) const {
     if (F.Counted == CounterMap::Nothing && !HasFile &&
         sys::fs::exists(Store.seedFile()))
       Result.Counts.raise(Key, LearntCounts::AnyShape, HotLearntCount);
-    // Without its record, as after `rbc forget`, part of a function says
-    // little.
-    if (!Known && F.Counted != CounterMap::Whole)
+    std::vector<uint64_t> Counts = scaledCounts(O);
+    // Without its record, part of a function can show only that it is hot.
+    if (!Known && F.Counted != CounterMap::Whole) {
+      if (!Old->isHot(Key) && LearntCounts::Record{F.Shape, Counts}.isHot()) {
+        Result.Counts.raise(Key, LearntCounts::AnyShape, HotLearntCount);
+        Result.NewlyHot += sum_of(O.Work);
+      }
       continue;
+    }
 
     NewSize += Known ? 0 : F.Instructions;
-    std::vector<uint64_t> Counts = scaledCounts(O);
     Result.Counts.raise(Key, F.Shape, Counts);
     for (auto [Index, Work] : enumerate(O.Work)) {
       uint64_t Before = Known ? Known->count(Index) : 0;
