@@ -1,7 +1,7 @@
 """How closely rbc meets budgets, in per cent and in seconds.
 
-A percentage is of stock's optimiser time, and is judged by the whole build. A time budget
-is for one clang job, so it is swept on each program's slowest file.
+A percentage is of stock's optimiser time, and is judged by the whole build. A time
+budget is for one clang job, so it is swept on each program's slowest file.
 """
 
 import argparse
