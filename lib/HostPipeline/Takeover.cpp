@@ -214,9 +214,12 @@ bool Takeover::manage(Module &M, ModuleAnalysisManager &MAM, bool IsLate) {
 
 bool Takeover::finish(Module &M, ModuleAnalysisManager &MAM) {
   bool Changed = Now == Stage::Host && HostsLevel > LoopOpt;
-  if (Changed)
+  if (Changed) {
     Passes->run(("function(" + levelInfo(HostsLevel).Passes + ")").str(), M,
                 MAM);
+    // Those passes may have given the copies of a tail call one return.
+    for_each(M, exposeTailCalls);
+  }
   Steer.end(M);
   // The tiered back end cannot see that the host was asked to verify.
   if (Verifies)

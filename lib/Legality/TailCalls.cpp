@@ -17,6 +17,12 @@ using namespace rbc;
 /// How far past a call to look for its return, in instructions.
 static constexpr unsigned MaxDistance = 30;
 
+/// Whether \p I narrows an integer, or converts between one and a pointer.
+static bool keepsRegister(const Instruction &I) {
+  return isa<TruncInst>(I) || (isa<IntToPtrInst, PtrToIntInst>(I) &&
+                               cast<CastInst>(I).isNoopCast(I.getDataLayout()));
+}
+
 bool rbc::isInTailPosition(const CallInst &Call) {
   // Clang takes a small struct apart and puts it together again. So each value
   // is traced to the fields of the result that it holds, as a set of bits.
@@ -61,8 +67,7 @@ bool rbc::isInTailPosition(const CallInst &Call) {
                     ~(1ULL << Put->getIndices()[0])) |
                        (Holds.lookup(Put->getInsertedValueOperand()) &
                         BitOf(Put->getIndices()));
-    // A narrower integer is in the same register.
-    else if (isa<TruncInst>(I) && !Struct)
+    else if (keepsRegister(*I) && !Struct)
       Held = Holds.lookup(I->getOperand(0));
     else if (!isa<LifetimeIntrinsic>(I))
       return false;
@@ -223,6 +228,9 @@ void rbc::exposeTailCalls(Function &F) {
     Builder.SetCurrentDebugLocation(Call->getDebugLoc());
     if (F.getReturnType()->isVoidTy())
       Builder.CreateRetVoid();
+    else if (Call->getType()->isPointerTy() || F.getReturnType()->isPointerTy())
+      Builder.CreateRet(
+          Builder.CreateBitOrPointerCast(Call, F.getReturnType()));
     else
       Builder.CreateRet(Builder.CreateTrunc(Call, F.getReturnType()));
   }
