@@ -102,8 +102,8 @@ static bool compileModule(ModuleState &S, const Directions &Given) {
   steerBackEnd(S, Units);
   S.Passes.run("invalidate<globals-aa>,require<profile-summary>,globaldce", S.M,
                S.MAM);
-  return none_of(S.emittedFunctions(), [&](const Function &F) {
-    return S.record(F).Simplified == Simplification::Host && hasUnfoldedCall(F);
+  return none_of(S.emittedFunctions(), [](const Function &F) {
+    return !F.hasOptNone() && hasUnfoldedCall(F);
   });
 }
 

@@ -13,7 +13,7 @@ protected:
                     Level Most = SuperblockOpt) {
     WeightedCode Code;
     Code.Size = {1, Instructions / 5, Instructions};
-    Code.ExpectedWeight = Heat * Instructions;
+    Code.ExpectedWeight = Code.WeightOfKind[OrdinaryCode] = Heat * Instructions;
     return Costs.table(Code, Least, Most, Instructions);
   }
 
