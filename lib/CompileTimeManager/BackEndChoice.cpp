@@ -91,11 +91,14 @@ void BackEndChoice::record(double Price) const {
       markFast(*B.Code);
 }
 
+double rbc::totalSeconds(ArrayRef<BackEndChoice> Choices, double Price) {
+  return sum_of(map_range(
+      Choices, [&](const BackEndChoice &C) { return C.seconds(Price); }));
+}
+
 double rbc::priceWithin(ArrayRef<BackEndChoice> Choices, double Seconds) {
   return bisectPrice([&](double Tried) {
-           return sum_of(map_range(Choices, [&](const BackEndChoice &C) {
-                    return C.seconds(Tried);
-                  })) <= Seconds;
+           return totalSeconds(Choices, Tried) <= Seconds;
          })
       .High;
 }

@@ -42,6 +42,7 @@ private:
   double AllBlockSeconds = 0, Weight = 0;
 };
 
+double totalSeconds(llvm::ArrayRef<BackEndChoice> Choices, double Price);
 /// The lowest price at which all of \p Choices together take \p Seconds.
 double priceWithin(llvm::ArrayRef<BackEndChoice> Choices, double Seconds);
 

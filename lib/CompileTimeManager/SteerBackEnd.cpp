@@ -122,8 +122,7 @@ void Controller::updatePrice() {
   double Affordable = Left * Modelled / Measured;
   ArrayRef Rest = ArrayRef(Choices).drop_front(NextChoice);
   Price = priceWithin(Rest, Affordable);
-  double Remaining = sum_of(map_range(
-      Rest, [&](const BackEndChoice &C) { return C.seconds(Price); }));
+  double Remaining = totalSeconds(Rest, Price);
   NextUpdate =
       Modelled + tuning::PriceUpdateShare * std::max(Affordable, Remaining);
 }

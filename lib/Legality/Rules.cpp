@@ -221,6 +221,18 @@ static bool hasUser(const AllocaInst &Local,
   });
 }
 
+static bool isPassedToCall(const AllocaInst &Local) {
+  return hasUser(Local, [](const User *U, bool) {
+    return isa<CallBase>(U) && !isa<IntrinsicInst>(U);
+  });
+}
+
+static bool isReadAtVaryingIndex(const AllocaInst &Local) {
+  return hasUser(Local, [](const User *U, bool IsIndexed) {
+    return IsIndexed && isa<LoadInst>(U);
+  });
+}
+
 /// Stock deletes the locals that are only written, and merges copies. It may
 /// also work out an index.
 static void checkFrame(Function &F, Requirements &Needs,
@@ -235,15 +247,8 @@ static void checkFrame(Function &F, Requirements &Needs,
     uint64_t Bytes = Size->getKnownMinValue();
     if (Bytes > 64 && any_of(Local->users(), IsaPred<MemCpyInst>))
       Removable += Bytes;
-    else if (!hasUser(*Local, [](const User *U, bool) {
-               return isa<CallBase>(U) && !isa<IntrinsicInst>(U);
-             }))
-      (hasUser(*Local,
-               [](const User *U, bool IsIndexed) {
-                 return IsIndexed && isa<LoadInst>(U);
-               })
-           ? Indexed
-           : Removable) += Bytes;
+    else if (!isPassedToCall(*Local))
+      (isReadAtVaryingIndex(*Local) ? Indexed : Removable) += Bytes;
   }
   if (Removable > tuning::MaxUncheckedFrame)
     Needs.require(Simplification::Combined);
@@ -260,10 +265,8 @@ RequirementMap rbc::findSimplificationRequirements(Module &M) {
       checkInstruction(I, Result);
     checkLoops(F, Result[&F]);
     requireStockTailCalls(F, Result[&F]);
-    if (mayFoldIntoJump(F)) {
-      Jumps[&F].require(Simplification::Host);
-      simplifyWritersOfFlags(F, Jumps);
-    }
+    if (mayFoldIntoJump(F))
+      simplifyWithFlagWriters(F, Jumps);
     checkFrame(F, Result[&F], Frames);
   }
   requireStockReferences(M, Result, References);
@@ -292,9 +295,10 @@ static void checkCodeGen(Function &F, Requirements &Needs) {
     const Instruction *NextCall = nullptr;
     for (Instruction &I : reverse(BB)) {
       auto *Call = dyn_cast<CallBase>(&I);
-      if (Call && isRealAssembly(*Call) && assemblyNeedsHostBackEnd(*Call))
+      bool IsAssembly = Call && isRealAssembly(*Call);
+      if (IsAssembly && assemblyNeedsHostBackEnd(*Call))
         RequireHost("it has inline assembly");
-      else if (Call && isRealAssembly(*Call))
+      else if (IsAssembly)
         Needs.require(Tier::Lean);
       else if (Call && needsHostLowering(*Call))
         RequireHost("the host's passes lower its matrices");

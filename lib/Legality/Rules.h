@@ -34,8 +34,9 @@ void simplifyUsers(
 /// Those that survive only by an approximation go to \p Optional.
 void requireStockReferences(llvm::Module &M, RequirementMap &Result,
                             RequirementMap &Optional);
-/// A guard in \p Reader may read a static flag that turns out never to change.
-void simplifyWritersOfFlags(llvm::Function &Reader, RequirementMap &Result);
+/// Requires the host's simplification of \p Reader, and of the writers of the
+/// static flags that it reads, which may turn out never to change.
+void simplifyWithFlagWriters(llvm::Function &Reader, RequirementMap &Result);
 
 // OptionalRequirements.cpp
 

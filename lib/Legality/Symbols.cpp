@@ -39,7 +39,8 @@ static void simplifyWithCallees(Function &Root, RequirementMap &Result) {
   }
 }
 
-void rbc::simplifyWritersOfFlags(Function &Reader, RequirementMap &Result) {
+void rbc::simplifyWithFlagWriters(Function &Reader, RequirementMap &Result) {
+  Result[&Reader].require(Simplification::Host);
   for (Instruction &I : instructions(Reader)) {
     auto *Load = dyn_cast<LoadInst>(&I);
     auto *Flag =
@@ -74,15 +75,6 @@ static RequirementMap findUsers(ArrayRef<GlobalValue *> PossiblyUndefined,
         return Used.contains(&F) && isNeverInlined(F);
       });
   return Users;
-}
-
-/// Requires all that may fold away the references in \p Users.
-static void simplifyWithFlags(const RequirementMap &Users,
-                              RequirementMap &Result) {
-  for (Function *F : make_first_range(Users)) {
-    Result[F].require(Simplification::Host);
-    simplifyWritersOfFlags(*F, Result);
-  }
 }
 
 bool rbc::exportsDependOnInlining(const Module &M) {
@@ -122,8 +114,10 @@ void rbc::requireStockReferences(Module &M, RequirementMap &Result,
              F->getReturnType()->isFloatingPointTy();
     });
   }
-  simplifyWithFlags(findUsers(PossiblyUndefined, Proved.Used), Result);
-  simplifyWithFlags(findUsers(PossiblyUndefined, Proved.ProvenUsed), Optional);
+  for (auto &Entry : findUsers(PossiblyUndefined, Proved.Used))
+    simplifyWithFlagWriters(*Entry.first, Result);
+  for (auto &Entry : findUsers(PossiblyUndefined, Proved.ProvenUsed))
+    simplifyWithFlagWriters(*Entry.first, Optional);
   for (Function &F : M)
     if (any_of(instructions(F), [&](const Instruction &I) {
           return (!HasLibm && mayLowerToLibm(I)) ||

@@ -161,13 +161,14 @@ void rbc::requireStockTailCalls(Function &F, Requirements &Needs) {
     CallInst *Call = asTailCallCandidate(I);
     if (!Call || passesLocalOutside(*Call) || !mayBecomeTailCall(*Call))
       continue;
+    bool IsNotYetJump = HasLocals || !isInTailPosition(*Call);
+    Needs.MayGainTailCalls |= IsNotYetJump;
     // Stock may turn recursion into a loop, or get rid of the locals.
     if (Call->getCalledFunction() == &F &&
         !hasMoreInstructionsThan(F, tuning::NeverInlinedSize))
       Needs.require(Simplification::Host);
-    else if (HasLocals || !isInTailPosition(*Call))
+    else if (IsNotYetJump)
       Needs.require(Simplification::Combined);
-    Needs.MayGainTailCalls |= HasLocals || !isInTailPosition(*Call);
   }
 }
 
