@@ -13,6 +13,8 @@ add_rbc_library(RBCCompileTimeManager
   Optimise.cpp
   Pipelines.cpp
   ProgramBudget.cpp
+  ScratchPasses.cpp
   Simplify.cpp
   Solver.cpp
-  SteerBackEnd.cpp)
+  SteerBackEnd.cpp
+  StockCheck.cpp)

@@ -7,12 +7,12 @@
 //   so do the callees that stock might then delete or inline
 
 #include "HarmfulCounters.h"
+#include "ScratchPasses.h"
 #include "rbc/Options/Tuning.h"
 #include "rbc/StaticProfile/LearningCounters.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -39,40 +39,7 @@ struct Uses {
   }
 };
 
-/// The compile's own analyses and hooks must not see the copy.
-class CopyWithoutCounters {
-public:
-  explicit CopyWithoutCounters(const Module &Original);
-
-  void run(StringRef Passes, Function &F) { Runner.run(Passes, F, FAM); }
-  void simplify(Simplification Depth, Function &F) {
-    Runner.simplify(Depth, F, FAM);
-  }
-
-  std::unique_ptr<Module> M;
-
-private:
-  LoopAnalysisManager LAM;
-  FunctionAnalysisManager FAM;
-  CGSCCAnalysisManager CGAM;
-  ModuleAnalysisManager MAM;
-  PassBuilder PB;
-  Pipelines Runner{PB, OptimizationLevel::O2};
-};
-
 } // namespace
-
-CopyWithoutCounters::CopyWithoutCounters(const Module &Original)
-    : M(CloneModule(Original)) {
-  removeLearningCounters(*findLearningCounters(*M),
-                         to_vector(make_pointer_range(*M)));
-  PB.registerModuleAnalyses(MAM);
-  PB.registerCGSCCAnalyses(CGAM);
-  PB.registerFunctionAnalyses(FAM);
-  PB.registerLoopAnalyses(LAM);
-  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
-  Runner.run(DeletingPasses, *M, MAM);
-}
 
 static size_t countLoops(const Function &F) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
@@ -108,38 +75,42 @@ static Uses countUses(const Function &F, const GlobalValue *Counters) {
 
 /// Whether meeting \p Needs changes \p Clone in a way that counters might
 /// prevent.
-static bool reliesOnPasses(CopyWithoutCounters &Copy, Function &Clone,
+static bool reliesOnPasses(ScratchPasses &Scratch, Function &Clone,
                            const Requirements &Needs) {
   if ((Needs.MinSimplification == Simplification::Host && !Needs.IsOptional) ||
       hasConstantQuery(Clone))
     return true;
   if (Needs.LoopPasses) {
     size_t Before = countLoops(Clone);
-    Copy.run(Needs.LoopPasses, Clone);
+    Scratch.Passes.run(Needs.LoopPasses, Clone, Scratch.FAM);
     if (countLoops(Clone) < Before)
       return true;
   }
   if (!Needs.IsOptional && !Needs.MayGainTailCalls)
     return false;
   Uses Before = countUses(Clone, nullptr);
-  Copy.simplify(Needs.MinSimplification, Clone);
+  Scratch.Passes.simplify(Needs.MinSimplification, Clone, Scratch.FAM);
   Uses After = countUses(Clone, nullptr);
   return After.TailCalls != Before.TailCalls || After.Symbols < Before.Symbols;
 }
 
-static SmallVector<Function *> findHarmed(Module &M, GlobalVariable &Counters) {
-  CopyWithoutCounters Copy(M);
-  RequirementMap Found = findSimplificationRequirements(*Copy.M);
-  const GlobalVariable *CopiedCounters = findLearningCounters(*Copy.M);
+static SmallVector<Function *> findHarmed(Module &M, GlobalVariable &Counters,
+                                          const Pipelines &Host) {
+  std::unique_ptr<Module> Copy = CloneModule(M);
+  removeLearningCounters(*Copy);
+  ScratchPasses Scratch(Host);
+  Scratch.Passes.run(DeletingPasses, *Copy, Scratch.MAM);
+  RequirementMap Found = findSimplificationRequirements(*Copy);
+  const GlobalVariable *CopiedCounters = findLearningCounters(*Copy);
 
   // With each, whether it may get the host's inlining.
   SetVector<PointerIntPair<Function *, 1, bool>> Work;
   for (Function &F : definitions(M)) {
-    Function *Clone = Copy.M->getFunction(F.getName());
+    Function *Clone = Copy->getFunction(F.getName());
     Requirements Needs = Found.lookup(Clone);
     if (!Clone ||
         countUses(*Clone, CopiedCounters) != countUses(F, &Counters) ||
-        reliesOnPasses(Copy, *Clone, Needs))
+        reliesOnPasses(Scratch, *Clone, Needs))
       Work.insert({&F, Needs.MinSimplification == Simplification::Host});
   }
 
@@ -152,7 +123,7 @@ static SmallVector<Function *> findHarmed(Module &M, GlobalVariable &Counters) {
       Function *Callee = Call ? Call->getCalledFunction() : nullptr;
       if (!Callee || Callee->isDeclaration())
         continue;
-      Function *Clone = Copy.M->getFunction(Callee->getName());
+      Function *Clone = Copy->getFunction(Callee->getName());
       if (!Clone || Clone->onlyReadsMemory() ||
           Clone->onlyAccessesArgMemory() ||
           (Inlines && !isNeverInlined(*Clone)))
@@ -186,7 +157,7 @@ void rbc::removeHarmfulCounters(ModuleState &S) {
   if (!Counters)
     return;
   TimeTraceScope Trace("rbc harmful counters");
-  SmallVector<Function *> Harmed = findHarmed(S.M, *Counters);
+  SmallVector<Function *> Harmed = findHarmed(S.M, *Counters, S.Passes);
   if (Harmed.empty())
     return;
   stopCounting(S, *Counters, Harmed);

@@ -3,6 +3,7 @@
 #include "rbc/CompileTimeManager/Manager.h"
 #include "HarmfulCounters.h"
 #include "ModuleState.h"
+#include "StockCheck.h"
 #include "rbc/CodeGen/LocalBinding.h"
 #include "rbc/CompileTimeManager/Solver.h"
 #include "rbc/Options/Notes.h"
@@ -77,8 +78,9 @@ static void recordLevels(ModuleState &S, ArrayRef<Unit> Units) {
   }
 }
 
-/// Returns false if the back end would reject the module or warn about it.
+/// Returns false if the module would not build or run as it does with stock.
 static bool compileModule(ModuleState &S, const Directions &Given) {
+  StockCheck Check(S);
   analyse(S, Given);
   unsigned FrontEndSize = S.M.getInstructionCount();
   simplifyModule(S);
@@ -102,9 +104,14 @@ static bool compileModule(ModuleState &S, const Directions &Given) {
   steerBackEnd(S, Units);
   S.Passes.run("invalidate<globals-aa>,require<profile-summary>,globaldce", S.M,
                S.MAM);
-  return none_of(S.emittedFunctions(), [](const Function &F) {
-    return !F.hasOptNone() && hasUnfoldedCall(F);
-  });
+  bool Differs = any_of(S.emittedFunctions(),
+                        [](const Function &F) {
+                          return !F.hasOptNone() && hasUnfoldedCall(F);
+                        }) ||
+                 Check.findsDifference();
+  if (Differs)
+    Check.restore();
+  return !Differs;
 }
 
 static void recordHost(ModuleState &S, Level At) {

@@ -44,10 +44,16 @@ static void lowerExpectations(ModuleState &S) {
 static std::vector<WeakVH> bottomUpOrder(Module &M) {
   std::vector<WeakVH> Order;
   CallGraph Graph(M);
-  for (auto SCC = scc_begin(&Graph); !SCC.isAtEnd(); ++SCC)
+  for (auto SCC = scc_begin(&Graph); !SCC.isAtEnd(); ++SCC) {
+    size_t First = Order.size();
     for (CallGraphNode *Node : *SCC)
       if (Function *F = Node->getFunction(); F && !F->isDeclaration())
         Order.emplace_back(F);
+    // In a cycle, those that come later can be inlined into the first.
+    std::stable_partition(Order.begin() + First, Order.end(), [](Value *F) {
+      return !cast<Function>(F)->hasLocalLinkage() || !F->hasOneUse();
+    });
+  }
   return Order;
 }
 

@@ -9,6 +9,7 @@ add_rbc_library(RBCLegality
   Reachability.cpp
   Rules.cpp
   SanitizerQueries.cpp
+  StockComparison.cpp
   SymbolicPath.cpp
   Symbols.cpp
   TailCalls.cpp)

@@ -12,7 +12,8 @@ using namespace rbc;
 
 bool Explorer::callIntrinsic(IntrinsicInst &Call, ArrayRef<Term *> Passed) {
   if (isa<AssumeInst>(Call)) {
-    IsProven &= !Passed[0]->IsApproximate;
+    // What its operand bundles say is not modelled.
+    IsProven &= !Passed[0]->IsApproximate && !Call.hasOperandBundles();
     return Passed[0]->Kind == Term::Unknown || Path.assume(Passed[0]);
   }
   std::optional<unsigned> Bits = bitsOf(Call.getType());
@@ -87,7 +88,7 @@ bool Explorer::callDefinition(CallBase &Call, Arguments Passed) {
     return true;
   uint64_t ApproximateArguments = 0;
   for (auto [Index, T] : enumerate(Passed))
-    if (T->IsApproximate || T->object()->isLocalObject())
+    if (T->IsApproximate || !T->Varies)
       ApproximateArguments |= 1ULL << Index % 64;
   if (!Callee.isDeclarationForLinker())
     reach(Callee, std::move(Inputs), ApproximateArguments);

@@ -12,6 +12,10 @@ bool rbc::isHosted(const Function &F) {
   return !F.hasFnAttribute("no-builtins");
 }
 
+bool rbc::isFortified(StringRef Name) {
+  return Name.starts_with("__") && Name.ends_with("_chk");
+}
+
 bool rbc::isInCLibrary(const GlobalValue &Symbol) {
   // From ISO C and the oldest of POSIX. LLVM's own list has functions that some
   // libraries lack.
@@ -39,8 +43,7 @@ bool rbc::isInCLibrary(const GlobalValue &Symbol) {
   static constexpr StringLiteral Prefixes[] = {"__assert_", "__ctype_",
                                                "__errno_", "__isoc"};
   StringRef Name = Symbol.getName();
-  return Names.contains(Name) ||
-         (Name.starts_with("__") && Name.ends_with("_chk")) ||
+  return Names.contains(Name) || isFortified(Name) ||
          any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
 }
 

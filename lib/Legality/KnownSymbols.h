@@ -3,6 +3,8 @@
 #ifndef RBC_LIB_LEGALITY_KNOWNSYMBOLS_H
 #define RBC_LIB_LEGALITY_KNOWNSYMBOLS_H
 
+#include "llvm/ADT/StringRef.h"
+
 namespace llvm {
 class Function;
 class GlobalValue;
@@ -13,6 +15,9 @@ namespace rbc {
 
 /// Whether \p F's module may assume a C library, unlike with -ffreestanding.
 bool isHosted(const llvm::Function &F);
+
+/// Whether \p Name is that of a function such as __memcpy_chk.
+bool isFortified(llvm::StringRef Name);
 
 /// Whether every hosted C library has \p Symbol. That leaves out libm.
 bool isInCLibrary(const llvm::GlobalValue &Symbol);

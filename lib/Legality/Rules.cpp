@@ -5,6 +5,7 @@
 // simplification, or checkCodeGen if it calls for a level or a tier.
 
 #include "Rules.h"
+#include "KnownSymbols.h"
 #include "rbc/Options/Tuning.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -283,6 +284,14 @@ static bool needsHostLowering(const CallBase &Call) {
                       Call.getIntrinsicID());
 }
 
+/// Only an optimising back end drops a call of _Unwind_Resume that no exception
+/// reaches, or the check from a fortified call on an object of unknown size.
+static bool backEndMayDropSymbol(const Instruction &I) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  return Call ? isFortified(Call->getCalledOperand()->getName())
+              : isa<ResumeInst>(I);
+}
+
 static void checkCodeGen(Function &F, Requirements &Needs) {
   auto RequireHost = [&](const char *Why) {
     Needs.require(LoopOpt, Why);
@@ -291,6 +300,7 @@ static void checkCodeGen(Function &F, Requirements &Needs) {
   // The fast register allocator gives a stack slot to each value that outlives
   // its block or a call.
   unsigned Slots = F.arg_size();
+  bool IsHosted = isHosted(F);
   for (BasicBlock &BB : F) {
     const Instruction *NextCall = nullptr;
     for (Instruction &I : reverse(BB)) {
@@ -298,7 +308,7 @@ static void checkCodeGen(Function &F, Requirements &Needs) {
       bool IsAssembly = Call && isRealAssembly(*Call);
       if (IsAssembly && assemblyNeedsHostBackEnd(*Call))
         RequireHost("it has inline assembly");
-      else if (IsAssembly)
+      else if (IsAssembly || (!IsHosted && backEndMayDropSymbol(I)))
         Needs.require(Tier::Lean);
       else if (Call && needsHostLowering(*Call))
         RequireHost("the host's passes lower its matrices");

@@ -29,6 +29,9 @@ void simplifyUsers(
 
 // Symbols.cpp
 
+/// The symbols that \p M uses, and that neither it nor a standard library has.
+llvm::SmallVector<llvm::GlobalValue *>
+findPossiblyUndefinedSymbols(llvm::Module &M);
 /// Covers the references that stock may remove, and the constructors that it
 /// may run at compile time.
 /// Those that survive only by an approximation go to \p Optional.
@@ -54,6 +57,11 @@ bool assemblyNeedsHostBackEnd(const llvm::CallBase &Call);
 
 // TailCalls.cpp
 
+/// Whether \p Call might lead back to its caller.
+bool mayCallBack(const llvm::CallBase &Call);
+/// Whether it is likely to: it calls or passes its caller, or calls a pointer
+/// of its caller's type.
+bool suggestsRecursion(const llvm::CallBase &Call);
 /// Covers the calls that simplification may turn into tail calls.
 void requireStockTailCalls(llvm::Function &F, Requirements &Needs);
 /// Whether a cycle of calls through \p F would need no stack, if some of its

@@ -54,8 +54,8 @@ void rbc::simplifyWithFlagWriters(Function &Reader, RequirementMap &Result) {
   }
 }
 
-static SmallVector<GlobalValue *> findPossiblyUndefinedSymbols(Module &M,
-                                                               bool Hosted) {
+SmallVector<GlobalValue *> rbc::findPossiblyUndefinedSymbols(Module &M) {
+  bool Hosted = all_of(M, isHosted);
   SmallVector<GlobalValue *> PossiblyUndefined;
   for (GlobalObject &Symbol : M.global_objects())
     if (Symbol.isDeclarationForLinker() && !Symbol.use_empty() &&
@@ -87,7 +87,7 @@ bool rbc::exportsDependOnInlining(const Module &M) {
 
 RequirementMap rbc::findLinkTimeRequirements(Module &M) {
   SmallVector<GlobalValue *> PossiblyUndefined =
-      findPossiblyUndefinedSymbols(M, all_of(M, isHosted));
+      findPossiblyUndefinedSymbols(M);
   // What was imported exists.
   erase_if(PossiblyUndefined, std::not_fn(&GlobalValue::isDeclaration));
   return findUsers(PossiblyUndefined,
@@ -98,7 +98,7 @@ void rbc::requireStockReferences(Module &M, RequirementMap &Result,
                                  RequirementMap &Optional) {
   bool Hosted = all_of(M, isHosted);
   SmallVector<GlobalValue *> PossiblyUndefined =
-      findPossiblyUndefinedSymbols(M, Hosted);
+      findPossiblyUndefinedSymbols(M);
   SmallVector<Function *> Constructors = findConstructors(M);
   Survivors Proved = findSurvivors(M, PossiblyUndefined, Constructors);
 

@@ -69,7 +69,8 @@ bool rbc::isInTailPosition(const CallInst &Call) {
                         BitOf(Put->getIndices()));
     else if (keepsRegister(*I) && !Struct)
       Held = Holds.lookup(I->getOperand(0));
-    else if (!isa<LifetimeIntrinsic>(I))
+    else if (I->isTerminator() ||
+             (I->mayHaveSideEffects() && !isAssumeLikeIntrinsic(I)))
       return false;
     Holds[I] = Held;
     I = I->getNextNode();
@@ -77,18 +78,22 @@ bool rbc::isInTailPosition(const CallInst &Call) {
   return false;
 }
 
+bool rbc::mayCallBack(const CallBase &Call) {
+  if (isa<IntrinsicInst>(Call) || Call.isInlineAsm() || Call.doesNotReturn())
+    return false;
+  const Function *Callee = Call.getCalledFunction();
+  return !Callee || !Callee->isDeclaration() ||
+         !(isInCLibrary(*Callee) || isInRuntimeLibrary(*Callee));
+}
+
 /// Returns \p I if it is a call that might lead back to its caller, and that
 /// the optimiser may make a tail call.
 static CallInst *asTailCallCandidate(Instruction &I) {
   auto *Call = dyn_cast<CallInst>(&I);
-  if (!Call || isa<IntrinsicInst>(Call) || Call->isInlineAsm() ||
-      Call->isNoTailCall() || Call->isMustTailCall() || Call->doesNotReturn())
-    return nullptr;
-  Function *Callee = Call->getCalledFunction();
-  return Callee && Callee->isDeclaration() &&
-                 (isInCLibrary(*Callee) || isInRuntimeLibrary(*Callee))
-             ? nullptr
-             : Call;
+  return Call && !Call->isNoTailCall() && !Call->isMustTailCall() &&
+                 mayCallBack(*Call)
+             ? Call
+             : nullptr;
 }
 
 static bool isLocal(const Value *Address) {
@@ -196,16 +201,19 @@ static bool mayReturnWithoutEffect(const CallInst &Call) {
   return false;
 }
 
+bool rbc::suggestsRecursion(const CallBase &Call) {
+  const Function *F = Call.getFunction();
+  return Call.isIndirectCall() ? Call.getFunctionType() == F->getFunctionType()
+                               : is_contained(Call.operand_values(), F);
+}
+
 bool rbc::mayFoldIntoJump(Function &F) {
   if (hasMoreInstructionsThan(F, tuning::NeverInlinedSize))
     return false;
   bool HasLocals = any_of(F.getEntryBlock(), IsaPred<AllocaInst>);
   return any_of(instructions(F), [&](Instruction &I) {
     CallInst *Call = asTailCallCandidate(I);
-    return Call &&
-           (Call->isIndirectCall()
-                ? Call->getFunctionType() == F.getFunctionType()
-                : Call->getCalledFunction() == &F) &&
+    return Call && suggestsRecursion(*Call) &&
            (isInTailPosition(*Call)
                 ? HasLocals
                 : (F.getReturnType()->isVoidTy() || !Call->use_empty()) &&

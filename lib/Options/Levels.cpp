@@ -19,7 +19,7 @@ const char *const rbc::CombiningPasses =
     "simplifycfg<switch-range-to-icmp>";
 const char *const rbc::LateFoldingPasses =
     "drop-unnecessary-assumes,lower-constant-intrinsics,"
-    "instcombine<no-verify-fixpoint>,simplifycfg,tailcallelim";
+    "instcombine<no-verify-fixpoint>,simplifycfg,dse,tailcallelim";
 const char *const rbc::RequireAliasFacts =
     "require<globals-aa>,function(invalidate<aa>)";
 

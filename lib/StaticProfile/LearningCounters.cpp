@@ -96,3 +96,8 @@ void rbc::removeLearningCounters(GlobalVariable &Counters,
   if (Removed.any())
     amendMap(*Counters.getParent(), Removed);
 }
+
+void rbc::removeLearningCounters(Module &M) {
+  if (GlobalVariable *Counters = findLearningCounters(M))
+    removeLearningCounters(*Counters, to_vector(make_pointer_range(M)));
+}

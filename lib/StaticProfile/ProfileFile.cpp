@@ -1,6 +1,10 @@
 #include "rbc/StaticProfile/ProfileFile.h"
 #include "CounterPlan.h"
 #include "rbc/Options/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -36,6 +40,65 @@ rbc::openProfile(StringRef Path) {
   if (Error E = checkIsWhole((*File)->getBuffer()))
     return E;
   return IndexedInstrProfReader::create(std::move(*File));
+}
+
+/// Clang keeps the path of its profile from plugins.
+static std::string profileOnCommandLine() {
+  auto File = MemoryBuffer::getFileAsStream("/proc/self/cmdline");
+  if (!File)
+    return "";
+  SmallVector<const char *> Words;
+  for (StringRef Word : split((*File)->getBuffer(), '\0'))
+    Words.push_back(Word.empty() ? "" : Word.data());
+  BumpPtrAllocator Memory;
+  consumeError(cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
+                   .expandResponseFiles(Words));
+
+  for (StringRef Word : reverse(Words)) {
+    auto [Flag, Value] = Word.split('=');
+    if (!is_contained({"-fprofile-instr-use", "-fprofile-use",
+                       "-fprofile-instrument-use-path"},
+                      Flag))
+      continue;
+    SmallString<256> Path(Value);
+    if (Path.empty() || sys::fs::is_directory(Path))
+      sys::path::append(Path, "default.profdata");
+    return Path.str().str();
+  }
+  return "";
+}
+
+std::unique_ptr<IndexedInstrProfReader> rbc::openProfileOnCommandLine() {
+  std::string Path = profileOnCommandLine();
+  return sys::fs::is_regular_file(Path)
+             ? expectedToOptional(openProfile(Path)).value_or(nullptr)
+             : nullptr;
+}
+
+std::optional<uint64_t> rbc::recordedWeight(const Function &F,
+                                            IndexedInstrProfReader &Profile) {
+  // The front end, LLVM and rbc each name a static function in their own way.
+  std::string InIR = getIRPGOFuncName(F);
+  std::string InFrontEnd =
+      getPGOFuncName(F.getName(), F.getLinkage(),
+                     sys::path::filename(F.getParent()->getSourceFileName()));
+  std::optional<uint64_t> Largest;
+  for (const std::string &Name :
+       {InFrontEnd, InIR, RecordPrefix.str() + InIR}) {
+    // A hash that is not there gives the largest sum under the name, among the
+    // hashes that agree with it in their top bits.
+    for (uint64_t Hash : {~uint64_t(0), NamedInstrProfRecord::FUNC_HASH_MASK}) {
+      uint64_t Sum = 0;
+      handleAllErrors(
+          Profile.getInstrProfRecord(Name, Hash, "", &Sum).takeError(),
+          [&](const InstrProfError &E) {
+            if (E.get() == instrprof_error::hash_mismatch)
+              Largest = std::max(Largest.value_or(0), Sum);
+          },
+          [](const ErrorInfoBase &) {});
+    }
+  }
+  return Largest;
 }
 
 StringRef rbc::symbolOfRecord(StringRef RecordName) {

@@ -47,6 +47,10 @@ GENERATORS = {
         idioms.parts,
     ),
 }
+GENERATORS["large-idioms"] = dataclasses.replace(
+    GENERATORS["idioms"],
+    generate=lambda trial, folder: idioms.generate(trial, folder, idioms.PADDING),
+)
 
 
 def add_folder_argument(parser: argparse.ArgumentParser) -> None:

@@ -65,6 +65,15 @@ PROFILES: dict[tuple[corpus.ProfileKind, str], int] = {
     ("ir", "true"): 1,
 }
 
+# Puts a file past the sizes up to which rbc settles every doubt, and adds a doubt.
+PADDING = """void absent_padding(int);
+void padding(int x) {
+  static int calls;
+  TIMES16(TIMES16(sink = input * x + 1;))
+  if (calls++ == x) absent_padding(x);
+}
+"""
+
 
 def draw_trial(seed: int, builds: int, modes: list[str] | None) -> Trial:
     draw = random.Random(seed)
@@ -78,12 +87,12 @@ def draw_trial(seed: int, builds: int, modes: list[str] | None) -> Trial:
     return Trial(seed, kind, distortion, tuple(configurations))
 
 
-def generate(trial: Trial, folder: Path) -> None:
+def generate(trial: Trial, folder: Path, padding: str = "") -> None:
     draw = random.Random(f"idioms {trial.seed}")
     language = draw.choice(["c", "c", "c++"])
     flags = ["-x", language, *(["-std=c++20"] if language == "c++" else [])]
     flags += [flag for flag, share in FLAGS.items() if draw.random() < share]
-    paragraphs = [f"// FLAGS: {' '.join(flags)}\n{PRELUDE.read_text()}"]
+    paragraphs = [f"// FLAGS: {' '.join(flags)}\n{PRELUDE.read_text()}{padding}"]
     # One idiom may get the whole file optimised, and so hide a fault in another.
     for index in range(draw.choice([1, 2, 3, 4, 6])):
         expander = Expander(draw, language, str(index))

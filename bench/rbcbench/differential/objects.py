@@ -20,6 +20,7 @@ SYMBOL = re.compile(
 )
 # objdump shows only which section comes first in a COMDAT group.
 GROUPED_SECTION = re.compile(r"LINK_ONCE_DISCARD\n *\d+ (\S+)")
+INLINE_PREFIXES = ("_Z", "DW.ref.", "__clang_call_terminate")
 RELOCATION = r"R_(?P<type>\w+)\s+(?P<symbol>\S+?)(?P<addend>[-+]0x[0-9a-f]+)?$"
 DATA_RELOCATION = re.compile(RELOCATION, re.MULTILINE)
 # Only branches and instructions with a relocation match.
@@ -108,7 +109,7 @@ class _Reader:
             if flags[0] != "l":
                 visibility = symbol["visibility"] or "default"
                 binding = "weak" if weak else "strong"
-                if weak and (section in grouped or name.startswith(("_Z", "DW.ref."))):
+                if weak and (section in grouped or name.startswith(INLINE_PREFIXES)):
                     binding = "inline"
                 self.object.definitions[name] = Definition(binding, visibility)
             if flags[6] == "F":

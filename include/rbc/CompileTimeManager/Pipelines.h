@@ -18,6 +18,8 @@ public:
   Pipelines(llvm::PassBuilder &PB, llvm::OptimizationLevel HostLevel)
       : PB(PB), HostLevel(HostLevel) {}
 
+  llvm::PassBuilder &builder() const { return PB; }
+  llvm::OptimizationLevel hostLevel() const { return HostLevel; }
   bool optimisesForSize() const { return HostLevel.isOptimizingForSize(); }
   bool promotesArguments() const {
     return HostLevel == llvm::OptimizationLevel::O3;

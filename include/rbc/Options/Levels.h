@@ -62,7 +62,8 @@ extern const char *const LightLoopPasses;
 /// From level 4, these precede the host's function simplification. Level 4's
 /// own passes precede its vectoriser.
 extern const char *const LoopNestPasses;
-/// What the host still folds after its inliner and its last module passes.
+/// What the host still folds after its inliner and its last module passes, or
+/// in its back end.
 extern const char *const LateFoldingPasses;
 /// Gives the function passes that follow the alias facts about globals.
 extern const char *const RequireAliasFacts;

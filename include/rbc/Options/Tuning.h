@@ -144,6 +144,9 @@ inline constexpr unsigned MaxInlineFillBytes = 256;
 /// Instructions of one file that each kind of optional requirement may have
 /// simplified. Corpus.
 inline constexpr unsigned MaxOptionalSize = 500;
+/// Instructions from the front end. Stock optimises a smaller module in about
+/// the time that clang takes to start, so it may be asked. Corpus.
+inline constexpr unsigned MaxCheckedSize = 1000;
 /// Uses of a static variable, from which it is not taken for a flag. Guard.
 inline constexpr unsigned MaxFlagUses = 32;
 

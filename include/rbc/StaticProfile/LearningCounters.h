@@ -27,6 +27,8 @@ llvm::GlobalVariable *findLearningCounters(llvm::Module &M);
 /// run will then take the functions that those counters were for to be cold.
 void removeLearningCounters(llvm::GlobalVariable &Counters,
                             llvm::ArrayRef<llvm::Function *> Functions);
+/// The same for all functions, if \p M has counters.
+void removeLearningCounters(llvm::Module &M);
 
 } // namespace rbc
 

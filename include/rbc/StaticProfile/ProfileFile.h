@@ -11,6 +11,15 @@ namespace rbc {
 llvm::Expected<std::unique_ptr<llvm::IndexedInstrProfReader>>
 openProfile(llvm::StringRef Path);
 
+/// The profile that clang's command line names. Null if there is none, or if it
+/// cannot be read.
+std::unique_ptr<llvm::IndexedInstrProfReader> openProfileOnCommandLine();
+
+/// The sum of the counts that \p Profile has under \p F's name, if it has any
+/// record there.
+std::optional<uint64_t> recordedWeight(const llvm::Function &F,
+                                       llvm::IndexedInstrProfReader &Profile);
+
 /// The symbol that a record of any kind of profile is for. The record of a
 /// static function has the name of its file in front.
 llvm::StringRef symbolOfRecord(llvm::StringRef RecordName);

@@ -1,0 +1,29 @@
+// Compares what rbc has made of a module with what stock's optimiser makes of
+// it, in the respects that decide whether a program links and fits its stack.
+
+#ifndef RBC_LEGALITY_STOCKCOMPARISON_H
+#define RBC_LEGALITY_STOCKCOMPARISON_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace llvm {
+class GlobalValue;
+class Module;
+} // namespace llvm
+
+namespace rbc {
+
+/// Whether \p Ours has a reference that is not proved to survive, inline
+/// assembly, or a call that stock may get out of a recursion. Symbols for which
+/// \p Exists holds do not count.
+bool mayNeedMoreThanStock(
+    llvm::Module &Ours,
+    llvm::function_ref<bool(const llvm::GlobalValue &)> Exists);
+
+/// Whether \p Ours has a symbol or assembly that \p Stock has dropped, or keeps
+/// a frame on the stack during a call where \p Stock keeps none.
+bool needsMoreThanStock(llvm::Module &Ours, llvm::Module &Stock);
+
+} // namespace rbc
+
+#endif

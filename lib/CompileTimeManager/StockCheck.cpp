@@ -1,0 +1,86 @@
+#include "StockCheck.h"
+#include "ScratchPasses.h"
+#include "rbc/Legality/StockComparison.h"
+#include "rbc/Options/Tuning.h"
+#include "rbc/StaticProfile/LearningCounters.h"
+#include "rbc/StaticProfile/ProfileFile.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/Support/TimeProfiler.h"
+
+using namespace llvm;
+using namespace rbc;
+
+StockCheck::StockCheck(ModuleState &S) : S(S) {
+  // Before LTO, it is the link that decides what stays.
+  if (S.Passes.precedesLTO() ||
+      S.M.getInstructionCount() > tuning::MaxCheckedSize)
+    return;
+  BitcodeWriter Writer(Bitcode);
+  Writer.writeModule(S.M, /*ShouldPreserveUseListOrder=*/true);
+  Writer.writeStrtab();
+}
+
+std::unique_ptr<Module> StockCheck::readOriginal(LLVMContext &Context) const {
+  return cantFail(parseBitcodeFile(
+      MemoryBufferRef(toStringRef(Bitcode), S.M.getModuleIdentifier()),
+      Context));
+}
+
+bool StockCheck::findsDifference() {
+  if (!applies())
+    return false;
+  TimeTraceScope Trace("rbc stock check");
+  std::unique_ptr<IndexedInstrProfReader> Profile =
+      S.M.getProfileSummary(/*IsCS=*/false) ? openProfileOnCommandLine()
+                                            : nullptr;
+  if (!mayNeedMoreThanStock(S.M, [&](const GlobalValue &Symbol) {
+        return Profile && isa<Function>(Symbol) &&
+               recordedWeight(cast<Function>(Symbol), *Profile);
+      }))
+    return false;
+
+  // In a context of its own, its remarks and warnings do not reach the user.
+  LLVMContext Context;
+  Context.setDiscardValueNames(true);
+  Context.setDiagnosticHandlerCallBack([](const DiagnosticInfo *, void *) {});
+  std::unique_ptr<Module> Stock = readOriginal(Context);
+  removeLearningCounters(*Stock);
+  ScratchPasses Scratch(S.Passes);
+  Scratch.PB.buildPerModuleDefaultPipeline(S.Passes.hostLevel())
+      .run(*Stock, Scratch.MAM);
+  return needsMoreThanStock(S.M, *Stock);
+}
+
+/// Module's own assignment leaves comdats and named metadata dangling.
+static void replaceContents(Module &M, Module &From) {
+  M.dropAllReferences();
+  for (GlobalValue *Old : to_vector(make_pointer_range(M.global_values()))) {
+    Old->removeDeadConstantUsers();
+    Old->eraseFromParent();
+  }
+  for (NamedMDNode &Old : make_early_inc_range(M.named_metadata()))
+    Old.eraseFromParent();
+
+  M.getComdatSymbolTable() = std::move(From.getComdatSymbolTable());
+  M.getFunctionList().splice(M.end(), From.getFunctionList());
+  auto MoveAll = [&](auto Globals, auto Insert) {
+    for (auto &Global : make_early_inc_range(Globals)) {
+      Global.removeFromParent();
+      Insert(&Global);
+    }
+  };
+  MoveAll(From.globals(), [&](auto *G) { M.insertGlobalVariable(G); });
+  MoveAll(From.aliases(), [&](auto *G) { M.insertAlias(G); });
+  MoveAll(From.ifuncs(), [&](auto *G) { M.insertIFunc(G); });
+  for (NamedMDNode &Node : From.named_metadata())
+    for (MDNode *Operand : Node.operands())
+      M.getOrInsertNamedMetadata(Node.getName())->addOperand(Operand);
+}
+
+void StockCheck::restore() {
+  if (!applies())
+    return;
+  S.MAM.invalidate(S.M, PreservedAnalyses::none());
+  replaceContents(S.M, *readOriginal(S.M.getContext()));
+}

@@ -1,0 +1,36 @@
+// The legality rules can be misled, and stock's own optimiser cannot. For a
+// small module it is cheap enough to ask:
+//
+//   keep the module as it came
+//   compile it
+//   if the rules have left a doubt, run stock's passes on what was kept
+//   if those need fewer symbols or less stack, go back and leave it to the host
+
+#ifndef RBC_LIB_COMPILETIMEMANAGER_STOCKCHECK_H
+#define RBC_LIB_COMPILETIMEMANAGER_STOCKCHECK_H
+
+#include "ModuleState.h"
+
+namespace rbc {
+
+class StockCheck {
+public:
+  /// Call this before the module changes.
+  explicit StockCheck(ModuleState &S);
+
+  /// Whether the module is small enough. If not, the other calls do nothing.
+  bool applies() const { return !Bitcode.empty(); }
+  bool findsDifference();
+  /// Makes the module what it was.
+  void restore();
+
+private:
+  std::unique_ptr<llvm::Module> readOriginal(llvm::LLVMContext &Context) const;
+
+  ModuleState &S;
+  llvm::SmallVector<char, 0> Bitcode;
+};
+
+} // namespace rbc
+
+#endif
