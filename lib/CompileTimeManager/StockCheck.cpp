@@ -34,7 +34,9 @@ bool StockCheck::findsDifference() {
   std::unique_ptr<IndexedInstrProfReader> Profile =
       S.M.getProfileSummary(/*IsCS=*/false) ? openProfileOnCommandLine()
                                             : nullptr;
-  if (!mayNeedMoreThanStock(S.M, [&](const GlobalValue &Symbol) {
+  // Counters change what the passes fold, so no proof holds for code with them.
+  bool TrustsProofs = !findLearningCounters(S.M);
+  if (!mayNeedMoreThanStock(S.M, TrustsProofs, [&](const GlobalValue &Symbol) {
         return Profile && isa<Function>(Symbol) &&
                recordedWeight(cast<Function>(Symbol), *Profile);
       }))

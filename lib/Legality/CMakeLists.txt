@@ -3,8 +3,10 @@ add_rbc_library(RBCLegality
   ExploreBlocks.cpp
   ExploreCalls.cpp
   ExploreValues.cpp
+  Frames.cpp
   InlineAssembly.cpp
   KnownSymbols.cpp
+  Loops.cpp
   OptionalRequirements.cpp
   Reachability.cpp
   Rules.cpp
@@ -12,4 +14,5 @@ add_rbc_library(RBCLegality
   StockComparison.cpp
   SymbolicPath.cpp
   Symbols.cpp
-  TailCalls.cpp)
+  TailCalls.cpp
+  TailPosition.cpp)

@@ -198,7 +198,11 @@ Term *Explorer::tripsOf(BasicBlock &Header) {
                   m_Add(m_Specific(&Phi), m_One())))
           Most = (*Bound - *Start).getLimitedValue(UINT32_MAX);
   Term *Trips = Path.input({APInt(64, 0), APInt(64, Most + 1)});
-  Trips->IsApproximate = false;
+  // That the loop goes on in one iteration may not show that it did before.
+  Trips->IsApproximate =
+      !match(Header.getTerminator(),
+             m_Br(m_ICmp(Less, m_Value(), m_Value()), m_Value(), m_Value())) ||
+      ICmpInst::isEquality(Less);
   return Values[&Header] = Trips;
 }
 
@@ -210,7 +214,7 @@ Term *Explorer::iterate(PHINode &Phi, Term *First) {
   Value *Start, *Step;
   if (matchSimpleRecurrence(&Phi, Next, Start, Step) &&
       Next->getOpcode() == Instruction::Add && isa<ConstantInt>(Step) &&
-      First->Kind == Term::Number) {
+      First->Kind != Term::Unknown) {
     unsigned Bits = First->Bits;
     Term *Trips =
         Path.operation(Instruction::ZExt, Bits, tripsOf(*Phi.getParent()));
@@ -319,19 +323,33 @@ bool Explorer::enter(BasicBlock &BB) {
   if (BB.isEntryBlock())
     return true;
   bool IsTaken = IsProven = false;
-  for (BasicBlock *From : predecessors(&BB))
+  SmallSetVector<BasicBlock *, 2> Entries;
+  for (BasicBlock *From : predecessors(&BB)) {
+    if (!Dominators.dominates(&BB, From))
+      Entries.insert(From);
     if (auto Edge = Taken.find({From, &BB}); Edge != Taken.end()) {
       IsTaken = true;
       IsProven |= Edge->second;
     }
-  if (BasicBlock *From = BB.getUniquePredecessor())
-    return IsTaken && Path.assume(conditionOf(*From->getTerminator(), &BB));
-  bool MayBeProven = !IsProven && ProvenCompleted.contains(
-                                      Dominators[&BB]->getIDom()->getBlock());
-  if ((!IsTaken || MayBeProven) && alwaysFollowsDominator(BB))
-    IsProven |= MayBeProven;
-  else if (!IsTaken)
+  }
+  if (Entries.size() == 1) {
+    Instruction &Terminator = *Entries[0]->getTerminator();
+    Term *Condition = IsTaken ? conditionOf(Terminator, &BB) : Path.unknown();
+    if (!Path.assume(Condition))
+      return false;
+    // Which of several labels led here is forgotten.
+    IsProven &= !isa<SwitchInst>(Terminator) || Condition->Varies;
+    if (BB.getUniquePredecessor())
+      return true;
+  } else if (alwaysFollowsDominator(BB)) {
+    IsProven |=
+        ProvenCompleted.contains(Dominators[&BB]->getIDom()->getBlock());
+  } else if (IsTaken) {
+    // The conditions of the ways here are forgotten.
+    IsProven = false;
+  } else {
     return false;
+  }
   forgetWritesBefore(BB);
   SmallVector<Term *> Merged;
   for (PHINode &Phi : BB.phis())

@@ -88,7 +88,7 @@ bool Explorer::callDefinition(CallBase &Call, Arguments Passed) {
     return true;
   uint64_t ApproximateArguments = 0;
   for (auto [Index, T] : enumerate(Passed))
-    if (T->IsApproximate || !T->Varies)
+    if (T->IsApproximate || T->Kind != Term::Input)
       ApproximateArguments |= 1ULL << Index % 64;
   if (!Callee.isDeclarationForLinker())
     reach(Callee, std::move(Inputs), ApproximateArguments);

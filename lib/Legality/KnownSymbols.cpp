@@ -16,6 +16,11 @@ bool rbc::isFortified(StringRef Name) {
   return Name.starts_with("__") && Name.ends_with("_chk");
 }
 
+bool rbc::isDeallocator(StringRef Name) {
+  return Name == "free" || Name.starts_with("_ZdlPv") ||
+         Name.starts_with("_ZdaPv");
+}
+
 bool rbc::isInCLibrary(const GlobalValue &Symbol) {
   // From ISO C and the oldest of POSIX. LLVM's own list has functions that some
   // libraries lack.
@@ -92,11 +97,22 @@ bool rbc::mayLowerToLibm(const Instruction &I) {
                        Call->getIntrinsicID());
 }
 
+bool rbc::mayLowerToLibc(const Instruction &I) {
+  auto *Call = dyn_cast<MemIntrinsic>(&I);
+  auto *Length = Call ? dyn_cast<ConstantInt>(Call->getLength()) : nullptr;
+  return Call &&
+         (!Length || Length->getValue().ugt(tuning::MaxInlineCopyBytes));
+}
+
 bool rbc::mayLowerToSupportCall(const Instruction &I) {
-  if (auto *Call = dyn_cast<MemIntrinsic>(&I)) {
-    auto *Length = dyn_cast<ConstantInt>(Call->getLength());
-    return !Length || Length->getValue().ugt(tuning::MaxInlineCopyBytes);
-  }
-  return I.isIntDivRem() && I.getType()->getScalarSizeInBits() >
-                                I.getDataLayout().getPointerSizeInBits();
+  if (I.isIntDivRem())
+    return I.getType()->getScalarSizeInBits() >
+           I.getDataLayout().getPointerSizeInBits();
+  auto IsEmulated = [&](const Type *Ty) {
+    return Ty->isFloatingPointTy() &&
+           (Ty->is16bitFPTy() || Ty->isFP128Ty() ||
+            I.getFunction()->getFnAttribute("use-soft-float").getValueAsBool());
+  };
+  return isa<BinaryOperator, CastInst, FCmpInst>(I) &&
+         (IsEmulated(I.getType()) || IsEmulated(I.getOperand(0)->getType()));
 }

@@ -19,6 +19,9 @@ bool isHosted(const llvm::Function &F);
 /// Whether \p Name is that of a function such as __memcpy_chk.
 bool isFortified(llvm::StringRef Name);
 
+/// Whether \p Name is that of free or of an operator delete.
+bool isDeallocator(llvm::StringRef Name);
+
 /// Whether every hosted C library has \p Symbol. That leaves out libm.
 bool isInCLibrary(const llvm::GlobalValue &Symbol);
 /// Whether \p Symbol belongs to C++'s library, or to a run-time library that
@@ -28,6 +31,9 @@ bool isInRuntimeLibrary(const llvm::GlobalValue &Symbol);
 /// Whether the back end may make \p I a call to libm.
 bool mayLowerToLibm(const llvm::Instruction &I);
 /// Whether it may make \p I a call that a freestanding program must define.
+bool mayLowerToLibc(const llvm::Instruction &I);
+/// Whether it may make \p I a call to the compiler's library of arithmetic,
+/// which kernels and firmware do without.
 bool mayLowerToSupportCall(const llvm::Instruction &I);
 
 } // namespace rbc

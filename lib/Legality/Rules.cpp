@@ -1,7 +1,7 @@
 // The legality rules. Each looks for code that is not plainly safe at a low
 // level, and requires for it what stock clang would do.
 //
-// To add one, extend checkInstruction or checkLoop if it calls for more
+// To add one, extend checkInstruction if it calls for more
 // simplification, or checkCodeGen if it calls for a level or a tier.
 
 #include "Rules.h"
@@ -9,11 +9,9 @@
 #include "rbc/Options/Tuning.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/AliasAnalysis.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -93,10 +91,14 @@ bool rbc::hasConstantQuery(const Function &F) {
   return any_of(instructions(F), isConstantQuery);
 }
 
-/// Which products are fused with which sums depends on every pass.
-static bool mayBeFused(const Instruction &I) {
-  if ((I.getOpcode() != Instruction::FAdd &&
-       I.getOpcode() != Instruction::FSub) ||
+/// Which products are fused with which sums depends on every pass. So does the
+/// order of the arithmetic under -ffast-math.
+static bool mayRoundOtherwise(const Instruction &I) {
+  if (!isa<BinaryOperator>(I) || !isa<FPMathOperator>(I))
+    return false;
+  if (I.hasAllowReassoc() || I.hasAllowReciprocal())
+    return true;
+  if (!is_contained({Instruction::FAdd, Instruction::FSub}, I.getOpcode()) ||
       !I.hasAllowContract())
     return false;
   StringRef Features =
@@ -144,135 +146,57 @@ static void checkQuery(IntrinsicInst &Query, RequirementMap &Result) {
   }
 }
 
+/// The link may discard a section, or the program free it after start-up.
+static bool entersOtherSection(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && Callee->hasSection() && !Callee->isDeclaration() &&
+         Callee->getSection() != Call.getFunction()->getSection();
+}
+
+/// Whether \p Call allocates memory that is only used as a local is. Stock then
+/// needs no allocator, and no memory.
+static bool isLocalAllocation(const CallBase &Call) {
+  return Call.returnDoesNotAlias() && all_of(Call.users(), [&](const User *U) {
+           auto *Other = dyn_cast<CallBase>(U);
+           auto *Element = dyn_cast<GetElementPtrInst>(U);
+           return Other ? isDeallocator(Other->getCalledOperand()->getName())
+                  : Element ? Element->hasAllConstantIndices()
+                            : isa<ICmpInst>(U) ||
+                                  getLoadStorePointerOperand(U) == &Call;
+         });
+}
+
 static void checkInstruction(Instruction &I, RequirementMap &Result) {
   Function &F = *I.getFunction();
   auto *Call = dyn_cast<CallBase>(&I);
-  if (Call && (isRealAssembly(*Call) || isDiagnosed(*Call)))
+  if (Call && (isRealAssembly(*Call) || isDiagnosed(*Call) ||
+               entersOtherSection(*Call)))
     simplifyWithCallers(F, Result);
-  else if (mayBeFused(I))
+  else if (mayRoundOtherwise(I))
     Result[&F].require(Simplification::Host);
+  else if (Call && isLocalAllocation(*Call))
+    Result[&F].require(Simplification::Combined);
   else if (isConstantQuery(I))
     checkQuery(cast<IntrinsicInst>(I), Result);
 }
 
-/// Whether the code after \p L can tell by which way it was left.
-static bool exitsDiffer(const Loop &L) {
-  const BasicBlock *Exit = L.getUniqueExitBlock();
-  return !Exit || any_of(Exit->phis(), [&](const PHINode &Phi) {
-    SmallPtrSet<const Value *, 2> Values;
-    for (auto [V, From] : zip_equal(Phi.incoming_values(), Phi.blocks()))
-      if (L.contains(From))
-        Values.insert(V);
-    return Values.size() > 1;
-  });
-}
-
-/// Stock may delete a loop without effects, or replace it by a formula. It may
-/// then be endless, or as good as endless.
-static void checkLoop(const Loop &L, Requirements &Needs) {
-  bool IsArithmetic = true, HasResult = exitsDiffer(L);
-  for (const BasicBlock *BB : L.blocks())
-    for (const Instruction &I : *BB) {
-      if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&I);
-          Intrinsic && Intrinsic->isAssumeLikeIntrinsic())
-        continue;
-      // An access to one place moves out of the loop.
-      const Value *Address = getLoadStorePointerOperand(&I);
-      if (Address && !I.isVolatile() && !I.isAtomic() &&
-          L.isLoopInvariant(Address)) {
-        HasResult |= isa<StoreInst>(I);
-      } else if (I.mayWriteToMemory()) {
-        return;
-      } else if (I.mayReadFromMemory() || I.isIntDivRem() ||
-                 I.getType()->isFloatingPointTy() ||
-                 is_contained({Instruction::LShr, Instruction::AShr},
-                              I.getOpcode())) {
-        IsArithmetic = false;
-      }
-      HasResult |= any_of(I.users(), [&](const User *U) {
-        return !L.contains(cast<Instruction>(U));
-      });
-    }
-  if (HasResult && IsArithmetic && L.getExitingBlock())
-    Needs.LoopPasses = "loop(loop-rotate,indvars,loop-deletion),simplifycfg";
-  else if (!HasResult && !Needs.LoopPasses)
-    Needs.LoopPasses = "loop(loop-deletion),simplifycfg";
-}
-
-static void checkLoops(Function &F, Requirements &Needs) {
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  FindFunctionBackedges(F, BackEdges);
-  if (BackEdges.empty())
-    return;
-  DominatorTree DT(F);
-  LoopInfo Loops(DT);
-  for (const Loop *L : Loops.getLoopsInPreorder())
-    checkLoop(*L, Needs);
-}
-
-/// Whether \p Local, or an element of it, has a user that \p Matches.
-static bool hasUser(const AllocaInst &Local,
-                    function_ref<bool(const User *, bool IsIndexed)> Matches) {
-  return any_of(Local.users(), [&](const User *U) {
-    auto *Element = dyn_cast<GetElementPtrInst>(U);
-    return Matches(U, false) ||
-           (Element && any_of(Element->users(), [&](const User *V) {
-              return Matches(V, !Element->hasAllConstantIndices());
-            }));
-  });
-}
-
-static bool isPassedToCall(const AllocaInst &Local) {
-  return hasUser(Local, [](const User *U, bool) {
-    return isa<CallBase>(U) && !isa<IntrinsicInst>(U);
-  });
-}
-
-static bool isReadAtVaryingIndex(const AllocaInst &Local) {
-  return hasUser(Local, [](const User *U, bool IsIndexed) {
-    return IsIndexed && isa<LoadInst>(U);
-  });
-}
-
-/// Stock deletes the locals that are only written, and merges copies. It may
-/// also work out an index.
-static void checkFrame(Function &F, Requirements &Needs,
-                       RequirementMap &Optional) {
-  uint64_t Removable = 0, Indexed = 0;
-  for (Instruction &I : F.getEntryBlock()) {
-    auto *Local = dyn_cast<AllocaInst>(&I);
-    auto Size =
-        Local ? Local->getAllocationSize(F.getDataLayout()) : std::nullopt;
-    if (!Size)
-      continue;
-    uint64_t Bytes = Size->getKnownMinValue();
-    if (Bytes > 64 && any_of(Local->users(), IsaPred<MemCpyInst>))
-      Removable += Bytes;
-    else if (!isPassedToCall(*Local))
-      (isReadAtVaryingIndex(*Local) ? Indexed : Removable) += Bytes;
-  }
-  if (Removable > tuning::MaxUncheckedFrame)
-    Needs.require(Simplification::Combined);
-  if (Removable + Indexed > tuning::MaxUncheckedFrame)
-    Optional[&F].require(Simplification::Host);
-}
-
 RequirementMap rbc::findSimplificationRequirements(Module &M) {
-  RequirementMap Result, References, Jumps, Frames;
+  RequirementMap Result;
+  std::vector<RequirementMap> References, Jumps, Frames;
   for (Function &F : M) {
     if (F.isDeclarationForLinker() || F.hasOptNone())
       continue;
     for (Instruction &I : instructions(F))
       checkInstruction(I, Result);
-    checkLoops(F, Result[&F]);
+    requireStockLoops(F, Result[&F]);
     requireStockTailCalls(F, Result[&F]);
     if (mayFoldIntoJump(F))
-      simplifyWithFlagWriters(F, Jumps);
-    checkFrame(F, Result[&F], Frames);
+      simplifyWithFlagWriters(F, Jumps.emplace_back());
+    requireStockFrame(F, Result[&F], Frames);
   }
   requireStockReferences(M, Result, References);
-  for (const RequirementMap *Optional : {&References, &Jumps, &Frames})
-    addOptionalRequirements(*Optional, Result);
+  for (const auto *Doubts : {&References, &Jumps, &Frames})
+    addOptionalRequirements(*Doubts, Result);
   return Result;
 }
 
@@ -292,6 +216,12 @@ static bool backEndMayDropSymbol(const Instruction &I) {
               : isa<ResumeInst>(I);
 }
 
+/// -Og keeps variables alive in this way, and FastISel ignores it.
+static bool extendsLifetime(const Instruction &I) {
+  auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call && Call->getIntrinsicID() == Intrinsic::fake_use;
+}
+
 static void checkCodeGen(Function &F, Requirements &Needs) {
   auto RequireHost = [&](const char *Why) {
     Needs.require(LoopOpt, Why);
@@ -308,12 +238,13 @@ static void checkCodeGen(Function &F, Requirements &Needs) {
       bool IsAssembly = Call && isRealAssembly(*Call);
       if (IsAssembly && assemblyNeedsHostBackEnd(*Call))
         RequireHost("it has inline assembly");
-      else if (IsAssembly || (!IsHosted && backEndMayDropSymbol(I)))
+      else if (IsAssembly || extendsLifetime(I) ||
+               (!IsHosted && backEndMayDropSymbol(I)))
         Needs.require(Tier::Lean);
       else if (Call && needsHostLowering(*Call))
         RequireHost("the host's passes lower its matrices");
-      else if (mayBeFused(I))
-        RequireHost("its products may be fused with sums");
+      else if (mayRoundOtherwise(I))
+        RequireHost("its rounding depends on the passes");
       Slots += Slots <= tuning::MaxFastSpillSlots && !isa<AllocaInst>(I) &&
                any_of(I.users(), [&](const User *U) {
                  auto *Reader = cast<Instruction>(U);
@@ -338,9 +269,6 @@ static void checkCodeGen(Function &F, Requirements &Needs) {
     return Local && any_of(Local->users(), IsaPred<LifetimeIntrinsic>);
   });
   if (ScopedLocals > tuning::MaxSharedLocals)
-    Needs.require(Tier::Lean);
-  // FastISel does not keep variables alive for -Og.
-  if (F.hasFnAttribute(Attribute::OptimizeForDebugging))
     Needs.require(Tier::Lean);
 }
 

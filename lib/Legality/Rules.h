@@ -34,18 +34,30 @@ llvm::SmallVector<llvm::GlobalValue *>
 findPossiblyUndefinedSymbols(llvm::Module &M);
 /// Covers the references that stock may remove, and the constructors that it
 /// may run at compile time.
-/// Those that survive only by an approximation go to \p Optional.
+/// Each symbol that survives only by an approximation adds to \p Doubts.
 void requireStockReferences(llvm::Module &M, RequirementMap &Result,
-                            RequirementMap &Optional);
+                            std::vector<RequirementMap> &Doubts);
 /// Requires the host's simplification of \p Reader, and of the writers of the
 /// static flags that it reads, which may turn out never to change.
 void simplifyWithFlagWriters(llvm::Function &Reader, RequirementMap &Result);
 
 // OptionalRequirements.cpp
 
-/// Adds \p Optional to \p Result, if that adds little work.
-void addOptionalRequirements(const RequirementMap &Optional,
+/// Each of \p Doubts has the functions whose simplification would settle it.
+/// Adds to \p Result those that add little work.
+void addOptionalRequirements(llvm::ArrayRef<RequirementMap> Doubts,
                              RequirementMap &Result);
+
+// Loops.cpp
+
+/// Covers the loops that stock may delete, replace by a formula, or unroll.
+void requireStockLoops(llvm::Function &F, Requirements &Needs);
+
+// Frames.cpp
+
+/// Covers the locals that stock may get rid of.
+void requireStockFrame(llvm::Function &F, Requirements &Needs,
+                       std::vector<RequirementMap> &Doubts);
 
 // InlineAssembly.cpp
 

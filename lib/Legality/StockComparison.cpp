@@ -1,4 +1,5 @@
 #include "rbc/Legality/StockComparison.h"
+#include "KnownSymbols.h"
 #include "Reachability.h"
 #include "Rules.h"
 #include "llvm/ADT/StringSet.h"
@@ -76,16 +77,30 @@ static bool isSubset(const StringSet<> &Part, const StringSet<> &Whole) {
   return all_of(Part.keys(), [&](StringRef S) { return Whole.contains(S); });
 }
 
-bool rbc::mayNeedMoreThanStock(Module &Ours,
+static SmallVector<GlobalValue *> findRuntimeSymbols(Module &M) {
+  SmallVector<GlobalValue *> Symbols;
+  for (GlobalObject &Symbol : M.global_objects())
+    if (Symbol.isDeclaration() && !Symbol.hasZeroLiveUses() &&
+        isInRuntimeLibrary(Symbol))
+      Symbols.push_back(&Symbol);
+  return Symbols;
+}
+
+bool rbc::mayNeedMoreThanStock(Module &Ours, bool TrustsProofs,
                                function_ref<bool(const GlobalValue &)> Exists) {
   if (any_of(Ours, mayRecurseOnFrame) || !assemblyIn(Ours).empty())
     return true;
   SmallVector<GlobalValue *> Symbols = findPossiblyUndefinedSymbols(Ours);
   erase_if(Symbols, [&](const GlobalValue *Symbol) { return Exists(*Symbol); });
-  Survivors Proved = findSurvivors(Ours, Symbols, {});
-  return any_of(Symbols, [&](const GlobalValue *Symbol) {
-    return !Proved.ProvenUsed.contains(Symbol);
-  });
+  SmallVector<GlobalValue *> Runtime = findRuntimeSymbols(Ours);
+  Survivors Proved = findSurvivors(
+      Ours, to_vector(concat<GlobalValue *>(Symbols, Runtime)), {});
+  auto IsProven = [&](const GlobalValue *Symbol) {
+    return TrustsProofs && Proved.ProvenUsed.contains(Symbol);
+  };
+  // One symbol shows that the whole of a run-time library is there.
+  return !all_of(Symbols, IsProven) ||
+         (!Runtime.empty() && none_of(Runtime, IsProven));
 }
 
 static bool needsMoreStack(Function &Ours, Function &Stock) {
@@ -99,6 +114,8 @@ static bool needsMoreStack(Function &Ours, Function &Stock) {
 
 bool rbc::needsMoreThanStock(Module &Ours, Module &Stock) {
   return !isSubset(assemblyIn(Ours), assemblyIn(Stock)) ||
+         (findRuntimeSymbols(Stock).empty() &&
+          !findRuntimeSymbols(Ours).empty()) ||
          any_of(findPossiblyUndefinedSymbols(Ours),
                 [&](const GlobalValue *Symbol) {
                   GlobalValue *Same = Stock.getNamedValue(Symbol->getName());

@@ -77,6 +77,20 @@ static RequirementMap findUsers(ArrayRef<GlobalValue *> PossiblyUndefined,
   return Users;
 }
 
+/// The code that leads to \p Symbol, or enough of it to show that it is too
+/// much to simplify.
+static RequirementMap findDoubt(GlobalValue &Symbol,
+                                const DenseSet<const GlobalValue *> &Used) {
+  RequirementMap Users, WithWriters;
+  simplifyUsers(Symbol, Users, [&](const Function &F) {
+    return Users.size() > tuning::MaxOptionalSize ||
+           (Used.contains(&F) && isNeverInlined(F));
+  });
+  for (Function *F : make_first_range(Users))
+    simplifyWithFlagWriters(*F, WithWriters);
+  return WithWriters;
+}
+
 bool rbc::exportsDependOnInlining(const Module &M) {
   return M.getPICLevel() != PICLevel::NotPIC &&
          M.getPIELevel() == PIELevel::Default &&
@@ -95,7 +109,7 @@ RequirementMap rbc::findLinkTimeRequirements(Module &M) {
 }
 
 void rbc::requireStockReferences(Module &M, RequirementMap &Result,
-                                 RequirementMap &Optional) {
+                                 std::vector<RequirementMap> &Doubts) {
   bool Hosted = all_of(M, isHosted);
   SmallVector<GlobalValue *> PossiblyUndefined =
       findPossiblyUndefinedSymbols(M);
@@ -116,12 +130,13 @@ void rbc::requireStockReferences(Module &M, RequirementMap &Result,
   }
   for (auto &Entry : findUsers(PossiblyUndefined, Proved.Used))
     simplifyWithFlagWriters(*Entry.first, Result);
-  for (auto &Entry : findUsers(PossiblyUndefined, Proved.ProvenUsed))
-    simplifyWithFlagWriters(*Entry.first, Optional);
+  for (GlobalValue *Symbol : PossiblyUndefined)
+    if (Proved.Used.contains(Symbol) && !Proved.ProvenUsed.contains(Symbol))
+      Doubts.push_back(findDoubt(*Symbol, Proved.ProvenUsed));
   for (Function &F : M)
     if (any_of(instructions(F), [&](const Instruction &I) {
           return (!HasLibm && mayLowerToLibm(I)) ||
-                 (!Hosted && mayLowerToSupportCall(I));
+                 (!Hosted && mayLowerToLibc(I)) || mayLowerToSupportCall(I);
         }))
       Result[&F].require(Simplification::Host);
 

@@ -14,70 +14,6 @@
 using namespace llvm;
 using namespace rbc;
 
-/// How far past a call to look for its return, in instructions.
-static constexpr unsigned MaxDistance = 30;
-
-/// Whether \p I narrows an integer, or converts between one and a pointer.
-static bool keepsRegister(const Instruction &I) {
-  return isa<TruncInst>(I) || (isa<IntToPtrInst, PtrToIntInst>(I) &&
-                               cast<CastInst>(I).isNoopCast(I.getDataLayout()));
-}
-
-bool rbc::isInTailPosition(const CallInst &Call) {
-  // Clang takes a small struct apart and puts it together again. So each value
-  // is traced to the fields of the result that it holds, as a set of bits.
-  // On AArch64 it comes as an array.
-  Type *Struct = Call.getType()->isAggregateType() ? Call.getType() : nullptr;
-  uint64_t Fields = !Struct               ? 1
-                    : Struct->isArrayTy() ? Struct->getArrayNumElements()
-                                          : Struct->getStructNumElements();
-  if (Fields > 64)
-    return false;
-  const uint64_t Whole = maskTrailingOnes<uint64_t>(Fields);
-  SmallDenseMap<const Value *, uint64_t> Holds = {{&Call, Whole}};
-  auto BitOf = [](ArrayRef<unsigned> Indices) -> uint64_t {
-    return Indices.size() == 1 ? 1ULL << Indices[0] : 0;
-  };
-
-  const BasicBlock *From = nullptr;
-  const Instruction *I = Call.getNextNode();
-  for (unsigned Step = 0; Step < MaxDistance; ++Step) {
-    if (auto *Return = dyn_cast<ReturnInst>(I)) {
-      const Value *Result = Return->getReturnValue();
-      return !Result || (Holds.lookup(Result) == Whole &&
-                         (!Struct || Result->getType() == Struct));
-    }
-    if (isa<BranchInst>(I) && I->getNumSuccessors() == 1) {
-      From = I->getParent();
-      I = &I->getSuccessor(0)->front();
-      continue;
-    }
-    uint64_t Held = 0;
-    if (auto *Phi = dyn_cast<PHINode>(I))
-      Held = Holds.lookup(Phi->getIncomingValueForBlock(From));
-    else if (auto *Part = dyn_cast<ExtractValueInst>(I))
-      Held = Part->getAggregateOperand()->getType() == Struct
-                 ? Holds.lookup(Part->getAggregateOperand()) &
-                       BitOf(Part->getIndices())
-                 : 0;
-    else if (auto *Put = dyn_cast<InsertValueInst>(I))
-      Held = Put->getType() != Struct
-                 ? 0
-                 : (Holds.lookup(Put->getAggregateOperand()) &
-                    ~(1ULL << Put->getIndices()[0])) |
-                       (Holds.lookup(Put->getInsertedValueOperand()) &
-                        BitOf(Put->getIndices()));
-    else if (keepsRegister(*I) && !Struct)
-      Held = Holds.lookup(I->getOperand(0));
-    else if (I->isTerminator() ||
-             (I->mayHaveSideEffects() && !isAssumeLikeIntrinsic(I)))
-      return false;
-    Holds[I] = Held;
-    I = I->getNextNode();
-  }
-  return false;
-}
-
 bool rbc::mayCallBack(const CallBase &Call) {
   if (isa<IntrinsicInst>(Call) || Call.isInlineAsm() || Call.doesNotReturn())
     return false;
@@ -110,9 +46,16 @@ static bool hasLastingEffect(const Instruction &I) {
   return !isa<IntrinsicInst>(I) && I.mayWriteToMemory();
 }
 
+/// A function that calls itself may return what that call would have.
+static bool mayReturnResultOf(const CallInst &Call) {
+  const Function *F = Call.getFunction();
+  return !Call.use_empty() || F->getReturnType()->isVoidTy() ||
+         Call.getCalledFunction() == F;
+}
+
 /// Whether all that follows \p Call may be deleted or folded into its result.
 static bool mayBecomeTailCall(const CallInst &Call) {
-  if (Call.use_empty() && !Call.getFunction()->getReturnType()->isVoidTy())
+  if (!mayReturnResultOf(Call))
     return false;
   SmallSetVector<const Instruction *, 8> Starts;
   Starts.insert(Call.getNextNode());
@@ -124,7 +67,7 @@ static bool mayBecomeTailCall(const CallInst &Call) {
       continue;
     for (const Instruction &I :
          make_range(Starts[Next]->getIterator(), BB->end()))
-      if (hasLastingEffect(I) || ++Distance > MaxDistance)
+      if (hasLastingEffect(I) || ++Distance > tuning::MaxTailDistance)
         return false;
     Returns |= isa<ReturnInst>(BB->getTerminator());
     for (const BasicBlock *To : successors(BB))
@@ -181,7 +124,8 @@ void rbc::requireStockTailCalls(Function &F, Requirements &Needs) {
 static bool mayReturnWithoutEffect(const CallInst &Call) {
   SmallSetVector<const Instruction *, 8> Starts;
   Starts.insert(Call.getNextNode());
-  for (unsigned Next = 0; Next < Starts.size() && Next < MaxDistance; ++Next) {
+  for (unsigned Next = 0;
+       Next < Starts.size() && Next < tuning::MaxTailDistance; ++Next) {
     const BasicBlock *BB = Starts[Next]->getParent();
     if (any_of(make_range(Starts[Next]->getIterator(), BB->end()),
                [](const Instruction &I) {
@@ -216,20 +160,20 @@ bool rbc::mayFoldIntoJump(Function &F) {
     return Call && suggestsRecursion(*Call) &&
            (isInTailPosition(*Call)
                 ? HasLocals
-                : (F.getReturnType()->isVoidTy() || !Call->use_empty()) &&
-                      mayReturnWithoutEffect(*Call));
+                : mayReturnResultOf(*Call) && mayReturnWithoutEffect(*Call));
   });
 }
 
 void rbc::exposeTailCalls(Function &F) {
-  SmallVector<CallInst *> Calls;
+  SmallVector<WeakVH> Calls;
   for (Instruction &I : instructions(F))
     if (CallInst *Call = asTailCallCandidate(I);
         Call && Call->isTailCall() &&
         !isa<ReturnInst>(Call->getParent()->getTerminator()) &&
         isInTailPosition(*Call))
       Calls.push_back(Call);
-  for (CallInst *Call : Calls) {
+  for (Value *Handle : make_filter_range(Calls, identity())) {
+    auto *Call = cast<CallInst>(Handle);
     BasicBlock *BB = Call->getParent();
     changeToUnreachable(Call->getNextNode());
     BB->getTerminator()->eraseFromParent();

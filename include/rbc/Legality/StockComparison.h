@@ -17,7 +17,7 @@ namespace rbc {
 /// assembly, or a call that stock may get out of a recursion. Symbols for which
 /// \p Exists holds do not count.
 bool mayNeedMoreThanStock(
-    llvm::Module &Ours,
+    llvm::Module &Ours, bool TrustsProofs,
     llvm::function_ref<bool(const llvm::GlobalValue &)> Exists);
 
 /// Whether \p Ours has a symbol or assembly that \p Stock has dropped, or keeps

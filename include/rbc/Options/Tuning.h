@@ -134,16 +134,25 @@ inline constexpr double MixedSelectorLoss = 0.015;
 inline constexpr unsigned MaxFastSpillSlots = 16;
 /// Bytes of locals that a function may keep without further passes. Judged.
 inline constexpr unsigned MaxUncheckedFrame = 256;
+/// Large locals that it may copy without the host's simplification. Judged.
+inline constexpr unsigned MaxUncheckedCopies = 8;
+/// Bytes. Stock is not taken to unroll a loop over a larger table. Judged.
+inline constexpr unsigned MaxUnrolledTableBytes = 256;
 /// Bytes that a frame may waste on locals that could share a slot. Judged.
 inline constexpr unsigned MaxFrameWaste = 64;
 /// Locals of one function among which rbc shares slots by itself. Judged.
 inline constexpr unsigned MaxSharedLocals = 100;
+/// Instructions past a call in which its return is looked for. Judged.
+inline constexpr unsigned MaxTailDistance = 30;
 /// Bytes that are copied, and filled, without a call. LLVM.
 inline constexpr unsigned MaxInlineCopyBytes = 128;
 inline constexpr unsigned MaxInlineFillBytes = 256;
 /// Instructions of one file that each kind of optional requirement may have
 /// simplified. Corpus.
 inline constexpr unsigned MaxOptionalSize = 500;
+/// Instructions that are simplified for one doubt, however many there are.
+/// Corpus.
+inline constexpr unsigned MaxDoubtSize = 100;
 /// Instructions from the front end. Stock optimises a smaller module in about
 /// the time that clang takes to start, so it may be asked. Corpus.
 inline constexpr unsigned MaxCheckedSize = 1000;

@@ -1,0 +1,67 @@
+// A frame must not be much larger than stock's, as the stack may be small.
+
+#include "KnownSymbols.h"
+#include "Rules.h"
+#include "rbc/Options/Tuning.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace rbc;
+
+/// Whether \p Local, or an element of it, has a user that \p Matches.
+static bool hasUser(const AllocaInst &Local,
+                    function_ref<bool(const User *, bool IsIndexed)> Matches) {
+  return any_of(Local.users(), [&](const User *U) {
+    auto *Element = dyn_cast<GetElementPtrInst>(U);
+    return Matches(U, false) ||
+           (Element && any_of(Element->users(), [&](const User *V) {
+              return Matches(V, !Element->hasAllConstantIndices());
+            }));
+  });
+}
+
+static bool isPassedToCall(const AllocaInst &Local) {
+  return hasUser(Local, [](const User *U, bool) {
+    return isa<CallBase>(U) && !isa<IntrinsicInst>(U);
+  });
+}
+
+static bool isReadAtVaryingIndex(const AllocaInst &Local) {
+  return hasUser(Local, [](const User *U, bool IsIndexed) {
+    return IsIndexed && isa<LoadInst>(U);
+  });
+}
+
+/// Stock deletes the locals that are only written, and merges copies. It may
+/// also work out an index.
+void rbc::requireStockFrame(Function &F, Requirements &Needs,
+                            std::vector<RequirementMap> &Doubts) {
+  uint64_t Removable = 0, Indexed = 0, Copied = 0;
+  for (Instruction &I : instructions(F)) {
+    auto *Local = dyn_cast<AllocaInst>(&I);
+    if (!Local)
+      continue;
+    if (!Local->isStaticAlloca()) {
+      if (!isPassedToCall(*Local) && !isReadAtVaryingIndex(*Local))
+        Needs.require(Simplification::Host);
+      continue;
+    }
+    uint64_t Bytes =
+        Local->getAllocationSize(F.getDataLayout())->getKnownMinValue();
+    if (Bytes > 64 && any_of(Local->users(), IsaPred<MemCpyInst>)) {
+      Removable += Bytes;
+      ++Copied;
+    } else if (!isPassedToCall(*Local)) {
+      (isReadAtVaryingIndex(*Local) ? Indexed : Removable) += Bytes;
+    }
+  }
+  // An array earns a canary, whose check a freestanding program may not define.
+  if (Copied > tuning::MaxUncheckedCopies ||
+      (Removable + Indexed && F.hasStackProtectorFnAttr() && !isHosted(F)))
+    Needs.require(Simplification::Host);
+  if (Removable > tuning::MaxUncheckedFrame)
+    Needs.require(Simplification::Combined);
+  if (Removable + Indexed > tuning::MaxUncheckedFrame)
+    Doubts.emplace_back()[&F].require(Simplification::Host);
+}
