@@ -9,7 +9,7 @@ extern int limit;
 
 void dont_simplify_a_guard(int x, int *p) { if (x > 5 && *p == x) guarded(x); }
 void dont_simplify_a_loop(void) { for (int i = 0; i < limit; i++) if (i == 7) in_loop(i); }
-void dont_simplify_a_case(int x) { switch (x) { case 1: ask(); break; case 4: ask(); ask(); break; default: in_case(x); } }
+void dont_simplify_a_case(int x) { switch (x) { case 1: ask(); break; case 4: in_case(x); break; default: ask(); ask(); } }
 void dont_simplify_after_a_call(int *p) { *p = 0; ask(); if (*p) after_call(0); }
 static void dont_simplify_a_callback(void) { called_back(); }
 void dont_simplify_its_owner(void) { install(dont_simplify_a_callback); }
