@@ -42,7 +42,9 @@ static void optimise(ModuleState &S, Unit &U, PlannedRegion &Entry) {
   TimeTraceScope Trace("rbc region", [&] {
     return formatv("{0} at level {1}", F.getName(), unsigned(Entry.At)).str();
   });
-  double Start = cpuSeconds();
+  // Only a plan shows the time, and the clock is a system call.
+  auto Clock = [&] { return S.Steer.isEnabled() ? cpuSeconds() : 0; };
+  double Start = Clock();
   const FunctionRecord &Record = S.record(F);
   if (Record.Needs.NeedsJumps && Entry.At < GlobalOpt)
     S.Passes.run("tailcallelim", F, S.FAM);
@@ -53,7 +55,7 @@ static void optimise(ModuleState &S, Unit &U, PlannedRegion &Entry) {
   if (Record.Needs.NeedsJumps)
     exposeTailCalls(F);
   S.FAM.clear(F, F.getName());
-  Entry.Spent = cpuSeconds() - Start;
+  Entry.Spent = Clock() - Start;
 
   if (Entry.At >= GlobalOpt)
     Entry.Optimised = CodeSize::of(F);

@@ -5,8 +5,11 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 #include <dlfcn.h>
+#include <malloc.h>
+#include <sys/mman.h>
 
 using namespace llvm;
 using namespace rbc;
@@ -45,6 +48,21 @@ static bool hostHasAnotherLLVM() {
          reinterpret_cast<void *>(&LLVMContextCreate);
 }
 
+/// By default glibc grows the heap in small steps and small pages, and the
+/// kernel's part in that is 3% of a compile. Pages that are never touched cost
+/// nothing.
+static void growHeapInHugePages() {
+#ifdef __GLIBC__
+  constexpr int Step = 30 << 20;
+  mallopt(M_MMAP_THRESHOLD, Step + (1 << 20));
+  mallopt(M_TOP_PAD, 2 * Step);
+  size_t Page = sys::Process::getPageSizeEstimate();
+  void *Next = allocate_buffer(Step, Page);
+  madvise(Next, Step, MADV_HUGEPAGE);
+  deallocate_buffer(Next, Step, Page);
+#endif
+}
+
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
   if (hostHasAnotherLLVM()) {
@@ -54,6 +72,7 @@ llvmGetPassPluginInfo() {
     // Every host refuses a plugin without a version.
     return {};
   }
+  growHeapInHugePages();
   return {LLVM_PLUGIN_API_VERSION, "rbc", RBC_VERSION, registerInHost,
           generateInHost};
 }

@@ -193,11 +193,6 @@ Expected<std::vector<std::string>> rbc::withRBC(ArrayRef<const char *> Command,
   Expected<std::optional<Folder>> Learnt = Folder::find();
   if (!Learnt)
     return Learnt.takeError();
-  // The heap grows in large steps, and in huge pages where the kernel has them.
-  if (!Work.Sources.empty() && Work.Stop >= Job::Compile)
-    setenv("GLIBC_TUNABLES",
-           "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8000000",
-           /*overwrite=*/0);
   bool Learns = *Learnt && !Work.HasOwnProfile;
   std::vector<std::string> Result(Command.begin(), Compiler + 1);
   append_range(Result,
