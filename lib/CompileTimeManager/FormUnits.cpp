@@ -43,8 +43,18 @@ static bool mayOutlineFrom(ModuleState &S, const Function &F,
          Needs.MinLevel < LoopOpt && canCutFrom(F);
 }
 
-static RegionInfo selectRegionsOf(ModuleState &S, Function &F) {
+/// Makes up for the counts that simplification has lost.
+static FunctionHeat correctedHeat(ModuleState &S, Function &F) {
   FunctionHeat Heat = S.heat(F);
+  double Undercount = Heat.undercount(F);
+  if (Undercount <= tuning::MaxUndercount)
+    return Heat;
+  S.record(F).Entry.HeatPerCount *= Undercount;
+  return S.heat(F);
+}
+
+static RegionInfo selectRegionsOf(ModuleState &S, Function &F) {
+  FunctionHeat Heat = correctedHeat(S, F);
   RegionInfo Info{&F, Heat.weigh(F), {}, {}};
   if (!Heat.ran() || !mayOutlineFrom(S, F, Info.Whole)) {
     Info.Tables.push_back(S.table(F, Info.Whole));

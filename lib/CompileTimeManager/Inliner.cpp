@@ -162,7 +162,10 @@ std::vector<Inliner::Site> Inliner::findSites(Function &F,
     simplify(calleeOf(&Call), Simplification::SSA);
     if (Call.hasFnAttr(Attribute::AlwaysInline) ||
         (S.record(calleeOf(&Call)).Instructions <= SmallSize &&
-         !S.record(calleeOf(&Call)).MayUnroll && fits(At, Wanted))) {
+         !S.record(calleeOf(&Call)).MayUnroll &&
+         S.record(calleeOf(&Call)).Entry.MostRunsPerCall <=
+             tuning::MaxUndercount &&
+         fits(At, Wanted))) {
       At.Count = -1;
       continue;
     }
@@ -244,6 +247,10 @@ bool Inliner::inlineCall(const Site &At) {
   S.record(Caller).Instructions += Record.Instructions;
   if (At.Count > 0 && Record.Entry.isCounted() &&
       S.record(Caller).Entry.isCounted()) {
+    EntryHeat &Into = S.record(Caller).Entry;
+    Into.MostRunsPerCall =
+        std::max(Into.MostRunsPerCall,
+                 Record.Entry.MostRunsPerCall * At.Count / Into.Calls);
     Record.Entry.Calls = std::max(Record.Entry.Calls - At.Count, 0.0);
     if (std::optional<Function::ProfileCount> Old = Callee.getEntryCount())
       Callee.setEntryCount(At.Count < Old->getCount()

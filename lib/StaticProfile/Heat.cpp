@@ -153,6 +153,15 @@ bool FunctionHeat::isInCycle(const BasicBlock &BB) const {
   return holds(InCycle, BB);
 }
 
+double FunctionHeat::undercount(const Function &F) const {
+  double Most = 0;
+  for (const BasicBlock &BB : F)
+    Most = std::max(Most, count(BB));
+  return InCycle.none() || Most == 0
+             ? 1
+             : Entry.MostRunsPerCall * Entry.Calls / Most;
+}
+
 double FunctionHeat::trained(const BasicBlock &BB) const {
   double Heat = count(BB) * Entry.HeatPerCount;
   if (Entry.Source != Evidence::Estimated)
@@ -335,8 +344,13 @@ ModuleHeat::measure(Module &M,
   for (Function &F : Defined) {
     EntryHeat &Entry = Entries[&F];
     if (!Entry.NeverRan && Entry.Source != Evidence::Estimated &&
-        Entry.Source != Evidence::Derived)
+        Entry.Source != Evidence::Derived) {
       Entry.Calls = std::max(Entry.Calls, callsByWeights(F, Profile));
+      for (const BasicBlock &BB : F)
+        Entry.MostRunsPerCall =
+            std::max(Entry.MostRunsPerCall,
+                     Profile.count(BB) / std::max(Entry.Calls, 1.0));
+    }
     Keep(F, Entry);
   }
   return Result;

@@ -37,6 +37,9 @@ inline constexpr double CallFactor = 3;
 /// around that count. Corpus.
 inline constexpr double TightLoopFactor = 3;
 inline constexpr unsigned MaxExposedDepth = 2;
+/// A factor. A loop may seem to run so much less than was counted, as after
+/// unrolling, before its function's heat is corrected. Judged.
+inline constexpr double MaxUndercount = 4;
 /// Counters. A smaller program is taken to be filled up with code that never
 /// ran, at so many instructions a counter. Judged.
 inline constexpr unsigned MinCounters = 200;

@@ -18,6 +18,9 @@ struct EntryHeat {
   double Calls = 1, HeatPerCount = 1;
   /// How often it would be called on input that does call it.
   double Exposure = 1;
+  /// How often its hottest block was counted in a call, also one that has been
+  /// inlined into it. 0 if it was not counted.
+  double MostRunsPerCall = 0;
   Evidence Source = Evidence::Estimated;
   bool NeverRan = false, IsOutlined = false;
 
@@ -61,6 +64,10 @@ public:
     return Counts ? Counts->block(BB) : 0;
   }
   bool isInCycle(const llvm::BasicBlock &BB) const;
+  /// The factor by which the branch weights now undercount the hottest loop.
+  /// When a branch merges with an inlined one, it may be left with the weights
+  /// of all the callee's calls.
+  double undercount(const llvm::Function &F) const;
   /// By the profile or the estimate alone.
   double trained(const llvm::BasicBlock &BB) const;
   /// With the allowance for other input.
