@@ -175,12 +175,20 @@ double FunctionHeat::trained(const BasicBlock &BB) const {
                                            : MaxEstimatedHeat);
 }
 
+static bool isFloatingPointArithmetic(const Instruction &I) {
+  return I.getType()->isFPOrFPVectorTy() &&
+         isa<BinaryOperator, IntrinsicInst>(I);
+}
+
 double FunctionHeat::exposure(const BasicBlock &BB) const {
   // A small loop inside another is what numeric code spends its time in.
   unsigned Depth =
       std::clamp<unsigned>(tightLoopDepth(BB), isInCycle(BB), MaxExposedDepth);
   return Entry.Exposure * std::pow(LoopFactor, Depth) *
-         (tightLoopDepth(BB) ? TightLoopFactor : 1);
+         (tightLoopDepth(BB) ? TightLoopFactor : 1) *
+         (holds(InCountableLoop, BB) && any_of(BB, isFloatingPointArithmetic)
+              ? FloatingPointLoopFactor
+              : 1);
 }
 
 double FunctionHeat::expected(const BasicBlock &BB) const {
@@ -195,10 +203,7 @@ double FunctionHeat::expected(const BasicBlock &BB) const {
 
 /// Whether \p BB has enough floating-point arithmetic to fill vectors.
 static bool isFloatingPointKernel(const BasicBlock &BB) {
-  return count_if(BB, [](const Instruction &I) {
-           return I.getType()->isFPOrFPVectorTy() &&
-                  isa<BinaryOperator, IntrinsicInst>(I);
-         }) >= MinVectorisableOperations;
+  return count_if(BB, isFloatingPointArithmetic) >= MinVectorisableOperations;
 }
 
 WeightedCode FunctionHeat::weigh(const BasicBlock &BB) const {

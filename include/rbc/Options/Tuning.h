@@ -37,6 +37,8 @@ inline constexpr double CallFactor = 3;
 /// around that count. Corpus.
 inline constexpr double TightLoopFactor = 3;
 inline constexpr unsigned MaxExposedDepth = 2;
+/// Another, if it may be vectorised and has floating-point arithmetic. Corpus.
+inline constexpr double FloatingPointLoopFactor = 3;
 /// A factor. A loop may seem to run so much less than was counted, as after
 /// unrolling, before its function's heat is corrected. Judged.
 inline constexpr double MaxUndercount = 4;
