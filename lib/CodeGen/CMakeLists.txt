@@ -1,4 +1,5 @@
 add_rbc_library(RBCCodeGen
+  AssignmentTracking.cpp
   FastISelPreparation.cpp
   IdlePasses.cpp
   LocalBinding.cpp

@@ -1,5 +1,5 @@
 #include "FastISelPreparation.h"
-#include "StackSlotSharing.h"
+#include "rbc/CodeGen/AssignmentTracking.h"
 #include "rbc/Options/Tuning.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -97,6 +97,7 @@ static void endEarlierLocations(Instruction &I) {
 }
 
 void rbc::prepareForFastISel(Function &F) {
+  endAssignmentTracking(F);
   SmallVector<WeakTrackingVH> Unused;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     if (auto *Call = dyn_cast<MemIntrinsic>(&I)) {

@@ -1,4 +1,5 @@
 #include "StackSlotSharing.h"
+#include "rbc/CodeGen/AssignmentTracking.h"
 #include "rbc/Options/Tuning.h"
 #include "llvm/Analysis/StackLifetime.h"
 #include "llvm/CodeGen/StackProtector.h"
@@ -62,6 +63,8 @@ static void shareSlots(Function &F, ArrayRef<const AllocaInst *> Locals) {
 }
 
 void rbc::shareStackSlots(Function &F) {
+  // The records of a slot would go with it.
+  endAssignmentTracking(F);
   // After a second return, a local may be used whose scope was left.
   if (auto Locals = findScopedLocals(F);
       !Locals.empty() && !F.callsFunctionThatReturnsTwice())

@@ -4,6 +4,7 @@
 #include "HarmfulCounters.h"
 #include "ModuleState.h"
 #include "StockCheck.h"
+#include "rbc/CodeGen/AssignmentTracking.h"
 #include "rbc/CodeGen/LocalBinding.h"
 #include "rbc/CompileTimeManager/Solver.h"
 #include "rbc/Options/Notes.h"
@@ -65,6 +66,8 @@ static void recordLevels(ModuleState &S, ArrayRef<Unit> Units) {
     // A frame may be larger than the host's, and -Werror must not fail for it.
     if (Entry.At < LoopOpt || tierOf(F) < Tier::Host)
       F.removeFnAttr("warn-stack-size");
+    if (movesLocals(F))
+      endAssignmentTracking(F);
     if (!U.Code.MayHaveRun && !F.hasSection())
       F.setSectionPrefix("unlikely");
     // Without an entry count, later passes skip the block frequencies.

@@ -2,6 +2,7 @@
 // that a policy can see what they took before it chooses the next.
 
 #include "ModuleState.h"
+#include "rbc/CodeGen/AssignmentTracking.h"
 #include "rbc/CompileTimeManager/Solver.h"
 #include "rbc/Steering/Steering.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -52,6 +53,9 @@ static void optimise(ModuleState &S, Unit &U, PlannedRegion &Entry) {
                     {Record.Simplified, S.Costs.vectorisesAtJumpLevel(U.Code),
                      U.Code.HasFloatingPointKernel},
                     F, S.MAM);
+  // SelectionDAG would delete the same stores, and not tell the debugger.
+  if (Entry.At >= GlobalOpt && Entry.At < LoopOpt && hasTrackedLocals(F))
+    S.Passes.run("dse", F, S.FAM);
   if (Record.Needs.NeedsJumps)
     exposeTailCalls(F);
   S.FAM.clear(F, F.getName());

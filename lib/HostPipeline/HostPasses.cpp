@@ -9,13 +9,13 @@ using namespace rbc;
 static constexpr std::pair<HostPassRole, StringLiteral> Table[] = {
     {HostPassRole::Kept,
      "AllocTokenPass AlwaysInlinerPass Annotation2MetadataPass "
-     "AnnotationRemarksPass "
+     "AnnotationRemarksPass AssignmentTrackingPass "
      "CGProfilePass CanonicalizeAliasesPass ConstantMergePass CoroCleanupPass "
      "CoroEarlyPass EntryExitInstrumenterPass ForceFunctionAttrsPass "
      "InferFunctionAttrsPass MemProfRemoveInfo NameAnonGlobalPass "
      "RelLookupTableConverterPass"},
     {HostPassRole::Replaced,
-     "AssignmentTrackingPass CallSiteSplittingPass "
+     "CallSiteSplittingPass "
      "CalledValuePropagationPass DeadArgumentEliminationPass DivRemPairsPass "
      "EarlyCSEPass EliminateAvailableExternallyPass GlobalDCEPass "
      "GlobalOptPass IPSCCPPass InstCombinePass InstSimplifyPass LoopSinkPass "
