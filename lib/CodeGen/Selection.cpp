@@ -52,6 +52,12 @@ static void leaveToSelectionDAG(Instruction &Terminator) {
   }
 }
 
+/// SelectionDAG multiplies instead, and cryptographic code relies on that to
+/// take the same time for all values.
+static bool dividesByConstant(const Instruction &I) {
+  return I.isIntDivRem() && isa<Constant>(I.getOperand(1));
+}
+
 namespace {
 
 class SelectorSteering : public FunctionPass {
@@ -69,12 +75,11 @@ public:
     if (!AllFast && !hasFastBlocks(F))
       return false;
     prepareForFastISel(F);
-    if (AllFast)
-      return true;
     unsigned Kind = F.getContext().getMDKindID(FastMark);
     for (BasicBlock &BB : F)
       if (Instruction *Terminator = BB.getTerminator();
-          !Terminator->getMetadata(Kind) &&
+          (!(AllFast || Terminator->getMetadata(Kind)) ||
+           any_of(BB, dividesByConstant)) &&
           &*BB.getFirstNonPHIIt() != Terminator)
         leaveToSelectionDAG(*Terminator);
     return true;
