@@ -16,6 +16,7 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Transforms/IPO/FunctionAttrs.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -201,9 +202,10 @@ bool Inliner::decide(const Site &At, Simplification Wanted) {
         fits(At, Wanted, tuning::NearMissFactor))
       simplify(Callee, Simplification::Host);
     // Too much inlining is the safe side, where it may fold something.
+    auto Passed = cast<CallBase>(At.Call)->args();
     bool MayFold =
-        Callee.hasLocalLinkage() &&
-        any_of(cast<CallBase>(At.Call)->args(), IsaPred<ConstantInt>);
+        (Callee.hasLocalLinkage() || any_of(Passed, IsaPred<AllocaInst>)) &&
+        any_of(Passed, IsaPred<ConstantInt>);
     return fits(At, Wanted, MayFold ? tuning::NearMissFactor : 1);
   }
   // Hot callees get the host's simplification. So does a short loop, which may
@@ -235,6 +237,11 @@ bool Inliner::inlineCall(const Site &At) {
   };
   InlineFunctionInfo Info(GetAssumptions);
   Info.UpdateProfile = false;
+  // A callee that only reads needs no copy of what it is passed by value.
+  if (Call.hasByValArgument() && Callee.hasExactDefinition())
+    Callee.setMemoryEffects(Callee.getMemoryEffects() &
+                            computeFunctionBodyMemoryAccess(
+                                Callee, S.FAM.getResult<AAManager>(Callee)));
   bool HasNoAlias =
       any_of(Callee.args(), std::mem_fn(&Argument::hasNoAliasAttr));
   if (!InlineFunction(Call, Info, /*MergeAttributes=*/true,

@@ -27,6 +27,15 @@ static bool isPassedToCall(const AllocaInst &Local) {
   });
 }
 
+static bool isPassedOutside(const AllocaInst &Local) {
+  return hasUser(Local, [](const User *U, bool) {
+    auto *Call = dyn_cast<CallBase>(U);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    return Call && !isa<IntrinsicInst>(Call) &&
+           (!Callee || Callee->isDeclaration());
+  });
+}
+
 static bool isReadAtVaryingIndex(const AllocaInst &Local) {
   return hasUser(Local, [](const User *U, bool IsIndexed) {
     return IsIndexed && isa<LoadInst>(U);
@@ -49,15 +58,28 @@ void rbc::requireStockFrame(Function &F, Requirements &Needs,
     }
     uint64_t Bytes =
         Local->getAllocationSize(F.getDataLayout())->getKnownMinValue();
+    // A callee may turn out not to use it, once that is inlined.
+    if (Bytes >= tuning::LargeLocalBytes && !isPassedOutside(*Local) &&
+        !hasMoreInstructionsThan(F, tuning::NeverInlinedSize))
+      Needs.require(Simplification::Host);
     if (Bytes > 64 && any_of(Local->users(), IsaPred<MemCpyInst>)) {
       Removable += Bytes;
       ++Copied;
     } else if (!isPassedToCall(*Local)) {
       (isReadAtVaryingIndex(*Local) ? Indexed : Removable) += Bytes;
+      // An array of vectors is meant to be unrolled into registers.
+      if (auto *Array = dyn_cast<ArrayType>(Local->getAllocatedType());
+          Array && Array->getElementType()->isVectorTy())
+        Needs.require(Simplification::Host);
     }
   }
   // An array earns a canary, whose check a freestanding program may not define.
-  if (Copied > tuning::MaxUncheckedCopies ||
+  // Recursion multiplies even a small one.
+  bool CallsItself = any_of(F.users(), [&](const User *U) {
+    return isa<CallBase>(U) && cast<CallBase>(U)->getFunction() == &F;
+  });
+  if ((CallsItself && Removable + Indexed > tuning::MaxFrameWaste) ||
+      Copied > tuning::MaxUncheckedCopies ||
       (Removable + Indexed && F.hasStackProtectorFnAttr() && !isHosted(F)))
     Needs.require(Simplification::Host);
   if (Removable > tuning::MaxUncheckedFrame)

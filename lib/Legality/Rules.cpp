@@ -268,7 +268,15 @@ static void checkCodeGen(Function &F, Requirements &Needs) {
     auto *Local = dyn_cast<AllocaInst>(&I);
     return Local && any_of(Local->users(), IsaPred<LifetimeIntrinsic>);
   });
-  if (ScopedLocals > tuning::MaxSharedLocals)
+  // Only shrink-wrapping lets an early return leave a large frame untouched.
+  bool HasLargeLocal = any_of(F.getEntryBlock(), [&](const Instruction &I) {
+    auto *Local = dyn_cast<AllocaInst>(&I);
+    return Local && Local->isStaticAlloca() &&
+           Local->getAllocationSize(F.getDataLayout())->getKnownMinValue() >=
+               tuning::LargeLocalBytes;
+  });
+  if (ScopedLocals > tuning::MaxSharedLocals ||
+      (HasLargeLocal && F.hasFnAttribute("probe-stack")))
     Needs.require(Tier::Lean);
 }
 

@@ -94,8 +94,8 @@ static RequirementMap findDoubt(GlobalValue &Symbol,
 bool rbc::exportsDependOnInlining(const Module &M) {
   return M.getPICLevel() != PICLevel::NotPIC &&
          M.getPIELevel() == PIELevel::Default &&
-         any_of(M, [](const Function &F) {
-           return F.hasLinkOnceLinkage() && !F.hasHiddenVisibility();
+         any_of(M.global_objects(), [](const GlobalObject &Copy) {
+           return Copy.hasLinkOnceLinkage() && !Copy.hasHiddenVisibility();
          });
 }
 

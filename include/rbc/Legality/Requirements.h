@@ -57,8 +57,9 @@ RequirementMap findLinkTimeRequirements(llvm::Module &M);
 /// Finds the least level and tier of each function, once that has been done.
 RequirementMap findCodeGenRequirements(llvm::Module &M);
 
-/// Whether a shared library would export those of \p M's inline functions that
-/// are not inlined everywhere. Only the host's inliner can say which those are.
+/// Whether a shared library would export those of \p M's inline functions and
+/// variables that are not inlined everywhere. Only the host's inliner can say
+/// which those are.
 bool exportsDependOnInlining(const llvm::Module &M);
 
 /// Whether stock keeps \p F apart from its callers, as this compile has.

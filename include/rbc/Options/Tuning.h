@@ -139,7 +139,10 @@ inline constexpr double MixedSelectorLoss = 0.015;
 inline constexpr unsigned MaxFastSpillSlots = 16;
 /// Bytes of locals that a function may keep without further passes. Judged.
 inline constexpr unsigned MaxUncheckedFrame = 256;
-/// Large locals that it may copy without the host's simplification. Judged.
+/// Bytes. One such local may overflow a small stack. Judged.
+inline constexpr unsigned LargeLocalBytes = 4096;
+/// Locals of over 64 bytes that a function may copy without the host's
+/// simplification. Judged.
 inline constexpr unsigned MaxUncheckedCopies = 8;
 /// Bytes. Stock is not taken to unroll a loop over a larger table. Judged.
 inline constexpr unsigned MaxUnrolledTableBytes = 256;
