@@ -2,7 +2,8 @@
 
 A peer is the LLVM pass or the plain command that comes nearest to doing the same job.
 The first table is for a held-out program. The second is for generated code at two
-sizes ten times apart, through each row's first interface. Times are in milliseconds.
+sizes ten times apart, through each row's first interface. The third does the same for
+the launcher, its commands and a sweep. Times are in milliseconds.
 opt and Python time just the work, by the wall clock; for rbc-opt and clang it is the
 whole command's CPU time.
 """
@@ -20,11 +21,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import corpus, measure, package, survey_inputs
+from .. import corpus, measure, package, survey_inputs, survey_tools
 from ..measure import BenchError, Command
 from ..survey_inputs import SHAPES, SurveyInput
 from ..toolchain import ROOT, built, llvm, plugin
 
+TABLES = ("program", "growth", "tools")
 INTERFACES = ("opt", "rbc-opt", "Python", "clang")
 # opt and this script leave their own timing here, as a trace in Chrome's format.
 TRACE = "trace.json"
@@ -240,7 +242,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--program", choices=corpus.PROGRAMS, default="mawk")
     add("--only", nargs="+", default=[""], metavar="TEXT", help="in a row's name")
-    add("--table", choices=["program", "growth"], help="default: both")
+    add("--table", nargs="+", choices=TABLES, default=TABLES)
     add("--scale", type=float, default=1, help="multiplies the generated sizes")
     add("--cpu-limit", type=measure.positive, default=3, metavar="S", help="in opt")
     measure.add_repetitions_argument(parser, default=3)
@@ -261,16 +263,18 @@ def survey(args: argparse.Namespace, scratch: Path) -> None:
         return [job.name, *cells]
 
     jobs = [job for job in JOBS if any(text in job.name for text in args.only)]
-    if args.table != "growth":
+    if "program" in args.table:
         program = timer(survey_inputs.of_program(corpus.PROGRAMS[args.program]))
         header = [args.program, "Peer", *INTERFACES, "MB", "Of peer"]
         rows = [interface_row(job, program) for job in jobs]
         measure.print_table(header, rows, labels=2)
-    if args.table != "program":
+    if "growth" in args.table:
         header = ["Generated"]
         for shape in SHAPES:
             header += [shape.capitalize(), "Growth", "MB", "Of peer"]
         measure.print_table(header, [growth_row(job) for job in jobs if job.size])
+    if "tools" in args.table:
+        survey_tools.print_survey(scratch, args.scale, args.repetitions)
 
 
 def run(args: argparse.Namespace) -> int:
