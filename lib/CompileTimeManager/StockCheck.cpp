@@ -12,9 +12,11 @@ using namespace llvm;
 using namespace rbc;
 
 StockCheck::StockCheck(ModuleState &S) : S(S) {
+  // SSA form has about half of the front end's instructions.
+  unsigned Limit =
+      tuning::MaxCheckedSize / (S.Passes.isPresimplified() ? 2 : 1);
   // Before LTO, it is the link that decides what stays.
-  if (S.Passes.precedesLTO() ||
-      S.M.getInstructionCount() > tuning::MaxCheckedSize)
+  if (S.Passes.precedesLTO() || S.M.getInstructionCount() > Limit)
     return;
   BitcodeWriter Writer(Bitcode);
   Writer.writeModule(S.M, /*ShouldPreserveUseListOrder=*/true);

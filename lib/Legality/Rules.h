@@ -32,6 +32,10 @@ void simplifyUsers(
 /// The symbols that \p M uses, and that neither it nor a standard library has.
 llvm::SmallVector<llvm::GlobalValue *>
 findPossiblyUndefinedSymbols(llvm::Module &M);
+/// For a module with one sure call of libm, which shows that all of it is
+/// there.
+void eraseLibm(llvm::SmallVectorImpl<llvm::GlobalValue *> &Symbols,
+               const llvm::Module &M);
 /// Covers the references that stock may remove, and the constructors that it
 /// may run at compile time.
 /// Each symbol that survives only by an approximation adds to \p Doubts.

@@ -95,6 +95,8 @@ bool rbc::mayNeedMoreThanStock(Module &Ours, bool TrustsProofs,
   SmallVector<GlobalValue *> Runtime = findRuntimeSymbols(Ours);
   Survivors Proved = findSurvivors(
       Ours, to_vector(concat<GlobalValue *>(Symbols, Runtime)), {});
+  if (Proved.UsesLibm && all_of(Ours, isHosted))
+    eraseLibm(Symbols, Ours);
   auto IsProven = [&](const GlobalValue *Symbol) {
     return TrustsProofs && Proved.ProvenUsed.contains(Symbol);
   };

@@ -66,6 +66,17 @@ SmallVector<GlobalValue *> rbc::findPossiblyUndefinedSymbols(Module &M) {
   return PossiblyUndefined;
 }
 
+void rbc::eraseLibm(SmallVectorImpl<GlobalValue *> &Symbols, const Module &M) {
+  TargetLibraryInfoImpl KnownFunctions(M.getTargetTriple());
+  TargetLibraryInfo Library(KnownFunctions);
+  erase_if(Symbols, [&](const GlobalValue *Symbol) {
+    auto *F = dyn_cast<Function>(Symbol);
+    LibFunc Ignored;
+    return F && Library.getLibFunc(*F, Ignored) &&
+           F->getReturnType()->isFloatingPointTy();
+  });
+}
+
 static RequirementMap findUsers(ArrayRef<GlobalValue *> PossiblyUndefined,
                                 const DenseSet<const GlobalValue *> &Used) {
   RequirementMap Users;
@@ -116,18 +127,9 @@ void rbc::requireStockReferences(Module &M, RequirementMap &Result,
   SmallVector<Function *> Constructors = findConstructors(M);
   Survivors Proved = findSurvivors(M, PossiblyUndefined, Constructors);
 
-  // One sure call shows that all of libm is there.
   bool HasLibm = Hosted && Proved.UsesLibm;
-  if (HasLibm) {
-    TargetLibraryInfoImpl KnownFunctions(M.getTargetTriple());
-    TargetLibraryInfo Library(KnownFunctions);
-    erase_if(PossiblyUndefined, [&](const GlobalValue *Symbol) {
-      auto *F = dyn_cast<Function>(Symbol);
-      LibFunc Ignored;
-      return F && Library.getLibFunc(*F, Ignored) &&
-             F->getReturnType()->isFloatingPointTy();
-    });
-  }
+  if (HasLibm)
+    eraseLibm(PossiblyUndefined, M);
   for (auto &Entry : findUsers(PossiblyUndefined, Proved.Used))
     simplifyWithFlagWriters(*Entry.first, Result);
   for (GlobalValue *Symbol : PossiblyUndefined)
