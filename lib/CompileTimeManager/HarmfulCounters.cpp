@@ -2,8 +2,8 @@
 //
 //   copy the inlined module, remove the copy's counters, and clean it up
 //   a function loses its counters if its copy
-//     has lost a call, a reference or a loop, has gained a tail call, or needs
-//     the host's simplification
+//     has lost a call, a reference, a local or a loop, has gained a tail call,
+//     or needs the host's simplification
 //   so do the callees that stock might then delete or inline
 
 #include "HarmfulCounters.h"
@@ -11,6 +11,7 @@
 #include "rbc/Options/Tuning.h"
 #include "rbc/StaticProfile/LearningCounters.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -31,11 +32,11 @@ static auto definitions(Module &M) {
 namespace {
 
 struct Uses {
-  unsigned Calls = 0, TailCalls = 0, Symbols = 0;
+  unsigned Calls = 0, TailCalls = 0, Symbols = 0, Locals = 0;
 
   bool operator!=(const Uses &Other) const {
-    return std::tie(Calls, TailCalls, Symbols) !=
-           std::tie(Other.Calls, Other.TailCalls, Other.Symbols);
+    return std::tie(Calls, TailCalls, Symbols, Locals) !=
+           std::tie(Other.Calls, Other.TailCalls, Other.Symbols, Other.Locals);
   }
 };
 
@@ -62,6 +63,7 @@ static Uses countUses(const Function &F, const GlobalValue *Counters) {
       Count.TailCalls +=
           isa<CallInst>(I) && isInTailPosition(cast<CallInst>(I));
     }
+    Count.Locals += isa<AllocaInst>(I) && !onlyUsedByLifetimeMarkers(&I);
     AddOperands(I);
   }
   for (size_t Next = 0; Next < Used.size(); ++Next)
@@ -91,7 +93,9 @@ static bool reliesOnPasses(ScratchPasses &Scratch, Function &Clone,
   Uses Before = countUses(Clone, nullptr);
   Scratch.Passes.simplify(Needs.MinSimplification, Clone, Scratch.FAM);
   Uses After = countUses(Clone, nullptr);
-  return After.TailCalls != Before.TailCalls || After.Symbols < Before.Symbols;
+  return After.TailCalls != Before.TailCalls ||
+         After.Symbols < Before.Symbols ||
+         (Needs.IsOptional && After.Locals < Before.Locals);
 }
 
 static SmallVector<Function *> findHarmed(Module &M, GlobalVariable &Counters,

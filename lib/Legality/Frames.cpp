@@ -75,10 +75,7 @@ void rbc::requireStockFrame(Function &F, Requirements &Needs,
   }
   // An array earns a canary, whose check a freestanding program may not define.
   // Recursion multiplies even a small one.
-  bool CallsItself = any_of(F.users(), [&](const User *U) {
-    return isa<CallBase>(U) && cast<CallBase>(U)->getFunction() == &F;
-  });
-  if ((CallsItself && Removable + Indexed > tuning::MaxFrameWaste) ||
+  if ((callsItself(F) && Removable + Indexed > tuning::MaxFrameWaste) ||
       Copied > tuning::MaxUncheckedCopies ||
       (Removable + Indexed && F.hasStackProtectorFnAttr() && !isHosted(F)))
     Needs.require(Simplification::Host);

@@ -31,9 +31,5 @@ void rbc::addOptionalRequirements(ArrayRef<RequirementMap> Doubts,
        addsAtMost(tuning::MaxOptionalSize, All.getArrayRef(), Result)
            ? All
            : Smallest)
-    if (Requirements &Needs = Result[F];
-        Needs.MinSimplification < Simplification::Host) {
-      Needs.require(Simplification::Host);
-      Needs.IsOptional = true;
-    }
+    Result[F].requireOptionally();
 }

@@ -33,6 +33,13 @@ bool rbc::hasMoreInstructionsThan(const Function &F, unsigned Limit) {
   return hasNItemsOrMore(instructions(F), Limit + 1);
 }
 
+bool rbc::callsItself(const Function &F) {
+  return any_of(F.users(), [&](const User *U) {
+    auto *Call = dyn_cast<CallBase>(U);
+    return Call && Call->getFunction() == &F && Call->getCalledOperand() == &F;
+  });
+}
+
 bool rbc::isNeverInlined(const Function &F) {
   return F.hasFnAttribute(Attribute::NoInline) ||
          hasMoreInstructionsThan(F, F.hasLocalLinkage() && F.hasOneUse()
@@ -181,8 +188,8 @@ static void checkInstruction(Instruction &I, RequirementMap &Result) {
 }
 
 RequirementMap rbc::findSimplificationRequirements(Module &M) {
-  RequirementMap Result;
-  std::vector<RequirementMap> References, Jumps, Frames;
+  RequirementMap Result, Recursions;
+  std::vector<RequirementMap> References, Frames;
   for (Function &F : M) {
     if (F.isDeclarationForLinker() || F.hasOptNone())
       continue;
@@ -191,12 +198,15 @@ RequirementMap rbc::findSimplificationRequirements(Module &M) {
     requireStockLoops(F, Result[&F]);
     requireStockTailCalls(F, Result[&F]);
     if (mayFoldIntoJump(F))
-      simplifyWithFlagWriters(F, Jumps.emplace_back());
+      simplifyWithFlagWriters(F, callsItself(F) ? Recursions : Result);
     requireStockFrame(F, Result[&F], Frames);
   }
   requireStockReferences(M, Result, References);
-  for (const auto *Doubts : {&References, &Jumps, &Frames})
-    addOptionalRequirements(*Doubts, Result);
+  // Most are no loop with stock either. But one that is shows only as a crash.
+  for (Function *F : make_first_range(Recursions))
+    Result[F].requireOptionally();
+  addOptionalRequirements(References, Result);
+  addOptionalRequirements(Frames, Result);
   return Result;
 }
 

@@ -17,6 +17,8 @@ namespace rbc {
 /// Stops counting at \p Limit.
 bool hasMoreInstructionsThan(const llvm::Function &F, unsigned Limit);
 
+bool callsItself(const llvm::Function &F);
+
 void forEachDefinedCallee(llvm::Function &F,
                           llvm::function_ref<void(llvm::Function &)> Visit);
 

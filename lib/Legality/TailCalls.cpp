@@ -152,7 +152,9 @@ bool rbc::suggestsRecursion(const CallBase &Call) {
 }
 
 bool rbc::mayFoldIntoJump(Function &F) {
-  if (hasMoreInstructionsThan(F, tuning::NeverInlinedSize))
+  // Parsers have too many large functions that call themselves.
+  if (hasMoreInstructionsThan(F, callsItself(F) ? tuning::NeverInlinedSize
+                                                : tuning::MaxCheckedSize))
     return false;
   bool HasLocals = any_of(F.getEntryBlock(), IsaPred<AllocaInst>);
   return any_of(instructions(F), [&](Instruction &I) {

@@ -37,6 +37,10 @@ struct Requirements {
   void require(Simplification S) {
     MinSimplification = std::max(MinSimplification, S);
   }
+  void requireOptionally() {
+    IsOptional |= MinSimplification < Simplification::Host;
+    require(Simplification::Host);
+  }
   void require(Tier T) { MinTier = std::max(MinTier, T); }
   void require(Level L, const char *Why) {
     if (L > MinLevel)
