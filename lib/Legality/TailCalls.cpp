@@ -120,6 +120,16 @@ void rbc::requireStockTailCalls(Function &F, Requirements &Needs) {
   }
 }
 
+/// Whether \p I calls a function of this module, or asks the C library about
+/// constants.
+static bool mayBeEvaluated(const Instruction &I) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && (!Callee->isDeclaration() ||
+                    (isInCLibrary(*Callee) && !Call->use_empty() &&
+                     all_of(Call->args(), IsaPred<Constant>)));
+}
+
 /// Whether some way from \p Call to a return has no lasting effect.
 static bool mayReturnWithoutEffect(const CallInst &Call) {
   SmallSetVector<const Instruction *, 8> Starts;
@@ -129,12 +139,7 @@ static bool mayReturnWithoutEffect(const CallInst &Call) {
     const BasicBlock *BB = Starts[Next]->getParent();
     if (any_of(make_range(Starts[Next]->getIterator(), BB->end()),
                [](const Instruction &I) {
-                 // A function of this module may be evaluated.
-                 auto *Other = dyn_cast<CallBase>(&I);
-                 const Function *Callee =
-                     Other ? Other->getCalledFunction() : nullptr;
-                 return hasLastingEffect(I) &&
-                        (!Callee || Callee->isDeclaration());
+                 return hasLastingEffect(I) && !mayBeEvaluated(I);
                }))
       continue;
     if (isa<ReturnInst>(BB->getTerminator()))
