@@ -19,6 +19,9 @@
 using namespace llvm;
 using namespace rbc;
 
+/// Each pair is tested, and a longer body is mostly an unrolled inner loop.
+static constexpr unsigned MaxAccesses = 24;
+
 /// The loop's loads and stores, or nothing if it has any other effect.
 static SmallVector<Instruction *, 16> findAccesses(const Loop &L) {
   SmallVector<Instruction *, 16> Accesses;
@@ -85,7 +88,8 @@ PreservedAnalyses MarkParallelPass::run(Function &F,
     if (!L->isInnermost() || !L->getLoopLatch() || L->isAnnotatedParallel())
       continue;
     SmallVector<Instruction *, 16> Accesses = findAccesses(*L);
-    if (!needsSubscriptTests(Accesses) || !SL.solvedCount(*L).Exact)
+    if (Accesses.size() > MaxAccesses || !needsSubscriptTests(Accesses) ||
+        !SL.solvedCount(*L).Exact)
       continue;
     if (!Deps)
       Deps.emplace(F, SL, FAM.getResult<AAManager>(F));
