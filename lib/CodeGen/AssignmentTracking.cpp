@@ -28,6 +28,40 @@ bool rbc::movesLocals(const Function &F) {
       [&](Attribute::AttrKind Kind) { return F.hasFnAttribute(Kind); });
 }
 
+static void describeBefore(DbgVariableRecord &Assignment, Metadata *Location,
+                           DIExpression *Expression) {
+  auto *Record = new DbgVariableRecord(Location, Assignment.getVariable(),
+                                       Expression, Assignment.getDebugLoc());
+  Record->insertBefore(&Assignment);
+}
+
+/// \p Slot is the record of an alloca, and says which part of the variable that
+/// holds. That part is unknown from each lost store until it is assigned whole.
+static void describeSlot(DbgVariableRecord &Slot,
+                         ArrayRef<DbgVariableRecord *> Assignments) {
+  DIExpression *Part = Slot.getExpression();
+  if (none_of(make_pointee_range(Assignments), hasLostStore)) {
+    DbgVariableRecord::createDVRDeclare(Slot.getAddress(), Slot.getVariable(),
+                                        Part, Slot.getDebugLoc(), Slot);
+    return;
+  }
+  for (DbgVariableRecord &Record : make_pointee_range(Assignments))
+    if (hasLostStore(Record))
+      describeBefore(
+          Record,
+          ValueAsMetadata::get(PoisonValue::get(Slot.getAddress()->getType())),
+          Part);
+    else if (Record.getFragment() == Slot.getFragment())
+      describeBefore(Record, Slot.getRawAddress(),
+                     DIExpression::prepend(Part, DIExpression::DerefBefore));
+}
+
+static bool isOfSlot(const DbgVariableRecord &Assignment) {
+  return isa_and_nonnull<AllocaInst>(Assignment.getAddress()) &&
+         is_contained(at::getAssignmentInsts(&Assignment),
+                      Assignment.getAddress());
+}
+
 void rbc::endAssignmentTracking(Function &F) {
   if (!F.getSubprogram())
     return;
@@ -38,23 +72,15 @@ void rbc::endAssignmentTracking(Function &F) {
         Variables[DebugVariableAggregate(&Record)].push_back(&Record);
 
   for (auto &Assignments : make_second_range(Variables)) {
-    bool HasSlot =
-        !all_of(Assignments, std::mem_fn(&DbgVariableRecord::isKillAddress));
-    bool MayBeStale = any_of(make_pointee_range(Assignments), hasLostStore);
-    for (DbgVariableRecord *Record : Assignments) {
-      if (!HasSlot) {
-        auto *Value = new DbgVariableRecord(
-            Record->getRawLocation(), Record->getVariable(),
-            Record->getExpression(), Record->getDebugLoc());
-        Value->insertBefore(Record);
-      }
-      // The record of the slot itself says which part of the variable it holds.
-      if (auto *Slot = dyn_cast_or_null<AllocaInst>(Record->getAddress());
-          !MayBeStale && is_contained(at::getAssignmentInsts(Record), Slot))
-        DbgVariableRecord::createDVRDeclare(Slot, Record->getVariable(),
-                                            Record->getExpression(),
-                                            Record->getDebugLoc(), *Record);
-    }
+    bool IsInRegisters =
+        all_of(Assignments, std::mem_fn(&DbgVariableRecord::isKillAddress));
+    // Unrolling repeats the record of an inlined function's slot.
+    SmallPtrSet<const Value *, 2> Slots;
+    for (DbgVariableRecord &Record : make_pointee_range(Assignments))
+      if (IsInRegisters)
+        describeBefore(Record, Record.getRawLocation(), Record.getExpression());
+      else if (isOfSlot(Record) && Slots.insert(Record.getAddress()).second)
+        describeSlot(Record, Assignments);
   }
   if (!Variables.empty())
     at::deleteAll(&F);

@@ -96,6 +96,10 @@ static void endEarlierLocations(Instruction &I) {
   }
 }
 
+bool rbc::dividesByConstant(const Instruction &I) {
+  return I.isIntDivRem() && isa<Constant>(I.getOperand(1));
+}
+
 void rbc::prepareForFastISel(Function &F) {
   endAssignmentTracking(F);
   SmallVector<WeakTrackingVH> Unused;

@@ -5,9 +5,14 @@
 
 namespace llvm {
 class Function;
+class Instruction;
 } // namespace llvm
 
 namespace rbc {
+
+/// FastISel must not get such an instruction. SelectionDAG multiplies instead,
+/// and cryptographic code relies on that to take the same time for all values.
+bool dividesByConstant(const llvm::Instruction &I);
 
 /// It must follow the stack protector, which guards a local that is copied.
 void prepareForFastISel(llvm::Function &F);

@@ -2,6 +2,7 @@
 #include "FastISelPreparation.h"
 #include "StackSlotSharing.h"
 #include "rbc/Options/Levels.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -15,7 +16,8 @@ bool rbc::markLowTiersOptNone(Module &M) {
   for (Function &F : M) {
     // From level 3 a link changes the function, and may hide its tail calls.
     if (F.isDeclarationForLinker() || F.hasOptNone() || F.hasOptSize() ||
-        tierOf(F) > Tier::Middle || recordedLevel(F) >= JumpOpt)
+        tierOf(F) > Tier::Middle || recordedLevel(F) >= JumpOpt ||
+        any_of(instructions(F), dividesByConstant))
       continue;
     shareStackSlots(F);
     prepareForFastISel(F);

@@ -43,19 +43,13 @@ static void leaveToSelectionDAG(Instruction &Terminator) {
     Switch->addCase(Builder.getFalse(), Branch->getSuccessor(1));
     Switch->copyMetadata(*Branch);
     Branch->eraseFromParent();
-  } else if (Branch ||
+  } else if (Branch || isa<UnreachableInst>(Terminator) ||
              (isa<ReturnInst>(Terminator) &&
               !Terminator.getParent()->getTerminatingMustTailCall())) {
     // FastISel knows no operand bundles, and this call makes no code.
     Builder.CreateAssumption(Builder.getTrue(),
                              OperandBundleDef("ignore", ArrayRef<Value *>()));
   }
-}
-
-/// SelectionDAG multiplies instead, and cryptographic code relies on that to
-/// take the same time for all values.
-static bool dividesByConstant(const Instruction &I) {
-  return I.isIntDivRem() && isa<Constant>(I.getOperand(1));
 }
 
 namespace {

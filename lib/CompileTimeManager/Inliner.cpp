@@ -238,10 +238,14 @@ bool Inliner::inlineCall(const Site &At) {
   InlineFunctionInfo Info(GetAssumptions);
   Info.UpdateProfile = false;
   // A callee that only reads needs no copy of what it is passed by value.
-  if (Call.hasByValArgument() && Callee.hasExactDefinition())
-    Callee.setMemoryEffects(Callee.getMemoryEffects() &
-                            computeFunctionBodyMemoryAccess(
-                                Callee, S.FAM.getResult<AAManager>(Callee)));
+  if (Call.hasByValArgument() && Callee.hasExactDefinition() &&
+      computeFunctionBodyMemoryAccess(Callee,
+                                      S.FAM.getResult<AAManager>(Callee))
+          .onlyReadsMemory()) {
+    Callee.setOnlyReadsMemory();
+    for (Argument &Parameter : Callee.args())
+      Parameter.removeAttr(Attribute::Writable);
+  }
   bool HasNoAlias =
       any_of(Callee.args(), std::mem_fn(&Argument::hasNoAliasAttr));
   if (!InlineFunction(Call, Info, /*MergeAttributes=*/true,

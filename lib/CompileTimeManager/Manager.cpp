@@ -113,7 +113,7 @@ static bool compileModule(ModuleState &S, const Directions &Given) {
                         }) ||
                  Check.findsDifference();
   if (Differs)
-    Check.restore();
+    Check.restoreIfKept();
   return !Differs;
 }
 

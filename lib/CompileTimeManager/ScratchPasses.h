@@ -7,8 +7,8 @@
 
 namespace rbc {
 
-/// It has the host's target, but none of the host's hooks, added passes or
-/// cached analyses. It must go before the copy does.
+/// Its analyses know the host's target. It has none of the host's hooks, added
+/// passes or tuning flags. It must go before the copy does.
 struct ScratchPasses {
   explicit ScratchPasses(const Pipelines &Host);
 

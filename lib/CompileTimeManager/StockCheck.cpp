@@ -11,12 +11,21 @@
 using namespace llvm;
 using namespace rbc;
 
-StockCheck::StockCheck(ModuleState &S) : S(S) {
+static bool isSmall(const Module &M, bool IsInSSAForm) {
+  uint64_t Data = 0;
+  for (const GlobalVariable &Global : M.globals())
+    if (Global.hasInitializer() &&
+        !isa<ConstantAggregateZero>(Global.getInitializer()))
+      Data += M.getDataLayout().getTypeAllocSize(Global.getValueType());
   // SSA form has about half of the front end's instructions.
-  unsigned Limit =
-      tuning::MaxCheckedSize / (S.Passes.isPresimplified() ? 2 : 1);
+  return Data <= tuning::MaxCheckedData &&
+         M.getInstructionCount() <=
+             tuning::MaxCheckedSize / (IsInSSAForm ? 2 : 1);
+}
+
+StockCheck::StockCheck(ModuleState &S) : S(S) {
   // Before LTO, it is the link that decides what stays.
-  if (S.Passes.precedesLTO() || S.M.getInstructionCount() > Limit)
+  if (S.Passes.precedesLTO() || !isSmall(S.M, S.Passes.isPresimplified()))
     return;
   BitcodeWriter Writer(Bitcode);
   Writer.writeModule(S.M, /*ShouldPreserveUseListOrder=*/true);
@@ -30,7 +39,7 @@ std::unique_ptr<Module> StockCheck::readOriginal(LLVMContext &Context) const {
 }
 
 bool StockCheck::findsDifference() {
-  if (!applies())
+  if (Bitcode.empty())
     return false;
   TimeTraceScope Trace("rbc stock check");
   std::unique_ptr<IndexedInstrProfReader> Profile =
@@ -82,8 +91,8 @@ static void replaceContents(Module &M, Module &From) {
       M.getOrInsertNamedMetadata(Node.getName())->addOperand(Operand);
 }
 
-void StockCheck::restore() {
-  if (!applies())
+void StockCheck::restoreIfKept() {
+  if (Bitcode.empty())
     return;
   S.MAM.invalidate(S.M, PreservedAnalyses::none());
   replaceContents(S.M, *readOriginal(S.M.getContext()));

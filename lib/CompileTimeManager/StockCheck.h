@@ -18,11 +18,10 @@ public:
   /// Call this before the module changes.
   explicit StockCheck(ModuleState &S);
 
-  /// Whether the module is small enough. If not, the other calls do nothing.
-  bool applies() const { return !Bitcode.empty(); }
+  /// False if the module is too large to be checked.
   bool findsDifference();
-  /// Makes the module what it was.
-  void restore();
+  /// Makes the module what it was, if it is small enough to have been kept.
+  void restoreIfKept();
 
 private:
   std::unique_ptr<llvm::Module> readOriginal(llvm::LLVMContext &Context) const;

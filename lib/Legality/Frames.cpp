@@ -45,7 +45,7 @@ static bool isReadAtVaryingIndex(const AllocaInst &Local) {
 /// Stock deletes the locals that are only written, and merges copies. It may
 /// also work out an index.
 void rbc::requireStockFrame(Function &F, Requirements &Needs,
-                            std::vector<RequirementMap> &Doubts) {
+                            std::vector<Doubt> &Doubts) {
   uint64_t Removable = 0, Indexed = 0, Copied = 0;
   for (Instruction &I : instructions(F)) {
     auto *Local = dyn_cast<AllocaInst>(&I);
@@ -62,7 +62,8 @@ void rbc::requireStockFrame(Function &F, Requirements &Needs,
     if (Bytes >= tuning::LargeLocalBytes && !isPassedOutside(*Local) &&
         !hasMoreInstructionsThan(F, tuning::NeverInlinedSize))
       Needs.require(Simplification::Host);
-    if (Bytes > 64 && any_of(Local->users(), IsaPred<MemCpyInst>)) {
+    if (Bytes > tuning::MaxFrameWaste &&
+        any_of(Local->users(), IsaPred<MemCpyInst>)) {
       Removable += Bytes;
       ++Copied;
     } else if (!isPassedToCall(*Local)) {
@@ -82,5 +83,5 @@ void rbc::requireStockFrame(Function &F, Requirements &Needs,
   if (Removable > tuning::MaxUncheckedFrame)
     Needs.require(Simplification::Combined);
   if (Removable + Indexed > tuning::MaxUncheckedFrame)
-    Doubts.emplace_back()[&F].require(Simplification::Host);
+    Doubts.emplace_back().insert(&F);
 }

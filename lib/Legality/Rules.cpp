@@ -189,7 +189,7 @@ static void checkInstruction(Instruction &I, RequirementMap &Result) {
 
 RequirementMap rbc::findSimplificationRequirements(Module &M) {
   RequirementMap Result, Recursions;
-  std::vector<RequirementMap> References, Frames;
+  std::vector<Doubt> References, Frames;
   for (Function &F : M) {
     if (F.isDeclarationForLinker() || F.hasOptNone())
       continue;

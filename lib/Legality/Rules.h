@@ -5,6 +5,7 @@
 
 #include "rbc/Legality/Requirements.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace llvm {
 class CallBase;
@@ -13,6 +14,9 @@ class Value;
 } // namespace llvm
 
 namespace rbc {
+
+/// The functions whose simplification would settle one open question.
+using Doubt = llvm::SmallSetVector<llvm::Function *, 2>;
 
 /// Stops counting at \p Limit.
 bool hasMoreInstructionsThan(const llvm::Function &F, unsigned Limit);
@@ -42,16 +46,15 @@ void eraseLibm(llvm::SmallVectorImpl<llvm::GlobalValue *> &Symbols,
 /// may run at compile time.
 /// Each symbol that survives only by an approximation adds to \p Doubts.
 void requireStockReferences(llvm::Module &M, RequirementMap &Result,
-                            std::vector<RequirementMap> &Doubts);
+                            std::vector<Doubt> &Doubts);
 /// Requires the host's simplification of \p Reader, and of the writers of the
 /// static flags that it reads, which may turn out never to change.
 void simplifyWithFlagWriters(llvm::Function &Reader, RequirementMap &Result);
 
 // OptionalRequirements.cpp
 
-/// Each of \p Doubts has the functions whose simplification would settle it.
-/// Adds to \p Result those that add little work.
-void addOptionalRequirements(llvm::ArrayRef<RequirementMap> Doubts,
+/// Adds to \p Result those of \p Doubts that are little work to settle.
+void addOptionalRequirements(llvm::ArrayRef<Doubt> Doubts,
                              RequirementMap &Result);
 
 // Loops.cpp
@@ -63,7 +66,7 @@ void requireStockLoops(llvm::Function &F, Requirements &Needs);
 
 /// Covers the locals that stock may get rid of.
 void requireStockFrame(llvm::Function &F, Requirements &Needs,
-                       std::vector<RequirementMap> &Doubts);
+                       std::vector<Doubt> &Doubts);
 
 // InlineAssembly.cpp
 

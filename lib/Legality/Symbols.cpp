@@ -90,16 +90,22 @@ static RequirementMap findUsers(ArrayRef<GlobalValue *> PossiblyUndefined,
 
 /// The code that leads to \p Symbol, or enough of it to show that it is too
 /// much to simplify.
-static RequirementMap findDoubt(GlobalValue &Symbol,
-                                const DenseSet<const GlobalValue *> &Used) {
-  RequirementMap Users, WithWriters;
+static Doubt findDoubt(GlobalValue &Symbol,
+                       const DenseSet<const GlobalValue *> &Used) {
+  auto IsTooLarge = [](const Function &F) {
+    return hasMoreInstructionsThan(F, tuning::MaxOptionalSize);
+  };
+  RequirementMap Users;
+  unsigned Size = 0;
   simplifyUsers(Symbol, Users, [&](const Function &F) {
-    return Users.size() > tuning::MaxOptionalSize ||
+    return IsTooLarge(F) ||
+           (Size += F.getInstructionCount()) > tuning::MaxOptionalSize ||
            (Used.contains(&F) && isNeverInlined(F));
   });
-  for (Function *F : make_first_range(Users))
-    simplifyWithFlagWriters(*F, WithWriters);
-  return WithWriters;
+  for (Function *F : to_vector(make_first_range(Users)))
+    if (!IsTooLarge(*F))
+      simplifyWithFlagWriters(*F, Users);
+  return Doubt(from_range, make_first_range(Users));
 }
 
 bool rbc::exportsDependOnInlining(const Module &M) {
@@ -120,7 +126,7 @@ RequirementMap rbc::findLinkTimeRequirements(Module &M) {
 }
 
 void rbc::requireStockReferences(Module &M, RequirementMap &Result,
-                                 std::vector<RequirementMap> &Doubts) {
+                                 std::vector<Doubt> &Doubts) {
   bool Hosted = all_of(M, isHosted);
   SmallVector<GlobalValue *> PossiblyUndefined =
       findPossiblyUndefinedSymbols(M);

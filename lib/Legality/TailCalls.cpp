@@ -159,7 +159,7 @@ bool rbc::suggestsRecursion(const CallBase &Call) {
 bool rbc::mayFoldIntoJump(Function &F) {
   // Parsers have too many large functions that call themselves.
   if (hasMoreInstructionsThan(F, callsItself(F) ? tuning::NeverInlinedSize
-                                                : tuning::MaxCheckedSize))
+                                                : tuning::MaxFoldedCallerSize))
     return false;
   bool HasLocals = any_of(F.getEntryBlock(), IsaPred<AllocaInst>);
   return any_of(instructions(F), [&](Instruction &I) {

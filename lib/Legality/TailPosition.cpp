@@ -26,6 +26,12 @@ private:
   /// has a bit for each field of the result that it holds.
   using Holders = SmallDenseMap<const Value *, uint64_t>;
 
+  /// Whether one cast, or none, gives the result that type.
+  bool mayStandFor(const Type *Returned) const {
+    return Returned == Call.getType() ||
+           !(Struct ||
+             (Returned->isPointerTy() && Call.getType()->isPointerTy()));
+  }
   uint64_t heldBy(const Instruction &I, const BasicBlock *From,
                   const Holders &Holds) const;
   bool returnsItAfter(const BranchInst &Branch, const Holders &Holds);
@@ -87,8 +93,8 @@ bool ResultTracer::returnsIt(const Instruction *I, const BasicBlock *From,
   for (; Steps++ < tuning::MaxTailDistance; I = I->getNextNode()) {
     if (auto *Return = dyn_cast<ReturnInst>(I)) {
       const Value *Result = Return->getReturnValue();
-      return !Result || (Holds.lookup(Result) == Whole &&
-                         (!Struct || Result->getType() == Struct));
+      return !Result ||
+             (Holds.lookup(Result) == Whole && mayStandFor(Result->getType()));
     }
     if (auto *Branch = dyn_cast<BranchInst>(I))
       return returnsItAfter(*Branch, Holds);

@@ -10,6 +10,7 @@
 #include <dlfcn.h>
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 using namespace llvm;
 using namespace rbc;
@@ -48,18 +49,26 @@ static bool hostHasAnotherLLVM() {
          reinterpret_cast<void *>(&LLVMContextCreate);
 }
 
+static bool isLimited(int Resource) {
+  rlimit Limit;
+  return getrlimit(Resource, &Limit) || Limit.rlim_cur != RLIM_INFINITY;
+}
+
 /// By default glibc grows the heap in small steps and small pages, and the
 /// kernel's part in that is 3% of a compile. Pages that are never touched cost
-/// nothing.
+/// nothing, unless the address space is limited.
 static void growHeapInHugePages() {
+  if (isLimited(RLIMIT_AS) || isLimited(RLIMIT_DATA) ||
+      getenv("GLIBC_TUNABLES"))
+    return;
 #ifdef __GLIBC__
   constexpr int Step = 30 << 20;
   mallopt(M_MMAP_THRESHOLD, Step + (1 << 20));
   mallopt(M_TOP_PAD, 2 * Step);
-  size_t Page = sys::Process::getPageSizeEstimate();
-  void *Next = allocate_buffer(Step, Page);
-  madvise(Next, Step, MADV_HUGEPAGE);
-  deallocate_buffer(Next, Step, Page);
+  if (void *Next = aligned_alloc(sys::Process::getPageSizeEstimate(), Step)) {
+    madvise(Next, Step, MADV_HUGEPAGE);
+    free(Next);
+  }
 #endif
 }
 

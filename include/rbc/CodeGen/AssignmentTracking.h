@@ -12,12 +12,12 @@ namespace rbc {
 
 bool hasTrackedLocals(const llvm::Function &F);
 
-/// Declares each tracked local of \p F to be in its stack slot, unless the slot
-/// may be stale. A debugger then shows it as optimised out.
+/// Describes each tracked local of \p F as being in its stack slot. Where the
+/// slot may be stale, a debugger shows it as optimised out.
 void endAssignmentTracking(llvm::Function &F);
 
-/// Whether a sanitizer will take \p F's locals out of their slots, so that this
-/// must be done before.
+/// Whether a sanitizer will take \p F's locals out of their slots. Tracking
+/// must end before that.
 bool movesLocals(const llvm::Function &F);
 
 } // namespace rbc

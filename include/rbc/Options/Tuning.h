@@ -141,7 +141,7 @@ inline constexpr unsigned MaxFastSpillSlots = 16;
 inline constexpr unsigned MaxUncheckedFrame = 256;
 /// Bytes. One such local may overflow a small stack. Judged.
 inline constexpr unsigned LargeLocalBytes = 4096;
-/// Locals of over 64 bytes that a function may copy without the host's
+/// Locals of over MaxFrameWaste that a function may copy without the host's
 /// simplification. Judged.
 inline constexpr unsigned MaxUncheckedCopies = 8;
 /// Bytes. Stock is not taken to unroll a loop over a larger table. Judged.
@@ -150,7 +150,11 @@ inline constexpr unsigned MaxUnrolledTableBytes = 256;
 inline constexpr unsigned MaxFrameWaste = 64;
 /// Locals of one function among which rbc shares slots by itself. Judged.
 inline constexpr unsigned MaxSharedLocals = 100;
-/// Instructions past a call in which its return is looked for. Judged.
+/// Instructions. A larger function is not searched for calls that may fold into
+/// jumps. Judged.
+inline constexpr unsigned MaxFoldedCallerSize = 1000;
+/// Instructions or blocks past a call in which its return is looked for.
+/// Judged.
 inline constexpr unsigned MaxTailDistance = 30;
 /// Bytes that are copied, and filled, without a call. LLVM.
 inline constexpr unsigned MaxInlineCopyBytes = 128;
@@ -164,6 +168,8 @@ inline constexpr unsigned MaxDoubtSize = 100;
 /// Instructions from the front end. Stock optimises a smaller module in about
 /// the time that clang takes to start, so it may be asked. Corpus.
 inline constexpr unsigned MaxCheckedSize = 1000;
+/// Bytes of initialised data that such a module may have. Guard.
+inline constexpr unsigned MaxCheckedData = 1 << 16;
 /// Uses of a static variable, from which it is not taken for a flag. Guard.
 inline constexpr unsigned MaxFlagUses = 32;
 
