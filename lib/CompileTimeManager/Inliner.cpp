@@ -205,7 +205,7 @@ bool Inliner::decide(const Site &At, Simplification Wanted) {
     auto Passed = cast<CallBase>(At.Call)->args();
     bool MayFold =
         (Callee.hasLocalLinkage() || any_of(Passed, IsaPred<AllocaInst>)) &&
-        any_of(Passed, IsaPred<ConstantInt>);
+        (any_of(Passed, IsaPred<ConstantInt>) || hasConstantQuery(Callee));
     return fits(At, Wanted, MayFold ? tuning::NearMissFactor : 1);
   }
   // Hot callees get the host's simplification. So does a short loop, which may

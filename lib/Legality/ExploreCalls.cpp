@@ -6,14 +6,15 @@
 #include "rbc/Options/Tuning.h"
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace rbc;
 
 bool Explorer::callIntrinsic(IntrinsicInst &Call, ArrayRef<Term *> Passed) {
   if (isa<AssumeInst>(Call)) {
-    // What its operand bundles say is not modelled.
-    IsProven &= !Passed[0]->IsApproximate && !Call.hasOperandBundles();
+    // The optimiser may find more in it, or find it false.
+    IsProven = false;
     return Passed[0]->Kind == Term::Unknown || Path.assume(Passed[0]);
   }
   std::optional<unsigned> Bits = bitsOf(Call.getType());
@@ -96,6 +97,7 @@ bool Explorer::callDefinition(CallBase &Call, Arguments Passed) {
     markLive(Callee);
   if (!MayFold) {
     // It need not use its arguments as much as outside code would.
+    SaveAndRestore Guard(IsProven, false);
     callOutside(Call, Passed, /*Observes=*/!IsSmall);
     if (Call.mayReadFromMemory() ||
         any_of(Passed, [](Term *T) { return T->Varies; }))

@@ -80,7 +80,7 @@ void rbc::requireStockFrame(Function &F, Requirements &Needs,
       Copied > tuning::MaxUncheckedCopies ||
       (Removable + Indexed && F.hasStackProtectorFnAttr() && !isHosted(F)))
     Needs.require(Simplification::Host);
-  if (Removable > tuning::MaxUncheckedFrame)
+  if (Removable > (callsItself(F) ? 0 : tuning::MaxUncheckedFrame))
     Needs.require(Simplification::Combined);
   if (Removable + Indexed > tuning::MaxUncheckedFrame)
     Doubts.emplace_back().insert(&F);
