@@ -26,6 +26,17 @@ class Pair:
     peer: Command
 
 
+@dataclass(frozen=True)
+class Timing:
+    peer_name: str
+    own: float
+    peer: float
+
+    @property
+    def ratio(self) -> str:
+        return f"{self.own / self.peer:.2f}"
+
+
 def _write_program(folder: Path, functions: int) -> list[str]:
     """Writes files that each call `functions / files` functions, and names them."""
     files = math.ceil(functions / FUNCTIONS_PER_FILE)
@@ -41,14 +52,16 @@ def _write_program(folder: Path, functions: int) -> list[str]:
 
 def _learning(folder: Path, functions: int) -> dict[str, Pair]:
     sources = _write_program(folder, functions)
-    rbc, clang = built("bin/rbc"), [llvm("clang"), "-O2", "-w"]
-    for command in (
+    rbc = built("bin/rbc")
+    clang: Command = [llvm("clang"), "-O2", "-w"]
+    steps: list[Command] = [
         [rbc, "init"],
         [rbc, *clang, *sources, "-o", "learning"],
         [*clang, "-O0", "-fprofile-instr-generate=raw", *sources, "-o", "counting"],
         [rbc, "run", "--", "./learning"],
-    ):
-        measure.run(command, cwd=folder)
+    ]
+    for step in steps:
+        measure.run(step, cwd=folder)
     profdata = measure.quote([llvm("llvm-profdata")])
     train = f"./counting && {profdata} merge raw -o merged"
     measure.run(["sh", "-c", train], cwd=folder)
@@ -85,8 +98,7 @@ def _seconds(command: Command, folder: Path) -> float:
     return measure.run(command, cwd=folder).seconds
 
 
-def _time(folder: Path, scale: float, repetitions: int) -> dict[str, tuple[str, float, float]]:
-    """For each row: its peer, its time, and the peer's."""
+def _time(folder: Path, scale: float, repetitions: int) -> dict[str, Timing]:
     folder.mkdir()
     pairs = _learning(folder, math.ceil(FUNCTIONS * scale))
     pairs |= _sweep(folder, math.ceil(POINTS * scale))
@@ -96,20 +108,16 @@ def _time(folder: Path, scale: float, repetitions: int) -> dict[str, tuple[str, 
         for side, command in enumerate((pair.own, pair.peer))
     }
     times = measure.fastest(jobs, repetitions)
-    return {n: (p.peer_name, times[n, 0], times[n, 1]) for n, p in pairs.items()}
+    return {n: Timing(p.peer_name, times[n, 0], times[n, 1]) for n, p in pairs.items()}
 
 
 def print_survey(scratch: Path, scale: float, repetitions: int) -> None:
     usual = _time(scratch / "usual", scale / 10, repetitions)
     large = _time(scratch / "large", scale, repetitions)
-    rows = []
-    for name, (peer_name, own, peer) in usual.items():
-        _, large_own, large_peer = large[name]
-        rows.append(
-            [
-                *(name, peer_name, f"{1000 * own:.0f}", f"{own / peer:.2f}"),
-                *(f"{large_own / own:.1f}", f"{large_own / large_peer:.2f}"),
-            ]
-        )
+    rows = [
+        [name, time.peer_name, f"{1000 * time.own:.0f}", time.ratio]
+        + [f"{large[name].own / time.own:.1f}", large[name].ratio]
+        for name, time in usual.items()
+    ]
     header = ["Tool", "Peer", "Usual size", "Of peer", "Growth", "Of peer"]
     measure.print_table(header, rows, labels=2)
