@@ -9,6 +9,7 @@ add_rbc_library(RBCLegality
   Loops.cpp
   OptionalRequirements.cpp
   Reachability.cpp
+  Rounding.cpp
   Rules.cpp
   SanitizerQueries.cpp
   StockComparison.cpp

@@ -98,21 +98,6 @@ bool rbc::hasConstantQuery(const Function &F) {
   return any_of(instructions(F), isConstantQuery);
 }
 
-/// Which products are fused with which sums depends on every pass. So does the
-/// order of the arithmetic under -ffast-math.
-static bool mayRoundOtherwise(const Instruction &I) {
-  if (!isa<BinaryOperator>(I) || !isa<FPMathOperator>(I))
-    return false;
-  if (I.hasAllowReassoc() || I.hasAllowReciprocal())
-    return true;
-  if (!is_contained({Instruction::FAdd, Instruction::FSub}, I.getOpcode()) ||
-      !I.hasAllowContract())
-    return false;
-  StringRef Features =
-      I.getFunction()->getFnAttribute("target-features").getValueAsString();
-  return !I.getModule()->getTargetTriple().isX86() || Features.contains("+fma");
-}
-
 static void simplifyWithCallers(Function &F, RequirementMap &Result) {
   Result[&F].require(Simplification::Host);
   if (F.isDiscardableIfUnused() || !isNeverInlined(F))
@@ -178,6 +163,8 @@ static void checkInstruction(Instruction &I, RequirementMap &Result) {
   auto *Call = dyn_cast<CallBase>(&I);
   if (Call && (isRealAssembly(*Call) || isDiagnosed(*Call) ||
                entersOtherSection(*Call)))
+    simplifyWithCallers(F, Result);
+  else if (Call && mayRoundOtherwise(I))
     simplifyWithCallers(F, Result);
   else if (mayRoundOtherwise(I))
     Result[&F].require(Simplification::Host);

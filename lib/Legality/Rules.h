@@ -68,6 +68,11 @@ void requireStockLoops(llvm::Function &F, Requirements &Needs);
 void requireStockFrame(llvm::Function &F, Requirements &Needs,
                        std::vector<Doubt> &Doubts);
 
+// Rounding.cpp
+
+/// Whether the result of \p I may depend on the passes that run.
+bool mayRoundOtherwise(const llvm::Instruction &I);
+
 // InlineAssembly.cpp
 
 /// Whether \p Call has an operand that must be, but is not yet, a constant.

@@ -170,6 +170,9 @@ inline constexpr unsigned MaxDoubtSize = 100;
 inline constexpr unsigned MaxCheckedSize = 1000;
 /// Bytes of initialised data that such a module may have. Guard.
 inline constexpr unsigned MaxCheckedData = 1 << 16;
+/// Values. A product that is computed from more, and from no input among them,
+/// is taken to fold. Guard.
+inline constexpr unsigned MaxSearchedOperands = 256;
 /// Uses of a static variable, from which it is not taken for a flag. Guard.
 inline constexpr unsigned MaxFlagUses = 32;
 
