@@ -9,21 +9,19 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace rbc;
 
-/// By tier: the share of run time that is lost to the passes that it lacks.
-static constexpr double TierLoss[] = {1, 0.2, 0.02, 0};
-static_assert(std::size(TierLoss) == NumTiers);
+static_assert(std::size(tuning::TierLoss) == NumTiers);
 
 /// How many more instructions' time \p I takes after FastISel.
 static double lossIn(const Instruction &I) {
   if (I.isIntDivRem() && isa<Constant>(I.getOperand(1)))
-    return 15;
+    return tuning::DivisionLoss;
   // Rotations, and bytes that one load could fetch.
   if (match(&I, m_c_Or(m_Shl(m_Value(), m_Value()), m_Value())))
-    return 2;
+    return tuning::RotationLoss;
   if (I.getType()->isVectorTy())
-    return 1;
+    return tuning::VectorLoss;
   if (isa<SelectInst>(I) || match(&I, m_Mul(m_Value(), m_Constant())))
-    return 0.5;
+    return tuning::SelectOrProductLoss;
   return tuning::FastISelLoss;
 }
 
@@ -48,9 +46,9 @@ BackEndChoice::BackEndChoice(Function &F, const FunctionHeat &Heats,
   for (unsigned L : seq_inclusive<unsigned>(Range.Least, Range.Most))
     if (Tier T = levelInfo(Level(L)).BackEnd;
         Options.empty() || Options.back().BackEndTier != T)
-      Options.push_back(
-          {T, Costs.backEnd(Level(L), Size),
-           TierLoss[unsigned(T)] * Weight + (T < Tier::Lean ? FastLoss : 0)});
+      Options.push_back({T, Costs.backEnd(Level(L), Size),
+                         tuning::TierLoss[unsigned(T)] * Weight +
+                             (T < Tier::Lean ? FastLoss : 0)});
 }
 
 BackEndChoice::Option BackEndChoice::choose(double Price) const {
@@ -82,9 +80,8 @@ void BackEndChoice::record(double Price) const {
   Function &F = *Blocks.front().Code->getParent();
   if (Options.size() > 1)
     recordTier(F, Chosen.BackEndTier);
-  // A frame may be larger than the host's, and -Werror must not fail for it.
   if (Chosen.BackEndTier < Tier::Host || Chosen.HasFastBlocks)
-    F.removeFnAttr("warn-stack-size");
+    silenceFrameSizeWarning(F);
   clearFastBlocks(F);
   for (const Block &B : Blocks)
     if (Chosen.HasFastBlocks && B.isFast(Price))

@@ -16,11 +16,12 @@ BudgetAccount::BudgetAccount(Budget Limit, const CostModel &Costs,
 bool BudgetAccount::affordsHost() const {
   return Limit.In == Budget::Seconds
              ? Limit.Amount - Start >= HostMargin * (Host + Base)
-             : Limit.In == Budget::Share && Limit.Amount >= 1;
+             : Limit.isFullShare();
 }
 
 void BudgetAccount::reviseHost(double AllAtLoopLevel) {
-  Host = HostOverRevised * std::max(AllAtLoopLevel + Overhead - Base, 0.0) +
+  Host = HostOverModelledLoopLevel *
+             std::max(AllAtLoopLevel + Overhead - Base, 0.0) +
          Earlier;
 }
 

@@ -30,17 +30,17 @@ struct RegionInfo {
 static bool mayOutlineFrom(ModuleState &S, const Function &F,
                            const WeightedCode &Whole) {
   const Requirements &Needs = S.record(F).Needs;
-  // The smallest setting cuts whatever can be cut, for tests.
+  // The smallest setting outlines all that it can, for tests.
   uint64_t LeastSize =
       S.Opts.MinRegionSize > 1
           ? uint64_t(tuning::OutlinedFunctionFactor) * S.Opts.MinRegionSize
           : 0;
-  // An estimate cannot tell which part of an interpreter is hot, so it cuts
-  // only what is too large to optimise whole.
+  // An estimate cannot tell which part of an interpreter is hot, so it
+  // outlines only from what is too large to optimise whole.
   if (S.record(F).Entry.Source == Evidence::Estimated && LeastSize)
     LeastSize = tuning::MaxHandwrittenSize;
   return S.weighsRegions() && Whole.Size.Instructions > LeastSize &&
-         Needs.MinLevel < LoopOpt && canCutFrom(F);
+         Needs.MinLevel < LoopOpt && canOutlineFrom(F);
 }
 
 /// Makes up for the counts that simplification has lost.

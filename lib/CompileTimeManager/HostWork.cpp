@@ -13,7 +13,7 @@ static constexpr unsigned MaxInlineDepth = 32;
 static constexpr unsigned ColdLimit = 12, PlainLimit = 50, HintLimit = 70,
                           HotLimit = 600, OnlyCallLimit = 3000;
 /// Nothing is inlined into a function past this size, so that no sum overflows.
-static constexpr unsigned MaxCallerSize = 1 << 22;
+static constexpr unsigned MaxExpandedSize = 1 << 22;
 
 namespace {
 
@@ -55,7 +55,7 @@ CodeSize Expansion::of(const Function &F, unsigned Depth) {
     if (Earlier == Known.end() ? Depth < MaxInlineDepth
                                : Earlier->second.has_value())
       if (CodeSize Body = of(*Callee, Depth + 1);
-          Inlines(*Call, Body) && Size.Instructions < MaxCallerSize) {
+          Inlines(*Call, Body) && Size.Instructions < MaxExpandedSize) {
         Size += Body;
         // The call and the return go, and the blocks around them merge.
         Size.Instructions -= 2;

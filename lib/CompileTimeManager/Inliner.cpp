@@ -24,9 +24,6 @@ using namespace rbc;
 
 /// Calls deeper than this are judged by the callee as it stands.
 static constexpr unsigned MaxDepth = 100;
-/// In instructions: only a smaller callee is tried before its call's heat is
-/// known.
-static constexpr unsigned SmallSize = 20;
 
 Inliner::Inliner(ModuleState &S, double Price)
     : S(S), Summary(S.M), HostParams(S.Passes.hostInlineParams()),
@@ -162,7 +159,7 @@ std::vector<Inliner::Site> Inliner::findSites(Function &F,
     auto &Call = *cast<CallBase>(At.Call);
     simplify(calleeOf(&Call), Simplification::SSA);
     if (Call.hasFnAttr(Attribute::AlwaysInline) ||
-        (S.record(calleeOf(&Call)).Instructions <= SmallSize &&
+        (S.record(calleeOf(&Call)).Instructions <= tuning::SmallCalleeSize &&
          !S.record(calleeOf(&Call)).MayUnroll &&
          S.record(calleeOf(&Call)).Entry.MostRunsPerCall <=
              tuning::MaxUndercount &&

@@ -63,9 +63,8 @@ static void recordLevels(ModuleState &S, ArrayRef<Unit> Units) {
     recordLevel(F, Entry.At);
     if (tierOf(F) < S.record(F).Needs.MinTier)
       recordTier(F, S.record(F).Needs.MinTier);
-    // A frame may be larger than the host's, and -Werror must not fail for it.
     if (Entry.At < LoopOpt || tierOf(F) < Tier::Host)
-      F.removeFnAttr("warn-stack-size");
+      silenceFrameSizeWarning(F);
     if (movesLocals(F))
       endAssignmentTracking(F);
     if (!U.Code.MayHaveRun && !F.hasSection())
@@ -84,6 +83,8 @@ static void recordLevels(ModuleState &S, ArrayRef<Unit> Units) {
 /// Returns false if the module would not build or run as it does with stock.
 static bool compileModule(ModuleState &S, const Directions &Given) {
   StockCheck Check(S);
+  if (Check.needsHostFromStart())
+    return false;
   analyse(S, Given);
   unsigned FrontEndSize = S.M.getInstructionCount();
   simplifyModule(S);

@@ -38,6 +38,10 @@ std::unique_ptr<Module> StockCheck::readOriginal(LLVMContext &Context) const {
       Context));
 }
 
+bool StockCheck::needsHostFromStart() const {
+  return !Bitcode.empty() && mayFoldProducts(S.M);
+}
+
 bool StockCheck::findsDifference() {
   if (Bitcode.empty())
     return false;

@@ -18,6 +18,9 @@ public:
   /// Call this before the module changes.
   explicit StockCheck(ModuleState &S);
 
+  /// Whether the module is small, and has results that depend on the order of
+  /// the passes. Call this before it changes.
+  bool needsHostFromStart() const;
   /// False if the module is too large to be checked.
   bool findsDifference();
   /// Makes the module what it was, if it is small enough to have been kept.

@@ -58,8 +58,7 @@ void Takeover::atStart(ModulePassManager &MPM, OptimizationLevel HostLevel) {
   Passes.emplace(PB, HostLevel);
   if (Opts.PrefersHostPipeline &&
       (Opts.UniformLevel ? *Opts.UniformLevel >= LoopOpt
-                         : Opts.TimeBudget.In == Budget::Share &&
-                               Opts.TimeBudget.Amount >= 1))
+                         : Opts.TimeBudget.isFullShare()))
     When = Timing::Never;
   MPM.addPass(StepPass<Module>([this](Module &M, ModuleAnalysisManager &MAM) {
     // Only the host's inliner splits coroutines, and takes their frames off the

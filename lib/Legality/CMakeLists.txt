@@ -1,4 +1,5 @@
 add_rbc_library(RBCLegality
+  Calls.cpp
   DriverLimits.cpp
   ExploreBlocks.cpp
   ExploreCalls.cpp

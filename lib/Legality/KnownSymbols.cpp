@@ -42,7 +42,8 @@ bool rbc::isInCLibrary(const GlobalValue &Symbol) {
             "vprintf vsnprintf vsprintf "
             "frexp ldexp modf _exit access bcmp chdir chmod close dup dup2 "
             "fcntl fdopen fileno fopen64 fstat getcwd getpid isatty lseek "
-            "mkdir open read stat strdup unlink write",
+            "fchmod fchown fstat64 lstat lstat64 mkdir open open64 read stat "
+            "stat64 strdup unlink utime write",
             ' '));
   // These come only from the library's own headers.
   static constexpr StringLiteral Prefixes[] = {"__assert_", "__ctype_",

@@ -1,13 +1,16 @@
 // The last bit of a floating-point result may depend on which passes ran.
 
 #include "Rules.h"
+#include "rbc/Legality/StockComparison.h"
 #include "rbc/Options/Tuning.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace rbc;
 
 namespace {
@@ -24,10 +27,15 @@ private:
   bool follow(const Value &V);
   bool followCallers(const Argument &Parameter);
   bool followStores(const AllocaInst &Local);
+  bool followCall(const CallBase &Call);
 
   void add(const Value *V) {
     if (Seen.insert(V).second)
       Work.push_back(V);
+  }
+  void addOperands(const User &U) {
+    for (const Value *Operand : U.operand_values())
+      add(Operand);
   }
 
   SmallPtrSet<const Value *, 16> Seen;
@@ -50,20 +58,45 @@ bool InputSearch::followCallers(const Argument &Parameter) {
          !isNeverInlined(F);
 }
 
+static const Function *inlinableCallee(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && !Callee->isDeclaration() && !isNeverInlined(*Callee)
+             ? Callee
+             : nullptr;
+}
+
 bool InputSearch::followStores(const AllocaInst &Local) {
   SmallVector<const Value *> Addresses = {&Local};
+  bool IsWritten = false;
   while (!Addresses.empty())
     for (const User *U : Addresses.pop_back_val()->users()) {
+      auto *Call = dyn_cast<CallBase>(U);
+      IsWritten |= isa<StoreInst, MemIntrinsic>(U);
       if (isa<GetElementPtrInst>(U))
         Addresses.push_back(U);
       else if (auto *Store = dyn_cast<StoreInst>(U))
         add(Store->getValueOperand());
       else if (auto *Copy = dyn_cast<MemTransferInst>(U))
         add(Copy->getSource());
-      else if (isa<CallBase>(U) && !isa<IntrinsicInst>(U))
+      else if (isa<LoadInst>(U) && U->hasOneUse() &&
+               isa<ICmpInst>(U->user_back()))
+        add(U->user_back()); // It may be a loop's counter.
+      else if (Call && !isa<IntrinsicInst>(Call) && !inlinableCallee(*Call))
         return false;
     }
-  return true;
+  return IsWritten;
+}
+
+bool InputSearch::followCall(const CallBase &Call) {
+  if (const Function *Callee = inlinableCallee(Call)) {
+    for (const BasicBlock &BB : *Callee)
+      if (auto *Return = dyn_cast<ReturnInst>(BB.getTerminator()))
+        add(Return);
+    return true;
+  }
+  const Function *Callee = Call.getCalledFunction();
+  addOperands(Call);
+  return Callee && canConstantFoldCallTo(&Call, Callee);
 }
 
 static const ICmpInst *findCounterTest(const BasicBlock &Header) {
@@ -87,16 +120,17 @@ bool InputSearch::follow(const Value &V) {
   auto *I = dyn_cast<Instruction>(&V);
   if (!I)
     return true;
-  if (auto *Call = dyn_cast<CallBase>(I);
-      Call && !(Call->getCalledFunction() &&
-                canConstantFoldCallTo(Call, Call->getCalledFunction())))
+  if (auto *Call = dyn_cast<CallBase>(I))
+    return followCall(*Call);
+  // Only a loop with few iterations is unrolled into constants.
+  const APInt *Bound;
+  if (match(I, m_ICmp(m_Value(), m_APInt(Bound))) &&
+      Bound->sgt(tuning::MaxUnrolledTrips))
     return false;
-  // Only a loop with a known number of iterations is unrolled into constants.
   if (isa<PHINode>(I))
     if (const ICmpInst *Test = findCounterTest(*I->getParent()))
       add(Test);
-  for (const Value *Operand : I->operand_values())
-    add(Operand);
+  addOperands(*I);
   return !I->isVolatile();
 }
 
@@ -116,15 +150,32 @@ static bool canFuse(const Function &F) {
              .contains("+fma");
 }
 
+/// A product with it is exact.
+static bool isPowerOfTwo(const Value *Factor) {
+  const APFloat *Number;
+  return match(Factor, m_APFloat(Number)) &&
+         Number->getExactLog2Abs() != INT_MIN;
+}
+
 /// At compile time LLVM rounds `a * b + c` once if it knows all three, and
 /// twice if it knows only the factors. The processor may do the opposite.
 static bool mayFoldOtherwise(const IntrinsicInst &Call) {
-  if (Call.getIntrinsicID() != Intrinsic::fmuladd)
+  if (Call.getIntrinsicID() != Intrinsic::fmuladd ||
+      any_of(drop_end(Call.args()), isPowerOfTwo))
     return false;
   SmallVector<const Value *, 3> Operands(Call.args());
   if (canFuse(*Call.getFunction()))
     Operands.pop_back();
   return !InputSearch().findsInputIn(Operands);
+}
+
+bool rbc::mayFoldProducts(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    return F.getIntrinsicID() == Intrinsic::fmuladd &&
+           any_of(F.users(), [](const User *Call) {
+             return mayFoldOtherwise(*cast<IntrinsicInst>(Call));
+           });
+  });
 }
 
 bool rbc::mayRoundOtherwise(const Instruction &I) {

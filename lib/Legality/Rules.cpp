@@ -20,51 +20,6 @@
 using namespace llvm;
 using namespace rbc;
 
-void rbc::forEachDefinedCallee(Function &F,
-                               function_ref<void(Function &)> Visit) {
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I))
-      if (Function *Callee = Call->getCalledFunction();
-          Callee && !Callee->isDeclaration())
-        Visit(*Callee);
-}
-
-bool rbc::hasMoreInstructionsThan(const Function &F, unsigned Limit) {
-  return hasNItemsOrMore(instructions(F), Limit + 1);
-}
-
-bool rbc::callsItself(const Function &F) {
-  return any_of(F.users(), [&](const User *U) {
-    auto *Call = dyn_cast<CallBase>(U);
-    return Call && Call->getFunction() == &F && Call->getCalledOperand() == &F;
-  });
-}
-
-bool rbc::isNeverInlined(const Function &F) {
-  return F.hasFnAttribute(Attribute::NoInline) ||
-         hasMoreInstructionsThan(F, F.hasLocalLinkage() && F.hasOneUse()
-                                        ? tuning::NeverInlinedSize
-                                        : tuning::MarginalInlineSize);
-}
-
-void rbc::simplifyUsers(Value &Used, RequirementMap &Result,
-                        function_ref<bool(const Function &)> IsEmittedAsItIs) {
-  SmallSetVector<Value *, 8> Work;
-  Work.insert(&Used);
-  for (size_t Next = 0; Next < Work.size(); ++Next)
-    for (User *U : Work[Next]->users()) {
-      auto *I = dyn_cast<Instruction>(U);
-      Function *F = I ? I->getFunction() : nullptr;
-      if (F)
-        Result[F].require(Simplification::Host);
-      auto *Holder = F ? F : cast<Constant>(U);
-      auto *Global = dyn_cast<GlobalValue>(Holder);
-      if ((!Global || Global->isDiscardableIfUnused()) &&
-          !(F && IsEmittedAsItIs && IsEmittedAsItIs(*F)))
-        Work.insert(Holder);
-    }
-}
-
 /// A barrier to the optimiser is the only assembly that any back end can take.
 static bool isRealAssembly(const CallBase &Call) {
   auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand());
@@ -162,11 +117,9 @@ static void checkInstruction(Instruction &I, RequirementMap &Result) {
   Function &F = *I.getFunction();
   auto *Call = dyn_cast<CallBase>(&I);
   if (Call && (isRealAssembly(*Call) || isDiagnosed(*Call) ||
-               entersOtherSection(*Call)))
+               entersOtherSection(*Call) || mayRoundOtherwise(I)))
     simplifyWithCallers(F, Result);
-  else if (Call && mayRoundOtherwise(I))
-    simplifyWithCallers(F, Result);
-  else if (mayRoundOtherwise(I))
+  else if (!Call && mayRoundOtherwise(I))
     Result[&F].require(Simplification::Host);
   else if (Call && isLocalAllocation(*Call))
     Result[&F].require(Simplification::Combined);
@@ -252,7 +205,7 @@ static void checkCodeGen(Function &F, Requirements &Needs) {
       NextCall = Call ? Call : NextCall;
     }
     // It also spills much in a long block.
-    Slots += BB.size() / tuning::MaxFastSpillSlots;
+    Slots += BB.size() / tuning::InstructionsPerSpill;
     // Only block placement aligns loops.
     if (MDNode *Hints = BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
         findOptionMDForLoopID(Hints, "llvm.loop.align"))

@@ -18,6 +18,8 @@ namespace rbc {
 /// The functions whose simplification would settle one open question.
 using Doubt = llvm::SmallSetVector<llvm::Function *, 2>;
 
+// Calls.cpp
+
 /// Stops counting at \p Limit.
 bool hasMoreInstructionsThan(const llvm::Function &F, unsigned Limit);
 

@@ -117,6 +117,10 @@ Tier rbc::tierOf(const Function &F) {
   return levelInfo(recordedLevel(F).value_or(LoopOpt)).BackEnd;
 }
 
+void rbc::silenceFrameSizeWarning(Function &F) {
+  F.removeFnAttr("warn-stack-size");
+}
+
 void rbc::forgetLevel(Function &F) {
   F.removeFnAttr(LevelAttribute);
   F.removeFnAttr(TierAttribute);

@@ -154,7 +154,7 @@ static constexpr OptionInfo Table[] = {
     {"max-region-size", "instructions", "The size at which a region stops",
      [](StringRef V, Options &O) { return parseSize(V, O.MaxRegionSize); }},
     {"min-region-size", "instructions",
-     "The least size of code that is cut out of its function",
+     "The least size of code that is outlined",
      [](StringRef V, Options &O) { return parseSize(V, O.MinRegionSize); }},
     {"exclude-hazards", "",
      "Keep blocks with opaque calls out of regions that have none",

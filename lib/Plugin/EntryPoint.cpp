@@ -1,16 +1,14 @@
 // The one symbol that libRBC.so exports.
 
+#include "Heap.h"
+#include "rbc/CodeGen/TieredBackEnd.h"
 #include "rbc/Plugin/Plugin.h"
 #include "llvm-c/Core.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 #include <dlfcn.h>
-#include <malloc.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
 
 using namespace llvm;
 using namespace rbc;
@@ -25,8 +23,8 @@ static thread_local std::unique_ptr<BackEndController> PendingController;
 
 static bool generateInHost(Module &M, TargetMachine &TM,
                            CodeGenFileType FileType, raw_pwrite_stream &OS) {
-  return generateCode(M, TM, FileType, OS,
-                      std::exchange(PendingController, nullptr).get());
+  return emitTiered(M, TM, FileType, OS,
+                    std::exchange(PendingController, nullptr).get());
 }
 
 static void registerInHost(PassBuilder &PB) {
@@ -47,29 +45,6 @@ static void registerInHost(PassBuilder &PB) {
 static bool hostHasAnotherLLVM() {
   return dlsym(RTLD_DEFAULT, "LLVMContextCreate") !=
          reinterpret_cast<void *>(&LLVMContextCreate);
-}
-
-static bool isLimited(int Resource) {
-  rlimit Limit;
-  return getrlimit(Resource, &Limit) || Limit.rlim_cur != RLIM_INFINITY;
-}
-
-/// By default glibc grows the heap in small steps and small pages, and the
-/// kernel's part in that is 3% of a compile. Pages that are never touched cost
-/// nothing, unless the address space is limited.
-static void growHeapInHugePages() {
-  if (isLimited(RLIMIT_AS) || isLimited(RLIMIT_DATA) ||
-      getenv("GLIBC_TUNABLES"))
-    return;
-#ifdef __GLIBC__
-  constexpr int Step = 30 << 20;
-  mallopt(M_MMAP_THRESHOLD, Step + (1 << 20));
-  mallopt(M_TOP_PAD, 2 * Step);
-  if (void *Next = aligned_alloc(sys::Process::getPageSizeEstimate(), Step)) {
-    madvise(Next, Step, MADV_HUGEPAGE);
-    free(Next);
-  }
-#endif
 }
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo

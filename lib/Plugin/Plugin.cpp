@@ -1,6 +1,5 @@
 #include "rbc/Plugin/Plugin.h"
 #include "Registry.h"
-#include "rbc/CodeGen/TieredBackEnd.h"
 #include "rbc/DataLayer/OutsideDriver.h"
 #include "rbc/FrequentPathLICM/FrequentPathLICM.h"
 #include "rbc/HostPipeline/BudgetedPipeline.h"
@@ -45,29 +44,20 @@ static void registerRegionPasses(PassBuilder &PB, const ActiveOptions &Opts) {
       PB, "print<rbc-regions>", [Opts](ModulePassManager &MPM) {
         MPM.addPass(RegionPrinterPass(errs(), *Opts));
       });
-  registerPass<FunctionPassManager>(PB, "rbc-tail-duplicate",
+  registerPass<FunctionPassManager>(PB, TailDuplicatePass::Name,
                                     [Opts](FunctionPassManager &FPM) {
                                       FPM.addPass(TailDuplicatePass(*Opts));
                                     });
   registerPass<FunctionPassManager>(
-      PB, "rbc-superblock",
+      PB, SuperblockPass::Name,
       [](FunctionPassManager &FPM) { FPM.addPass(SuperblockPass()); });
 }
 
 /// Drivers and plans know a pass by the name that pipelines give it.
+template <typename... PassTs>
 static void nameTransforms(PassInstrumentationCallbacks &Callbacks) {
   Callbacks.registerClassToPassNameCallback([&Callbacks] {
-    Callbacks.addClassToPassName(FrequentPathLICMPass::name(), "fplicm");
-    Callbacks.addClassToPassName(ExitValuesPass::name(),
-                                 "scev-lite-exit-values");
-    Callbacks.addClassToPassName(FoldComparisonsPass::name(), "scev-lite-fold");
-    Callbacks.addClassToPassName(InterchangePass::name(),
-                                 "scev-lite-interchange");
-    Callbacks.addClassToPassName(MarkParallelPass::name(),
-                                 "scev-lite-parallel");
-    Callbacks.addClassToPassName(TailDuplicatePass::name(),
-                                 "rbc-tail-duplicate");
-    Callbacks.addClassToPassName(SuperblockPass::name(), "rbc-superblock");
+    (Callbacks.addClassToPassName(PassTs::name(), PassTs::Name), ...);
   });
 }
 
@@ -109,7 +99,9 @@ void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
   registerFrequentPathLICMPasses(PB, Opts);
   registerMachinePasses(PB, Opts);
   if (auto *Callbacks = PB.getPassInstrumentationCallbacks())
-    nameTransforms(*Callbacks);
+    nameTransforms<FrequentPathLICMPass, ExitValuesPass, FoldComparisonsPass,
+                   InterchangePass, MarkParallelPass, TailDuplicatePass,
+                   SuperblockPass>(*Callbacks);
 
   PB.registerAnalysisRegistrationCallback([](ModuleAnalysisManager &MAM) {
     MAM.registerPass([] { return HookAnalysis(); });
@@ -152,9 +144,4 @@ void rbc::registerPasses(PassBuilder &PB, Activation When, const Options &Given,
                                             OptimizationLevel) {
         MPM.addPass(ErrorPass{{}, Message});
       });
-}
-
-bool rbc::generateCode(Module &M, TargetMachine &TM, CodeGenFileType FileType,
-                       raw_pwrite_stream &OS, BackEndController *Controller) {
-  return emitTiered(M, TM, FileType, OS, Controller);
 }

@@ -16,11 +16,10 @@ static void registerFunctionPass(PassBuilder &PB, StringLiteral Name) {
 
 /// Returns a callback for the extension point at which -rbc-only adds the pass.
 template <typename PassT, typename ManagerT>
-static auto registerTransform(PassBuilder &PB, StringLiteral Name,
-                              const ActiveOptions &Opts) {
-  registerFunctionPass<PassT>(PB, Name);
-  return [Opts, Name](ManagerT &PM, OptimizationLevel Level) {
-    if (Opts->Only != Name || Level == OptimizationLevel::O0)
+static auto registerTransform(PassBuilder &PB, const ActiveOptions &Opts) {
+  registerFunctionPass<PassT>(PB, PassT::Name);
+  return [Opts](ManagerT &PM, OptimizationLevel Level) {
+    if (Opts->Only != PassT::Name || Level == OptimizationLevel::O0)
       return;
     if constexpr (std::is_same_v<ManagerT, CGSCCPassManager>)
       PM.addPass(createCGSCCToFunctionPassAdaptor(PassT()));
@@ -39,17 +38,13 @@ void rbc::registerScevLitePasses(PassBuilder &PB, const ActiveOptions &Opts) {
   registerFunctionPass<PrologPrinterPass>(PB, "print<scev-lite-prolog>");
 
   PB.registerScalarOptimizerLateEPCallback(
-      registerTransform<ExitValuesPass, FunctionPassManager>(
-          PB, "scev-lite-exit-values", Opts));
+      registerTransform<ExitValuesPass, FunctionPassManager>(PB, Opts));
   PB.registerVectorizerStartEPCallback(
-      registerTransform<MarkParallelPass, FunctionPassManager>(
-          PB, "scev-lite-parallel", Opts));
+      registerTransform<MarkParallelPass, FunctionPassManager>(PB, Opts));
   // These run before LICM, and before IndVarSimplify's widening drops no-wrap
   // flags.
   PB.registerCGSCCOptimizerLateEPCallback(
-      registerTransform<FoldComparisonsPass, CGSCCPassManager>(
-          PB, "scev-lite-fold", Opts));
+      registerTransform<FoldComparisonsPass, CGSCCPassManager>(PB, Opts));
   PB.registerCGSCCOptimizerLateEPCallback(
-      registerTransform<InterchangePass, CGSCCPassManager>(
-          PB, "scev-lite-interchange", Opts));
+      registerTransform<InterchangePass, CGSCCPassManager>(PB, Opts));
 }

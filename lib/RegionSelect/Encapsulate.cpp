@@ -40,7 +40,7 @@ using EdgeCounts = MapVector<BasicBlock *, double>;
 /// its stack slot with no other. That is accepted below this many bytes.
 static constexpr uint64_t MaxUnmarkedLocal = 128;
 
-bool rbc::canCutFrom(const Function &F) {
+bool rbc::canOutlineFrom(const Function &F) {
   if (F.hasOptNone() || F.hasFnAttribute(Attribute::Naked) || F.hasGC() ||
       F.isPresplitCoroutine() || F.hasAvailableExternallyLinkage() ||
       F.hasFnAttribute(Attribute::AlwaysInline))

@@ -20,7 +20,9 @@ add_rbc_library(RBCStaticProfile
   LearningCounters.cpp
   LearntEdges.cpp
   LoopForest.cpp
+  LoopKinds.cpp
   Markov.cpp
+  ModuleHeat.cpp
   ModuleProfile.cpp
   PlacementEstimate.cpp
   PortableCounts.cpp

@@ -5,7 +5,7 @@
 //   find the spanning tree of greatest estimated frequency
 //   count each edge that is not in the tree, if a wanted count depends on it
 //
-// Stored profiles depend on every choice made here. A record's hash starts with
+// Stored profiles depend on every choice made here. A record's hash covers
 // the number of its placement: 1 for blocks and 2 for edges. A better placement
 // takes a new number, and the reader goes on trying these.
 
@@ -150,7 +150,7 @@ void CounterPlan::makeArcs() {
 
 void CounterPlan::planEdges() {
   makeArcs();
-  Frequencies Estimate = placement_v1::estimate(F);
+  Frequencies Estimate = frozen::estimate(F);
   SmallVector<std::pair<double, Arc *>> ByCost;
   for (unsigned Node : Loops.order()) {
     const BasicBlock &BB = *terminator(Node)->getParent();

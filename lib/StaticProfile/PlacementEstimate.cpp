@@ -1,4 +1,4 @@
-// The estimate by which version 1 of the placement of counters ranks edges.
+// The estimate by which the placement of counters ranks edges.
 //
 // A profile holds only the values of counters, so its reader has to place them
 // exactly as its writer did. This estimate is therefore part of the format of
@@ -16,7 +16,7 @@
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
-namespace rbc::placement_v1 {
+namespace rbc::frozen {
 namespace {
 
 enum class H : uint8_t {
@@ -746,4 +746,4 @@ Frequencies estimate(const Function &F) {
                    });
 }
 
-} // namespace rbc::placement_v1
+} // namespace rbc::frozen

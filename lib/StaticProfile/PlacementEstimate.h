@@ -5,11 +5,11 @@
 
 #include "rbc/StaticProfile/Frequencies.h"
 
-namespace rbc::placement_v1 {
+namespace rbc::frozen {
 
 /// Gives the same result in every release of rbc.
 Frequencies estimate(const llvm::Function &F);
 
-} // namespace rbc::placement_v1
+} // namespace rbc::frozen
 
 #endif

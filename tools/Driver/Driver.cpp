@@ -1,4 +1,5 @@
 #include "Driver.h"
+#include "rbc/CodeGen/TieredBackEnd.h"
 #include "rbc/Options/Files.h"
 #include "rbc/Plugin/Plugin.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -170,7 +171,7 @@ Error rbc::optimise(Module &M, TargetMachine &TM, StringRef Passes,
 
 static Error generate(Module &M, TargetMachine &TM, CodeGenFileType FileType,
                       raw_pwrite_stream &OS, BackEndController *Controller) {
-  if (generateCode(M, TM, FileType, OS, Controller))
+  if (emitTiered(M, TM, FileType, OS, Controller))
     return Error::success();
   legacy::PassManager Host;
   if (TM.addPassesToEmitFile(Host, OS, nullptr, FileType))

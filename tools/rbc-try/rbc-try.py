@@ -312,7 +312,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--prepare", metavar="COMMAND", help="cleans or configures; is not timed")
     add("--build", metavar="COMMAND", required=True, help="builds the project")
     add("--train", metavar="COMMAND", required=True, help="runs it on typical input")
-    add("--check", metavar="COMMAND", help="runs it on other input; is only timed")
+    add("--check", metavar="COMMAND", help="runs it on other input, untrained")
     add(
         "--option",
         action="append",

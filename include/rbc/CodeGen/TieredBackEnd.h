@@ -20,6 +20,7 @@ void askForHostBackEnd(llvm::Module &M);
 
 /// Returns false, having written nothing, if the host's back end must run: when
 /// no function has a level, or the target or its options need it.
+/// \p Controller may be null.
 bool emitTiered(llvm::Module &M, llvm::TargetMachine &TM,
                 llvm::CodeGenFileType FileType, llvm::raw_pwrite_stream &OS,
                 BackEndController *Controller);

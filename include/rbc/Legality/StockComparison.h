@@ -24,6 +24,10 @@ bool mayNeedMoreThanStock(
 /// a frame on the stack during a call where \p Stock keeps none.
 bool needsMoreThanStock(llvm::Module &Ours, llvm::Module &Stock);
 
+/// Whether passes may work out some `a * b + c` in \p M. How it is rounded then
+/// depends on the order in which they come to know its operands.
+bool mayFoldProducts(const llvm::Module &M);
+
 } // namespace rbc
 
 #endif

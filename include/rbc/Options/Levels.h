@@ -80,6 +80,10 @@ void recordTier(llvm::Function &F, Tier T);
 Tier tierOf(const llvm::Function &F);
 void forgetLevel(llvm::Function &F);
 
+/// For a function whose frame may be larger than the host would make it.
+/// -Werror must not fail for that.
+void silenceFrameSizeWarning(llvm::Function &F);
+
 } // namespace rbc
 
 #endif

@@ -15,7 +15,7 @@ class OptionCategory;
 
 namespace rbc {
 
-/// How much optimisation a region gets. Each level includes those below it.
+/// How much optimisation a region gets. Levels.cpp has the passes.
 enum Level : unsigned {
   NoOpt,
   LocalOpt,
@@ -36,6 +36,8 @@ struct Budget {
   };
   Unit In = Auto;
   double Amount = 0;
+
+  bool isFullShare() const { return In == Share && Amount >= 1; }
 };
 
 /// The aim to compile the fraction Code of a program in the fraction Time of

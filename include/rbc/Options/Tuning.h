@@ -1,4 +1,4 @@
-// Every constant that steers the manager, with its unit and its origin:
+// The constants that steer the manager, each with its unit and its origin:
 //
 //   corpus:   chosen by `bench/run compile` and `bench/run kernels`
 //   LLVM:     follows a default of LLVM 22
@@ -6,7 +6,8 @@
 //   judged:   a round figure to which the results are not sensitive
 //
 // The levels' slowdowns are in Levels.cpp, and the fitted costs in
-// CostRates.inc. Heat is runs of a block, where the average block has 1.
+// CostRates.inc. A single pass has its limits at the top of its file. Heat is
+// runs of a block, where the average block has 1.
 
 #ifndef RBC_OPTIONS_TUNING_H
 #define RBC_OPTIONS_TUNING_H
@@ -40,7 +41,8 @@ inline constexpr unsigned MaxExposedDepth = 2;
 /// Another, if it may be vectorised and has floating-point arithmetic. Corpus.
 inline constexpr double FloatingPointLoopFactor = 3;
 /// A factor. A loop may seem to run so much less than was counted, as after
-/// unrolling, before its function's heat is corrected. Judged.
+/// unrolling, before its function's heat is corrected. The heat of a call is
+/// needed only if its callee loops more than this. Judged.
 inline constexpr double MaxUndercount = 4;
 /// Counters. A smaller program is taken to be filled up with code that never
 /// ran, at so many instructions a counter. Judged.
@@ -82,6 +84,9 @@ inline constexpr unsigned MaxBlockSize = 20000;
 
 /// The threshold for a callee that is about as small as its call. Judged.
 inline constexpr int TrivialThreshold = 25;
+/// Instructions. Only a smaller callee is tried before its call's heat is
+/// known. Judged.
+inline constexpr unsigned SmallCalleeSize = 20;
 /// The threshold that a hot call earns for each unit of heat under
 /// `budget=auto`. Corpus.
 inline constexpr double ThresholdPerHeat = 10000;
@@ -94,8 +99,8 @@ inline constexpr int SlackAllowance = 40;
 inline constexpr double WarmCallHeat = 0.05;
 /// Instructions. A smaller callee's loops may unroll and fold. Judged.
 inline constexpr unsigned MaxUnrolledCalleeSize = 120;
-/// Instructions. Stock inlines no larger function but for its last call, or
-/// where it is hot. LLVM.
+/// Instructions. No larger function is simplified in the hope that it is then
+/// inlined. Judged.
 inline constexpr unsigned NeverInlinedSize = 300;
 /// Instructions. Stock may inline a smaller function where rbc did not. LLVM.
 inline constexpr unsigned MarginalInlineSize = 60;
@@ -106,7 +111,8 @@ inline constexpr unsigned MaxInlineRounds = 5;
 
 // Outlining.
 
-/// A factor on `min-region-size`: the smallest function that is cut. Corpus.
+/// A factor on `min-region-size`: the smallest function to outline from.
+/// Corpus.
 inline constexpr unsigned OutlinedFunctionFactor = 60;
 /// Regions of one function; the largest go. Guard.
 inline constexpr unsigned MaxHotRegions = 32;
@@ -127,8 +133,14 @@ inline constexpr double DAGInstructionSeconds = 5e-6;
 /// The share of a function that FastISel must get, as it slows the rest a
 /// little. Corpus.
 inline constexpr double LeastFastShare = 0.15;
+/// By tier: the share of run time that is lost to the passes that it lacks.
+/// Corpus.
+inline constexpr double TierLoss[] = {1, 0.2, 0.02, 0};
 /// Instructions' time that an ordinary instruction loses to FastISel. Corpus.
 inline constexpr double FastISelLoss = 0.12;
+/// The same for those that lose more. Judged.
+inline constexpr double DivisionLoss = 15, RotationLoss = 2, VectorLoss = 1,
+                        SelectOrProductLoss = 0.5;
 /// The share of its run time that a function loses in the blocks that
 /// SelectionDAG keeps, once FastISel has others. Corpus.
 inline constexpr double MixedSelectorLoss = 0.015;
@@ -137,6 +149,8 @@ inline constexpr double MixedSelectorLoss = 0.015;
 
 /// Stack slots that the fast register allocator may add to a frame. Judged.
 inline constexpr unsigned MaxFastSpillSlots = 16;
+/// Instructions of a long block for each value that it spills there. Judged.
+inline constexpr unsigned InstructionsPerSpill = 16;
 /// Bytes of locals that a function may keep without further passes. Judged.
 inline constexpr unsigned MaxUncheckedFrame = 256;
 /// Bytes. One such local may overflow a small stack. Judged.
@@ -146,6 +160,8 @@ inline constexpr unsigned LargeLocalBytes = 4096;
 inline constexpr unsigned MaxUncheckedCopies = 8;
 /// Bytes. Stock is not taken to unroll a loop over a larger table. Judged.
 inline constexpr unsigned MaxUnrolledTableBytes = 256;
+/// Iterations. Nor one that counts higher, even once it is vectorised. Judged.
+inline constexpr int MaxUnrolledTrips = 256;
 /// Bytes that a frame may waste on locals that could share a slot. Judged.
 inline constexpr unsigned MaxFrameWaste = 64;
 /// Locals of one function among which rbc shares slots by itself. Judged.
@@ -166,7 +182,8 @@ inline constexpr unsigned MaxOptionalSize = 500;
 /// Corpus.
 inline constexpr unsigned MaxDoubtSize = 100;
 /// Instructions from the front end. Stock optimises a smaller module in about
-/// the time that clang takes to start, so it may be asked. Corpus.
+/// the time that clang takes to start, so StockCheck may run stock's passes
+/// too. Corpus.
 inline constexpr unsigned MaxCheckedSize = 1000;
 /// Bytes of initialised data that such a module may have. Guard.
 inline constexpr unsigned MaxCheckedData = 1 << 16;
@@ -180,7 +197,7 @@ inline constexpr unsigned MaxFlagUses = 32;
 
 /// A factor: stock's optimiser time, over the modelled time of level 4 for all
 /// of a simplified module. Corpus.
-inline constexpr double HostOverRevised = 0.94;
+inline constexpr double HostOverModelledLoopLevel = 0.94;
 
 // Budgets in seconds.
 

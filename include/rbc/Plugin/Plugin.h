@@ -4,13 +4,9 @@
 #define RBC_PLUGIN_PLUGIN_H
 
 #include "rbc/Steering/SteeringConfig.h"
-#include "llvm/Support/CodeGen.h"
 
 namespace llvm {
-class Module;
 class PassBuilder;
-class TargetMachine;
-class raw_pwrite_stream;
 } // namespace llvm
 
 namespace rbc {
@@ -25,12 +21,6 @@ enum class Activation {
 void registerPasses(llvm::PassBuilder &PB, Activation When,
                     const Options &Opts = Options::fromFlags(),
                     const SteeringConfig &Config = {});
-
-/// Runs rbc's back end. Returns false if the host's must run instead.
-/// \p Controller is what the passes left in the config's slot, or null.
-bool generateCode(llvm::Module &M, llvm::TargetMachine &TM,
-                  llvm::CodeGenFileType FileType, llvm::raw_pwrite_stream &OS,
-                  BackEndController *Controller);
 
 } // namespace rbc
 

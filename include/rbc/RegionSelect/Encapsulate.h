@@ -16,7 +16,7 @@ namespace rbc {
 class BlockCounts;
 
 /// Whether any code may leave \p F.
-bool canCutFrom(const llvm::Function &F);
+bool canOutlineFrom(const llvm::Function &F);
 
 /// Whether \p BB means the same in another function's frame.
 bool canMove(const llvm::BasicBlock &BB);

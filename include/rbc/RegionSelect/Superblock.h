@@ -19,6 +19,8 @@ constexpr double MinShareToCopy = 1e-6;
 /// it re-enters a region.
 class TailDuplicatePass : public llvm::PassInfoMixin<TailDuplicatePass> {
 public:
+  static constexpr llvm::StringLiteral Name = "rbc-tail-duplicate";
+
   explicit TailDuplicatePass(Options Opts) : Opts(std::move(Opts)) {}
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);
@@ -34,6 +36,8 @@ private:
 /// only marked, and the machine's back end finishes it.
 class SuperblockPass : public llvm::PassInfoMixin<SuperblockPass> {
 public:
+  static constexpr llvm::StringLiteral Name = "rbc-superblock";
+
   enum Mode {
     Undeferred,
     Deferred,

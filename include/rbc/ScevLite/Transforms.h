@@ -8,31 +8,35 @@
 
 namespace rbc {
 
-/// `scev-lite-exit-values`: computes the exit values of a loop in closed form,
+/// Computes the exit values of a loop in closed form,
 /// and deletes the loop if nothing else needs it.
 struct ExitValuesPass : llvm::PassInfoMixin<ExitValuesPass> {
+  static constexpr llvm::StringLiteral Name = "scev-lite-exit-values";
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);
 };
 
-/// `scev-lite-fold`: replaces comparisons that have the same result in every
+/// Replaces comparisons that have the same result in every
 /// iteration. It proves most before IndVarSimplify, and leaves branches to
 /// SimplifyCFG.
 struct FoldComparisonsPass : llvm::PassInfoMixin<FoldComparisonsPass> {
+  static constexpr llvm::StringLiteral Name = "scev-lite-fold";
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);
 };
 
-/// `scev-lite-interchange`: makes the loop with the shortest strides innermost.
+/// Makes the loop with the shortest strides innermost.
 /// It belongs before LICM, whose sunk stores make a perfect nest imperfect.
 struct InterchangePass : llvm::PassInfoMixin<InterchangePass> {
+  static constexpr llvm::StringLiteral Name = "scev-lite-interchange";
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);
 };
 
-/// `scev-lite-parallel`: tells LLVM's vectoriser which loops need no checks.
+/// Tells LLVM's vectoriser which loops need no checks.
 /// It belongs right before the vectoriser.
 struct MarkParallelPass : llvm::PassInfoMixin<MarkParallelPass> {
+  static constexpr llvm::StringLiteral Name = "scev-lite-parallel";
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);
 };

@@ -12,6 +12,7 @@
   static void (*f##_entry)(int) __attribute__((used, retain, section("idioms"))) = f
 C_LINKAGE int _setjmp(void *) __attribute__((returns_twice));
 __attribute__((weak)) void escape(void *address) {}
+#define bits_of(...) ({ double d = (__VA_ARGS__); int i; __builtin_memcpy(&i, &d, 4); i & 1023; })
 volatile int input = 5, sink;
 int shared, *volatile pointer = &shared, hot_count = 3000, failed_line, result;
 // These are defined in another file.
