@@ -4,6 +4,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -79,6 +80,19 @@ static void expandIfShort(MemIntrinsic &Call) {
   Call.eraseFromParent();
 }
 
+/// x86 has no conditional move of a byte. FastISel would branch, and the time
+/// would then show the condition.
+static void widenByteSelect(SelectInst &Select) {
+  IRBuilder<> Builder(&Select);
+  Value *True = Builder.CreateZExt(Select.getTrueValue(), Builder.getInt32Ty()),
+        *False =
+            Builder.CreateZExt(Select.getFalseValue(), Builder.getInt32Ty());
+  Value *Wide =
+      Builder.CreateSelect(Select.getCondition(), True, False, "", &Select);
+  Select.replaceAllUsesWith(Builder.CreateTrunc(Wide, Select.getType()));
+  Select.eraseFromParent();
+}
+
 /// FastISel drops the record of a value that has no register yet, and a
 /// debugger would go on showing the variable's earlier value. So that one is
 /// ended first.
@@ -92,11 +106,22 @@ static void endEarlierLocations(Instruction &I) {
         const_cast<DIExpression *>(
             DIExpression::convertToUndefExpression(Record.getExpression())),
         Record.getDebugLoc());
-    End->insertBefore(&Record);
+    // SelectionDAG may move the record of a truncation to its next use, and it
+    // ignores the first of two records in one place.
+    if (auto *Narrowed = dyn_cast_or_null<TruncInst>(I.getPrevNode());
+        Narrowed && is_contained(Record.location_ops(), Narrowed))
+      I.getParent()->insertDbgRecordBefore(End, Narrowed->getIterator());
+    else
+      End->insertBefore(&Record);
   }
 }
 
-bool rbc::dividesByConstant(const Instruction &I) {
+bool rbc::needsSelectionDAG(const Instruction &I) {
+  // FastISel ignores -fno-plt.
+  if (isa<MemIntrinsic>(I))
+    return I.getModule()->getRtLibUseGOT();
+  // SelectionDAG multiplies instead, and cryptographic code relies on that to
+  // take the same time for all values.
   return I.isIntDivRem() && isa<Constant>(I.getOperand(1));
 }
 
@@ -106,6 +131,8 @@ void rbc::prepareForFastISel(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     if (auto *Call = dyn_cast<MemIntrinsic>(&I)) {
       expandIfShort(*Call);
+    } else if (isa<SelectInst>(I) && I.getType()->isIntegerTy(8)) {
+      widenByteSelect(cast<SelectInst>(I));
     } else if (isa<AssumeInst>(I)) {
       // What only an assumption uses must not be computed.
       Unused.emplace_back(I.getOperand(0));

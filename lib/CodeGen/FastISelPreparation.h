@@ -10,9 +10,8 @@ class Instruction;
 
 namespace rbc {
 
-/// FastISel must not get such an instruction. SelectionDAG multiplies instead,
-/// and cryptographic code relies on that to take the same time for all values.
-bool dividesByConstant(const llvm::Instruction &I);
+/// Whether FastISel must not get \p I.
+bool needsSelectionDAG(const llvm::Instruction &I);
 
 /// It must follow the stack protector, which guards a local that is copied.
 void prepareForFastISel(llvm::Function &F);

@@ -17,7 +17,7 @@ bool rbc::markLowTiersOptNone(Module &M) {
     // From level 3 a link changes the function, and may hide its tail calls.
     if (F.isDeclarationForLinker() || F.hasOptNone() || F.hasOptSize() ||
         tierOf(F) > Tier::Middle || recordedLevel(F) >= JumpOpt ||
-        any_of(instructions(F), dividesByConstant))
+        any_of(instructions(F), needsSelectionDAG))
       continue;
     shareStackSlots(F);
     prepareForFastISel(F);

@@ -73,7 +73,7 @@ public:
     for (BasicBlock &BB : F)
       if (Instruction *Terminator = BB.getTerminator();
           (!(AllFast || Terminator->getMetadata(Kind)) ||
-           any_of(BB, dividesByConstant)) &&
+           any_of(BB, needsSelectionDAG)) &&
           &*BB.getFirstNonPHIIt() != Terminator)
         leaveToSelectionDAG(*Terminator);
     return true;

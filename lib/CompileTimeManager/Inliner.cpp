@@ -226,6 +226,28 @@ bool Inliner::decide(const Site &At, Simplification Wanted) {
   return fits(At, Wanted);
 }
 
+static void inferReadOnly(Function &F, FunctionAnalysisManager &FAM) {
+  if (F.onlyReadsMemory() || !F.hasExactDefinition())
+    return;
+  // Its calls of itself write only if the rest of it does.
+  SmallVector<std::pair<CallBase *, AttributeList>> OwnCalls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I);
+        Call && Call->getCalledFunction() == &F) {
+      OwnCalls.emplace_back(Call, Call->getAttributes());
+      Call->setOnlyReadsMemory();
+    }
+  MemoryEffects Effects =
+      computeFunctionBodyMemoryAccess(F, FAM.getResult<AAManager>(F));
+  for (auto [Call, Before] : OwnCalls)
+    Call->setAttributes(Before);
+  if (!Effects.onlyReadsMemory())
+    return;
+  F.setOnlyReadsMemory();
+  for (Argument &Parameter : F.args())
+    Parameter.removeAttr(Attribute::Writable);
+}
+
 bool Inliner::inlineCall(const Site &At) {
   auto &Call = *cast<CallBase>(At.Call);
   Function &Caller = *Call.getCaller(), &Callee = calleeOf(&Call);
@@ -235,14 +257,8 @@ bool Inliner::inlineCall(const Site &At) {
   InlineFunctionInfo Info(GetAssumptions);
   Info.UpdateProfile = false;
   // A callee that only reads needs no copy of what it is passed by value.
-  if (Call.hasByValArgument() && Callee.hasExactDefinition() &&
-      computeFunctionBodyMemoryAccess(Callee,
-                                      S.FAM.getResult<AAManager>(Callee))
-          .onlyReadsMemory()) {
-    Callee.setOnlyReadsMemory();
-    for (Argument &Parameter : Callee.args())
-      Parameter.removeAttr(Attribute::Writable);
-  }
+  if (Call.hasByValArgument())
+    inferReadOnly(Callee, S.FAM);
   bool HasNoAlias =
       any_of(Callee.args(), std::mem_fn(&Argument::hasNoAliasAttr));
   if (!InlineFunction(Call, Info, /*MergeAttributes=*/true,
@@ -310,6 +326,11 @@ void Inliner::runPasses(Function &F, Simplification Wanted) {
     if (Wanted == Simplification::SSA)
       S.Result.Cleaned += Size;
     S.Account.charge(S.Costs.simplification(Wanted, Size));
+  }
+  // Repeated calls must merge before one of them becomes a loop, as with stock.
+  if (Wanted == Simplification::Host && callsItself(F)) {
+    inferReadOnly(F, S.FAM);
+    S.FAM.invalidate(F, PreservedAnalyses::allInSet<CFGAnalyses>());
   }
   S.Passes.simplify(Wanted, F, S.FAM);
 }

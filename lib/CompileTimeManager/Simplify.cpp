@@ -170,4 +170,8 @@ void rbc::simplifyModule(ModuleState &S) {
   runModulePasses(S, "globaldce");
   for (auto &[F, Needs] : findCodeGenRequirements(S.M))
     S.record(*F).Needs = Needs;
+  for (Function &F : S.emittedFunctions())
+    if (const auto &Library = S.FAM.getResult<TargetLibraryAnalysis>(F);
+        Library.isFunctionVectorizable("sin"))
+      requireVectorLibrary(F, Library, S.record(F).Needs);
 }

@@ -26,8 +26,8 @@ static bool shouldRun(StringRef, Any IR) {
   });
 }
 
-/// Values from other modules may now fold, and remove references that the
-/// compile took to be sure.
+/// Values from other modules may now fold, and remove references and calls that
+/// the compile took to be sure.
 static bool releaseUnprovenCode(Module &M, ModuleAnalysisManager &) {
   RequirementMap Unproven = findLinkTimeRequirements(M);
   for (Function *F : make_first_range(Unproven))

@@ -1,5 +1,6 @@
 add_rbc_library(RBCLegality
   Calls.cpp
+  Complexity.cpp
   DriverLimits.cpp
   ExploreBlocks.cpp
   ExploreCalls.cpp

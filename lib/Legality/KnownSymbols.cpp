@@ -105,14 +105,20 @@ bool rbc::mayLowerToLibc(const Instruction &I) {
          (!Length || Length->getValue().ugt(tuning::MaxInlineCopyBytes));
 }
 
+static bool lacksFloatingPoint(const Function &F) {
+  return F.getFnAttribute("use-soft-float").getValueAsBool() ||
+         F.getFnAttribute("target-features")
+             .getValueAsString()
+             .contains("-x87");
+}
+
 bool rbc::mayLowerToSupportCall(const Instruction &I) {
   if (I.isIntDivRem())
     return I.getType()->getScalarSizeInBits() >
            I.getDataLayout().getPointerSizeInBits();
   auto IsEmulated = [&](const Type *Ty) {
-    return Ty->isFloatingPointTy() &&
-           (Ty->is16bitFPTy() || Ty->isFP128Ty() ||
-            I.getFunction()->getFnAttribute("use-soft-float").getValueAsBool());
+    return Ty->isFloatingPointTy() && (Ty->is16bitFPTy() || Ty->isFP128Ty() ||
+                                       lacksFloatingPoint(*I.getFunction()));
   };
   return isa<BinaryOperator, CastInst, FCmpInst>(I) &&
          (IsEmulated(I.getType()) || IsEmulated(I.getOperand(0)->getType()));

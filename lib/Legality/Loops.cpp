@@ -84,8 +84,11 @@ void rbc::requireStockLoops(Function &F, Requirements &Needs) {
     return;
   DominatorTree DT(F);
   LoopInfo Loops(DT);
-  for (const Loop *L : Loops.getLoopsInPreorder())
+  for (const Loop *L : Loops.getLoopsInPreorder()) {
     checkLoop(*L, Needs);
+    if (mayHoistCall(*L))
+      Needs.require(Simplification::Host);
+  }
   if (!hasMoreInstructionsThan(F, tuning::MaxUnrolledCalleeSize) &&
       any_of(instructions(F), readsOwnTable))
     Needs.require(Simplification::Host);

@@ -4,7 +4,10 @@
 #include "rbc/Legality/StockComparison.h"
 #include "rbc/Options/Tuning.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -186,6 +189,23 @@ bool rbc::mayRoundOtherwise(const Instruction &I) {
   // Which products are fused with which sums depends on every pass. So does the
   // order of the arithmetic under -ffast-math.
   return I.hasAllowReassoc() || I.hasAllowReciprocal() ||
+         I.hasNoSignedZeros() ||
          (is_contained({Instruction::FAdd, Instruction::FSub}, I.getOpcode()) &&
           I.hasAllowContract() && canFuse(*I.getFunction()));
+}
+
+bool rbc::asksForVectors(MDNode *Hints) {
+  MDNode *Enable = findOptionMDForLoopID(Hints, "llvm.loop.vectorize.enable");
+  return Enable &&
+         (Enable->getNumOperands() == 1 ||
+          mdconst::extract<ConstantInt>(Enable->getOperand(1))->isOne());
+}
+
+void rbc::requireVectorLibrary(Function &F, const TargetLibraryInfo &Library,
+                               Requirements &Needs) {
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I);
+        Call && Call->getType()->isFloatingPointTy() &&
+        Library.isFunctionVectorizable(Call->getCalledOperand()->getName()))
+      return Needs.require(LoopOpt, "its vector library rounds otherwise");
 }

@@ -119,7 +119,7 @@ static void checkInstruction(Instruction &I, RequirementMap &Result) {
   if (Call && (isRealAssembly(*Call) || isDiagnosed(*Call) ||
                entersOtherSection(*Call) || mayRoundOtherwise(I)))
     simplifyWithCallers(F, Result);
-  else if (!Call && mayRoundOtherwise(I))
+  else if (Call ? mayCostFarMore(*Call) : mayRoundOtherwise(I))
     Result[&F].require(Simplification::Host);
   else if (Call && isLocalAllocation(*Call))
     Result[&F].require(Simplification::Combined);
@@ -159,8 +159,11 @@ static bool needsHostLowering(const CallBase &Call) {
 }
 
 /// Only an optimising back end drops a call of _Unwind_Resume that no exception
-/// reaches, or the check from a fortified call on an object of unknown size.
+/// reaches, or the check from a fortified call on an object of unknown size. It
+/// also expands longer copies, where the target has wide registers.
 static bool backEndMayDropSymbol(const Instruction &I) {
+  if (auto *Copy = dyn_cast<MemIntrinsic>(&I))
+    return isa<Constant>(Copy->getLength()) && mayLowerToLibc(I);
   auto *Call = dyn_cast<CallBase>(&I);
   return Call ? isFortified(Call->getCalledOperand()->getName())
               : isa<ResumeInst>(I);
@@ -206,10 +209,12 @@ static void checkCodeGen(Function &F, Requirements &Needs) {
     }
     // It also spills much in a long block.
     Slots += BB.size() / tuning::InstructionsPerSpill;
+    MDNode *Hints = BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
     // Only block placement aligns loops.
-    if (MDNode *Hints = BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
-        findOptionMDForLoopID(Hints, "llvm.loop.align"))
+    if (findOptionMDForLoopID(Hints, "llvm.loop.align"))
       Needs.require(Tier::Lean);
+    if (asksForVectors(Hints))
+      Needs.require(LoopOpt, "a pragma asks for vectors");
   }
   if (Slots > tuning::MaxFastSpillSlots)
     Needs.require(Tier::Middle);

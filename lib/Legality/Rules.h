@@ -10,6 +10,8 @@
 namespace llvm {
 class CallBase;
 class GlobalValue;
+class Loop;
+class MDNode;
 class Value;
 } // namespace llvm
 
@@ -22,8 +24,6 @@ using Doubt = llvm::SmallSetVector<llvm::Function *, 2>;
 
 /// Stops counting at \p Limit.
 bool hasMoreInstructionsThan(const llvm::Function &F, unsigned Limit);
-
-bool callsItself(const llvm::Function &F);
 
 void forEachDefinedCallee(llvm::Function &F,
                           llvm::function_ref<void(llvm::Function &)> Visit);
@@ -64,6 +64,13 @@ void addOptionalRequirements(llvm::ArrayRef<Doubt> Doubts,
 /// Covers the loops that stock may delete, replace by a formula, or unroll.
 void requireStockLoops(llvm::Function &F, Requirements &Needs);
 
+// Complexity.cpp
+
+/// Whether \p Call may take far more time or memory unless it is simplified.
+bool mayCostFarMore(const llvm::CallBase &Call);
+/// Whether stock may take a call out of \p L, as it does in `i < strlen(s)`.
+bool mayHoistCall(const llvm::Loop &L);
+
 // Frames.cpp
 
 /// Covers the locals that stock may get rid of.
@@ -74,6 +81,9 @@ void requireStockFrame(llvm::Function &F, Requirements &Needs,
 
 /// Whether the result of \p I may depend on the passes that run.
 bool mayRoundOtherwise(const llvm::Instruction &I);
+/// Whether \p Hints ask for a loop to be vectorised, which lets its sums be
+/// reordered.
+bool asksForVectors(llvm::MDNode *Hints);
 
 // InlineAssembly.cpp
 

@@ -116,13 +116,36 @@ bool rbc::exportsDependOnInlining(const Module &M) {
          });
 }
 
+/// Its callers may build, end or fit their stack only if \p Callee is inlined.
+static bool mustBeInlined(const Function &Callee) {
+  return Callee.hasFnAttribute(Attribute::AlwaysInline) ||
+         hasUnfoldedCall(Callee);
+}
+
+/// A call of an empty function may keep a loop, or keep a call from being a
+/// jump.
+static bool hasNoEffect(const Function &Callee) {
+  return none_of(instructions(Callee),
+                 std::mem_fn(&Instruction::mayHaveSideEffects));
+}
+
 RequirementMap rbc::findLinkTimeRequirements(Module &M) {
   SmallVector<GlobalValue *> PossiblyUndefined =
       findPossiblyUndefinedSymbols(M);
   // What was imported exists.
   erase_if(PossiblyUndefined, std::not_fn(&GlobalValue::isDeclaration));
-  return findUsers(PossiblyUndefined,
-                   findSurvivors(M, PossiblyUndefined, {}).Used);
+  RequirementMap Result = findUsers(
+      PossiblyUndefined, findSurvivors(M, PossiblyUndefined, {}).Used);
+  for (Function &Callee : M) {
+    if (Callee.isDeclaration())
+      continue;
+    bool MustGo = mustBeInlined(Callee), MayGo = hasNoEffect(Callee);
+    for (User *U : Callee.users())
+      if (auto *Call = dyn_cast<CallBase>(U);
+          Call && (MustGo || (MayGo && Call->use_empty())))
+        Result[Call->getCaller()].require(Simplification::Host);
+  }
+  return Result;
 }
 
 void rbc::requireStockReferences(Module &M, RequirementMap &Result,

@@ -61,10 +61,18 @@ RequirementMap findLinkTimeRequirements(llvm::Module &M);
 /// Finds the least level and tier of each function, once that has been done.
 RequirementMap findCodeGenRequirements(llvm::Module &M);
 
+/// Adds to that what \p F needs under -fveclib, whose functions only the
+/// vectorisers call.
+void requireVectorLibrary(llvm::Function &F,
+                          const llvm::TargetLibraryInfo &Library,
+                          Requirements &Needs);
+
 /// Whether a shared library would export those of \p M's inline functions and
 /// variables that are not inlined everywhere. Only the host's inliner can say
 /// which those are.
 bool exportsDependOnInlining(const llvm::Module &M);
+
+bool callsItself(const llvm::Function &F);
 
 /// Whether stock keeps \p F apart from its callers, as this compile has.
 bool isNeverInlined(const llvm::Function &F);
