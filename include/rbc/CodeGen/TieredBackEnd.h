@@ -4,11 +4,11 @@
 #define RBC_CODEGEN_TIEREDBACKEND_H
 
 #include "llvm/Support/CodeGen.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace llvm {
 class Module;
 class TargetMachine;
-class raw_pwrite_stream;
 } // namespace llvm
 
 namespace rbc {
