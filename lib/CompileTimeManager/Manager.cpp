@@ -82,9 +82,9 @@ static void recordLevels(ModuleState &S, ArrayRef<Unit> Units) {
 
 /// Returns false if the module would not build or run as it does with stock.
 static bool compileModule(ModuleState &S, const Directions &Given) {
-  StockCheck Check(S);
-  if (Check.needsHostFromStart())
+  if (mayFoldProducts(S.M))
     return false;
+  StockCheck Check(S);
   analyse(S, Given);
   unsigned FrontEndSize = S.M.getInstructionCount();
   simplifyModule(S);

@@ -11,22 +11,29 @@
 using namespace llvm;
 using namespace rbc;
 
-static bool isSmall(const Module &M, bool IsInSSAForm) {
+static bool isSmall(Module &M, bool IsInSSAForm) {
   uint64_t Data = 0;
   for (const GlobalVariable &Global : M.globals())
     if (Global.hasInitializer() &&
         !isa<ConstantAggregateZero>(Global.getInitializer()))
       Data += M.getDataLayout().getTypeAllocSize(Global.getValueType());
+  // A counter is loaded, added to and stored.
+  GlobalVariable *Counters = findLearningCounters(M);
+  uint64_t Counting =
+      Counters ? 3 * Counters->getValueType()->getArrayNumElements() : 0;
   // SSA form has about half of the front end's instructions.
   return Data <= tuning::MaxCheckedData &&
          M.getInstructionCount() <=
-             tuning::MaxCheckedSize / (IsInSSAForm ? 2 : 1);
+             Counting + tuning::MaxCheckedSize / (IsInSSAForm ? 2 : 1);
 }
 
 StockCheck::StockCheck(ModuleState &S) : S(S) {
   // Before LTO, it is the link that decides what stays.
   if (S.Passes.precedesLTO() || !isSmall(S.M, S.Passes.isPresimplified()))
     return;
+  AsksObjectSizes = any_of(S.M, [](const Function &F) {
+    return F.getIntrinsicID() == Intrinsic::objectsize;
+  });
   BitcodeWriter Writer(Bitcode);
   Writer.writeModule(S.M, /*ShouldPreserveUseListOrder=*/true);
   Writer.writeStrtab();
@@ -38,10 +45,6 @@ std::unique_ptr<Module> StockCheck::readOriginal(LLVMContext &Context) const {
       Context));
 }
 
-bool StockCheck::needsHostFromStart() const {
-  return !Bitcode.empty() && mayFoldProducts(S.M);
-}
-
 bool StockCheck::findsDifference() {
   if (Bitcode.empty())
     return false;
@@ -49,9 +52,8 @@ bool StockCheck::findsDifference() {
   std::unique_ptr<IndexedInstrProfReader> Profile =
       S.M.getProfileSummary(/*IsCS=*/false) ? openProfileOnCommandLine()
                                             : nullptr;
-  // Counters change what the passes fold, so no proof holds for code with them.
-  bool TrustsProofs = !findLearningCounters(S.M);
-  if (!mayNeedMoreThanStock(S.M, TrustsProofs, [&](const GlobalValue &Symbol) {
+  if (!AsksObjectSizes &&
+      !mayNeedMoreThanStock(S.M, [&](const GlobalValue &Symbol) {
         return Profile && isa<Function>(Symbol) &&
                recordedWeight(cast<Function>(Symbol), *Profile);
       }))

@@ -18,9 +18,6 @@ public:
   /// Call this before the module changes.
   explicit StockCheck(ModuleState &S);
 
-  /// Whether the module is small, and has results that depend on the order of
-  /// the passes. Call this before it changes.
-  bool needsHostFromStart() const;
   /// False if the module is too large to be checked.
   bool findsDifference();
   /// Makes the module what it was, if it is small enough to have been kept.
@@ -31,6 +28,8 @@ private:
 
   ModuleState &S;
   llvm::SmallVector<char, 0> Bitcode;
+  /// Stock may then know a size, and so keep a check, that rbc does not.
+  bool AsksObjectSizes = false;
 };
 
 } // namespace rbc

@@ -15,7 +15,7 @@ bool Explorer::callIntrinsic(IntrinsicInst &Call, ArrayRef<Term *> Passed) {
   if (isa<AssumeInst>(Call)) {
     // The optimiser may find more in it, or find it false.
     IsProven = false;
-    return Passed[0]->Kind == Term::Unknown || Path.assume(Passed[0]);
+    return Path.assume(Passed[0]);
   }
   std::optional<unsigned> Bits = bitsOf(Call.getType());
   if (auto *Choice = dyn_cast<MinMaxIntrinsic>(&Call); Choice && Bits) {

@@ -81,7 +81,20 @@ void Explorer::markLive(Term *T) {
     markLive(*Object->Symbol);
   if (!T->Varies || T->Kind == Term::Unknown)
     return;
-  for (Term *Part : T->parts())
+  SmallVector<Term *, 16> Parts = T->parts();
+  // An arm that no input selects decides nothing.
+  auto IsUnselected = [&](Term *Symbol) {
+    return any_of(Parts, [&](Term *Choice) {
+      if (!Choice->is(Instruction::Select))
+        return false;
+      auto [Condition, IfTrue, IfFalse] = Choice->Operands;
+      return (is_contained(IfTrue->parts(), Symbol) &&
+              !Path.mayHold(Condition)) ||
+             (is_contained(IfFalse->parts(), Symbol) &&
+              !Path.mayHold(Path.negate(Condition)));
+    });
+  };
+  for (Term *Part : Parts)
     if (Part->Kind == Term::Compare &&
         Part->Operands[1]->Kind == Term::Address &&
         Part->Operands[0]->Kind == Term::Input &&
@@ -90,8 +103,9 @@ void Explorer::markLive(Term *T) {
     else if (Part->Symbol && Part->Kind != Term::Unknown &&
              !(IsProven ? LiveConstants.lookup(Part->Symbol)
                         : LiveConstants.contains(Part->Symbol)) &&
-             (Part->Kind == Term::Input ? Path.dependsOn(*T, *Part)
-                                        : T->Bits > 1 && reallyVaries(T)))
+             (Part->Kind == Term::Input
+                  ? Path.dependsOn(*T, *Part)
+                  : T->Bits > 1 && reallyVaries(T) && !IsUnselected(Part)))
       markLive(*Part->Symbol);
 }
 

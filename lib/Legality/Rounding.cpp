@@ -1,7 +1,6 @@
 // The last bit of a floating-point result may depend on which passes ran.
 
 #include "Rules.h"
-#include "rbc/Legality/StockComparison.h"
 #include "rbc/Options/Tuning.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -47,8 +46,8 @@ private:
 
 } // namespace
 
-/// A parameter is as good as a constant if some call that stock may inline
-/// passes one.
+/// A parameter is as good as a constant if some call passes one, and stock may
+/// inline that call or sees all the others.
 bool InputSearch::followCallers(const Argument &Parameter) {
   const Function &F = *Parameter.getParent();
   return any_of(F.users(),
@@ -58,7 +57,7 @@ bool InputSearch::followCallers(const Argument &Parameter) {
                          isa<ConstantFP, ConstantInt>(
                              Call->getArgOperand(Parameter.getArgNo()));
                 }) &&
-         !isNeverInlined(F);
+         (F.hasLocalLinkage() || !isNeverInlined(F));
 }
 
 static const Function *inlinableCallee(const CallBase &Call) {

@@ -40,10 +40,6 @@ void simplifyUsers(
 /// The symbols that \p M uses, and that neither it nor a standard library has.
 llvm::SmallVector<llvm::GlobalValue *>
 findPossiblyUndefinedSymbols(llvm::Module &M);
-/// For a module with one sure call of libm, which shows that all of it is
-/// there.
-void eraseLibm(llvm::SmallVectorImpl<llvm::GlobalValue *> &Symbols,
-               const llvm::Module &M);
 /// Covers the references that stock may remove, and the constructors that it
 /// may run at compile time.
 /// Each symbol that survives only by an approximation adds to \p Doubts.
@@ -97,8 +93,8 @@ bool assemblyNeedsHostBackEnd(const llvm::CallBase &Call);
 
 /// Whether \p Call might lead back to its caller.
 bool mayCallBack(const llvm::CallBase &Call);
-/// Whether it is likely to: it calls or passes its caller, or calls a pointer
-/// of its caller's type.
+/// Whether it is likely to: it calls or passes its caller, calls a function
+/// that does, or calls a pointer of its caller's type.
 bool suggestsRecursion(const llvm::CallBase &Call);
 /// Covers the calls that simplification may turn into tail calls.
 void requireStockTailCalls(llvm::Function &F, Requirements &Needs);

@@ -20,6 +20,8 @@ struct CalledOnFrame {
 
   /// Outside functions. The empty name stands for calls through pointers.
   StringSet<> Outside;
+  /// The outside functions that it gets to by jumps alone.
+  StringSet<> JumpedTo;
   SmallPtrSet<Function *, 8> Defined;
 };
 
@@ -45,8 +47,9 @@ CalledOnFrame::CalledOnFrame(Function &Root) {
       Function *Callee = Call->getCalledFunction();
       if (Callee && !Callee->isDeclaration())
         Work.insert({Callee, KeepsFrame});
-      else if (KeepsFrame)
-        Outside.insert(Callee ? Callee->getName() : "");
+      else
+        (KeepsFrame ? Outside : JumpedTo)
+            .insert(Callee ? Callee->getName() : "");
     }
   }
 }
@@ -62,15 +65,22 @@ static bool mayRecurseOnFrame(Function &F) {
          });
 }
 
-/// Assembly may name a symbol too.
-static StringSet<> assemblyIn(Module &M) {
-  StringSet<> Texts;
+/// Assembly may name a symbol too, and the back end makes calls of some
+/// operations. This has the text of the former, and the names of the latter.
+static StringSet<> findImplicitReferences(Module &M) {
+  StringSet<> Names;
   for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isInlineAsm())
-        Texts.insert(cast<InlineAsm>(Call->getCalledOperand())->getAsmString());
-  Texts.erase("");
-  return Texts;
+    for (Instruction &I : instructions(F)) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      if (Call && Call->isInlineAsm())
+        Names.insert(cast<InlineAsm>(Call->getCalledOperand())->getAsmString());
+      else if (mayLowerToLibm(I) || mayLowerToSupportCall(I) ||
+               (mayLowerToLibc(I) && !isHosted(F)))
+        Names.insert(Call ? Intrinsic::getBaseName(Call->getIntrinsicID())
+                          : I.getOpcodeName());
+    }
+  Names.erase("");
+  return Names;
 }
 
 static bool isSubset(const StringSet<> &Part, const StringSet<> &Whole) {
@@ -86,23 +96,25 @@ static SmallVector<GlobalValue *> findRuntimeSymbols(Module &M) {
   return Symbols;
 }
 
-bool rbc::mayNeedMoreThanStock(Module &Ours, bool TrustsProofs,
+/// One symbol that survives shows that the whole of the library is there.
+static bool mayLackRuntimeLibrary(Module &M) {
+  SmallVector<GlobalValue *> Runtime = findRuntimeSymbols(M);
+  if (Runtime.empty())
+    return false;
+  Survivors Proved = findSurvivors(M, Runtime, {});
+  return none_of(Runtime, [&](const GlobalValue *Symbol) {
+    return Proved.ProvenUsed.contains(Symbol);
+  });
+}
+
+// That a reference survives in Ours is not enough. Where the source leaves
+// behaviour undefined, our passes may have chosen another outcome than stock's.
+bool rbc::mayNeedMoreThanStock(Module &Ours,
                                function_ref<bool(const GlobalValue &)> Exists) {
-  if (any_of(Ours, mayRecurseOnFrame) || !assemblyIn(Ours).empty())
-    return true;
-  SmallVector<GlobalValue *> Symbols = findPossiblyUndefinedSymbols(Ours);
-  erase_if(Symbols, [&](const GlobalValue *Symbol) { return Exists(*Symbol); });
-  SmallVector<GlobalValue *> Runtime = findRuntimeSymbols(Ours);
-  Survivors Proved = findSurvivors(
-      Ours, to_vector(concat<GlobalValue *>(Symbols, Runtime)), {});
-  if (Proved.UsesLibm && all_of(Ours, isHosted))
-    eraseLibm(Symbols, Ours);
-  auto IsProven = [&](const GlobalValue *Symbol) {
-    return TrustsProofs && Proved.ProvenUsed.contains(Symbol);
-  };
-  // One symbol shows that the whole of a run-time library is there.
-  return !all_of(Symbols, IsProven) ||
-         (!Runtime.empty() && none_of(Runtime, IsProven));
+  return !all_of(make_pointee_range(findPossiblyUndefinedSymbols(Ours)),
+                 Exists) ||
+         any_of(Ours, mayRecurseOnFrame) ||
+         !findImplicitReferences(Ours).empty() || mayLackRuntimeLibrary(Ours);
 }
 
 static bool needsMoreStack(Function &Ours, Function &Stock) {
@@ -111,18 +123,33 @@ static bool needsMoreStack(Function &Ours, Function &Stock) {
     return any_of(make_pointee_range(Called.Defined), recursesOnFrame);
   };
   return !isSubset(ByUs.Outside, ByStock.Outside) ||
+         !isSubset(ByStock.JumpedTo, ByUs.JumpedTo) ||
          (Recurses(ByUs) && !Recurses(ByStock));
 }
 
-bool rbc::needsMoreThanStock(Module &Ours, Module &Stock) {
-  return !isSubset(assemblyIn(Ours), assemblyIn(Stock)) ||
+/// Whether \p Other uses a symbol with the name of \p Symbol.
+static bool isUsedIn(const Module &Other, const GlobalValue &Symbol) {
+  GlobalValue *Same = Other.getNamedValue(Symbol.getName());
+  return Same && !Same->hasZeroLiveUses();
+}
+
+static bool needsMoreSymbols(Module &Ours, Module &Stock) {
+  return !isSubset(findImplicitReferences(Ours),
+                   findImplicitReferences(Stock)) ||
          (findRuntimeSymbols(Stock).empty() &&
           !findRuntimeSymbols(Ours).empty()) ||
          any_of(findPossiblyUndefinedSymbols(Ours),
-                [&](const GlobalValue *Symbol) {
-                  GlobalValue *Same = Stock.getNamedValue(Symbol->getName());
-                  return !Same || Same->hasZeroLiveUses();
-                }) ||
+                [&](GlobalValue *Symbol) { return !isUsedIn(Stock, *Symbol); });
+}
+
+static bool losesFortifiedCall(Module &Ours, Module &Stock) {
+  return any_of(Stock, [&](const Function &F) {
+    return isFortified(F.getName()) && !F.use_empty() && !isUsedIn(Ours, F);
+  });
+}
+
+bool rbc::needsMoreThanStock(Module &Ours, Module &Stock) {
+  return needsMoreSymbols(Ours, Stock) || losesFortifiedCall(Ours, Stock) ||
          any_of(Ours, [&](Function &F) {
            Function *Same = Stock.getFunction(F.getName());
            return Same && !Same->isDeclaration() && needsMoreStack(F, *Same);

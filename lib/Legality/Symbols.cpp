@@ -66,7 +66,10 @@ SmallVector<GlobalValue *> rbc::findPossiblyUndefinedSymbols(Module &M) {
   return PossiblyUndefined;
 }
 
-void rbc::eraseLibm(SmallVectorImpl<GlobalValue *> &Symbols, const Module &M) {
+/// For a module with one sure call of libm, which shows that all of it is
+/// there.
+static void eraseLibm(SmallVectorImpl<GlobalValue *> &Symbols,
+                      const Module &M) {
   TargetLibraryInfoImpl KnownFunctions(M.getTargetTriple());
   TargetLibraryInfo Library(KnownFunctions);
   erase_if(Symbols, [&](const GlobalValue *Symbol) {

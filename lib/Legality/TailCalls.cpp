@@ -152,8 +152,13 @@ static bool mayReturnWithoutEffect(const CallInst &Call) {
 
 bool rbc::suggestsRecursion(const CallBase &Call) {
   const Function *F = Call.getFunction();
-  return Call.isIndirectCall() ? Call.getFunctionType() == F->getFunctionType()
-                               : is_contained(Call.operand_values(), F);
+  if (Call.isIndirectCall())
+    return Call.getFunctionType() == F->getFunctionType();
+  return is_contained(Call.operand_values(), F) ||
+         any_of(F->users(), [&](const User *U) {
+           auto *Back = dyn_cast<CallInst>(U);
+           return Back && Back->getFunction() == Call.getCalledFunction();
+         });
 }
 
 bool rbc::mayFoldIntoJump(Function &F) {

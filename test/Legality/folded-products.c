@@ -8,21 +8,24 @@
 #include <stdio.h>
 #define APART __attribute__((noinline))
 
+// Only the optimiser finds that this is a constant.
+static double tenth = 0.1;
+
 APART double series(void) {
-  double sum = 0.3;
-  for (int i = 1; i < 8; i++) sum = sum * 0.7 - 0.1 * i;
+  double sum = tenth;
+  for (int i = 1; i < 8; i++) sum = sum * 0.7 - tenth * i;
   return sum;
 }
 
 APART double polynomial(void) {
   static const double terms[] = {0.1, 0.7, -0.3, 1.9, -0.2057};
   double value = 0;
-  for (int i = 0; i < 5; i++) value = value * 0.1 + terms[i];
+  for (int i = 0; i < 5; i++) value = value * tenth + terms[i];
   return value;
 }
 
 APART double local_arrays(void) {
-  double a[3] = {0.1, 0.2, 0.3}, b[3], dot = -0.2;
+  double a[3] = {tenth, 0.2, 0.3}, b[3], dot = -0.2;
   for (int i = 0; i < 3; i++) b[i] = sqrt(a[i]);
   for (int i = 0; i < 3; i++) dot += a[i] * b[i];
   return dot;
@@ -32,7 +35,7 @@ APART double local_arrays(void) {
 // CHECK-DAG: 'vectorised' got level 4 (loop): its rounding depends on the passes
 double table[32];
 APART void vectorised(void) {
-  for (int i = 0; i < 32; i++) table[i] = i * 0.1 - 0.7;
+  for (int i = 0; i < 32; i++) table[i] = i * tenth - 0.7;
 }
 
 // CHECK-DAG: 'of_input' got level 0

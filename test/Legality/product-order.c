@@ -1,11 +1,12 @@
 // Stock knows the factors before the addend, and so rounds twice. Only its own
-// order of passes gives that, so a small file is left to it.
+// order of passes gives that, so the file is left to it, whatever its size.
 // RUN: %like-stock %t %rbc-clang -- %s
 // RUN: %rbc-clang -O2 -Rpass=^rbc$ -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: %rbc-clang -O2 -DEXACT -Rpass=^rbc$ -c %s -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=EXACT --implicit-check-not='runs whole'
 // CHECK: 'main' got level 4 (loop): the host's pipeline runs whole
 // EXACT: 'main' got level
+#include "Inputs/padding.inc"
 #include <stdio.h>
 
 #ifdef EXACT

@@ -100,6 +100,10 @@ bool isInTailPosition(const llvm::CallInst &Call);
 /// that does not look for one.
 void exposeTailCalls(llvm::Function &F);
 
+/// Whether passes may work out some `a * b + c` in \p M. How it is rounded then
+/// depends on the order in which they come to know its operands.
+bool mayFoldProducts(const llvm::Module &M);
+
 } // namespace rbc
 
 #endif

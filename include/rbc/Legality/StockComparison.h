@@ -13,20 +13,18 @@ class Module;
 
 namespace rbc {
 
-/// Whether \p Ours has a reference that is not proved to survive, inline
-/// assembly, or a call that stock may get out of a recursion. Symbols for which
-/// \p Exists holds do not count.
+/// Whether \p Ours may need a symbol that stock's would not, or has a
+/// call that stock may get out of a recursion. Symbols for which \p Exists
+/// holds do not count.
 bool mayNeedMoreThanStock(
-    llvm::Module &Ours, bool TrustsProofs,
+    llvm::Module &Ours,
     llvm::function_ref<bool(const llvm::GlobalValue &)> Exists);
 
-/// Whether \p Ours has a symbol or assembly that \p Stock has dropped, or keeps
-/// a frame on the stack during a call where \p Stock keeps none.
+/// Whether \p Ours has a symbol or assembly that \p Stock has dropped, lacks
+/// one of its fortified calls, or keeps a frame on the stack during a call
+/// where
+/// \p Stock keeps none.
 bool needsMoreThanStock(llvm::Module &Ours, llvm::Module &Stock);
-
-/// Whether passes may work out some `a * b + c` in \p M. How it is rounded then
-/// depends on the order in which they come to know its operands.
-bool mayFoldProducts(const llvm::Module &M);
 
 } // namespace rbc
 
