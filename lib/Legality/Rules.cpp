@@ -116,10 +116,11 @@ static bool isLocalAllocation(const CallBase &Call) {
 static void checkInstruction(Instruction &I, RequirementMap &Result) {
   Function &F = *I.getFunction();
   auto *Call = dyn_cast<CallBase>(&I);
-  if (Call && (isRealAssembly(*Call) || isDiagnosed(*Call) ||
-               entersOtherSection(*Call) || mayRoundOtherwise(I)))
+  if (mayRoundOtherwise(I) ||
+      (Call && (isRealAssembly(*Call) || isDiagnosed(*Call) ||
+                entersOtherSection(*Call))))
     simplifyWithCallers(F, Result);
-  else if (Call ? mayCostFarMore(*Call) : mayRoundOtherwise(I))
+  else if (Call && mayCostFarMore(*Call))
     Result[&F].require(Simplification::Host);
   else if (Call && isLocalAllocation(*Call))
     Result[&F].require(Simplification::Combined);
