@@ -114,7 +114,7 @@ class Steered(unittest.TestCase):
         def answer(pause):
             if pause.subject == "lcssa":
                 self.refuses(pause, "skip", True, "may do more than optimise")
-            elif pause.subject == "instcombine" and pause.function == "even":
+            elif pause.subject == "instcombine" and pause.function == "countdown":
                 self.refuses(pause, "skip", True, "fit its stack")
             elif pause.subject == "loop-vectorize" and pause.function == "add":
                 pause["skip"] = True

@@ -54,6 +54,12 @@ int odd(unsigned n);
 int even(unsigned n) { return n ? odd(n - 1) : 1; }
 int odd(unsigned n) { return n ? even(n - 1) : 0; }
 
+void countdown(int n) {
+  if (n)
+    countdown(n - 1);
+  b[n] = n;
+}
+
 int main(int argc, char **argv) {
   int n = 998 + argc;
   for (int i = 0; i < n; ++i) {
