@@ -45,6 +45,8 @@ findPossiblyUndefinedSymbols(llvm::Module &M);
 /// Each symbol that survives only by an approximation adds to \p Doubts.
 void requireStockReferences(llvm::Module &M, RequirementMap &Result,
                             std::vector<Doubt> &Doubts);
+/// The functions that \p M defines and runs at start-up.
+llvm::SmallVector<llvm::Function *> findConstructors(llvm::Module &M);
 /// Requires the host's simplification of \p Reader, and of the writers of the
 /// static flags that it reads, which may turn out never to change.
 void simplifyWithFlagWriters(llvm::Function &Reader, RequirementMap &Result);

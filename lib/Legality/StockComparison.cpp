@@ -113,7 +113,7 @@ bool rbc::mayNeedMoreThanStock(Module &Ours,
                                function_ref<bool(const GlobalValue &)> Exists) {
   return !all_of(make_pointee_range(findPossiblyUndefinedSymbols(Ours)),
                  Exists) ||
-         any_of(Ours, mayRecurseOnFrame) ||
+         any_of(Ours, mayRecurseOnFrame) || !findConstructors(Ours).empty() ||
          !findImplicitReferences(Ours).empty() || mayLackRuntimeLibrary(Ours);
 }
 
@@ -150,6 +150,7 @@ static bool losesFortifiedCall(Module &Ours, Module &Stock) {
 
 bool rbc::needsMoreThanStock(Module &Ours, Module &Stock) {
   return needsMoreSymbols(Ours, Stock) || losesFortifiedCall(Ours, Stock) ||
+         findConstructors(Ours).size() > findConstructors(Stock).size() ||
          any_of(Ours, [&](Function &F) {
            Function *Same = Stock.getFunction(F.getName());
            return Same && !Same->isDeclaration() && needsMoreStack(F, *Same);

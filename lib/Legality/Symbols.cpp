@@ -18,7 +18,7 @@
 using namespace llvm;
 using namespace rbc;
 
-static SmallVector<Function *> findConstructors(Module &M) {
+SmallVector<Function *> rbc::findConstructors(Module &M) {
   SmallVector<Function *> Constructors;
   if (GlobalVariable *List = M.getNamedGlobal("llvm.global_ctors");
       List && List->hasInitializer())

@@ -14,16 +14,15 @@ class Module;
 namespace rbc {
 
 /// Whether \p Ours may need a symbol that stock's would not, or has a
-/// call that stock may get out of a recursion. Symbols for which \p Exists
-/// holds do not count.
+/// constructor, or a call that stock may get out of a recursion. Symbols for
+/// which \p Exists holds do not count.
 bool mayNeedMoreThanStock(
     llvm::Module &Ours,
     llvm::function_ref<bool(const llvm::GlobalValue &)> Exists);
 
-/// Whether \p Ours has a symbol or assembly that \p Stock has dropped, lacks
-/// one of its fortified calls, or keeps a frame on the stack during a call
-/// where
-/// \p Stock keeps none.
+/// Whether \p Ours has a symbol, constructor or assembly that \p Stock has
+/// dropped, lacks one of its fortified calls, or keeps a frame on the stack
+/// during a call where \p Stock keeps none.
 bool needsMoreThanStock(llvm::Module &Ours, llvm::Module &Stock);
 
 } // namespace rbc
