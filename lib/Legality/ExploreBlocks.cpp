@@ -177,6 +177,13 @@ static bool walksLiteral(const BasicBlock &Header) {
   });
 }
 
+/// Whether \p Phi, or its \p Next value, is compared with a constant.
+static bool isComparedWithConstant(PHINode &Phi, Instruction &Next) {
+  return any_of(concat<User *>(Phi.users(), Next.users()), [](User *U) {
+    return match(U, m_ICmp(m_Value(), m_Constant()));
+  });
+}
+
 /// How often the loop at \p Header has gone round. All its counters share that.
 Term *Explorer::tripsOf(BasicBlock &Header) {
   if (Term *Known = Values.lookup(&Header))
@@ -212,8 +219,14 @@ Term *Explorer::iterate(PHINode &Phi, Term *First) {
     return Path.unknown();
   BinaryOperator *Next;
   Value *Start, *Step;
-  if (matchSimpleRecurrence(&Phi, Next, Start, Step) &&
-      Next->getOpcode() == Instruction::Add && isa<ConstantInt>(Step) &&
+  bool Recurs =
+      matchSimpleRecurrence(&Phi, Next, Start, Step) && isa<ConstantInt>(Step);
+  // A constant is soon shifted or divided away, so stock may run such a loop.
+  if (Recurs && !First->Varies && !First->isZero() &&
+      (Next->isShift() || Next->isIntDivRem()) &&
+      isComparedWithConstant(Phi, *Next))
+    return Path.unknown();
+  if (Recurs && Next->getOpcode() == Instruction::Add &&
       First->Kind != Term::Unknown) {
     unsigned Bits = First->Bits;
     Term *Trips =
@@ -274,14 +287,21 @@ Term *Explorer::merge(PHINode &Phi) {
 }
 
 /// Other places are taken to be untouched, as alias analysis may show.
-void Explorer::forgetContents(StoreInst &Store) {
+void Explorer::forgetContents(StoreInst &Store, bool MayBeUnrolled) {
   int64_t Offset = 0;
   Value *Stored = Store.getValueOperand(),
         *Base = GetPointerBaseWithConstantOffset(Store.getPointerOperand(),
                                                  Offset, DL);
   Value *Object = getUnderlyingObject(Base);
-  if (Object != Base)
-    return Path.record({Event::Escape, termOf(Object)->object()});
+  if (Object != Base) {
+    Term *Array = termOf(Object)->object();
+    // After unrolling, stock knows what each element of a local holds.
+    return Path.record(MayBeUnrolled && Array->isLocalObject() &&
+                               !Array->IsCaptured
+                           ? SymbolicPath::access(Event::Store, Array,
+                                                  INT32_MAX, Path.unknown())
+                           : Event{Event::Escape, Array});
+  }
   Path.record(SymbolicPath::access(
       Event::Store,
       Path.operation(Instruction::Add, 64, termOf(Base),
@@ -303,7 +323,7 @@ void Explorer::forgetWritesBefore(BasicBlock &Join) {
         return Path.record({Event::Merge});
       for (Instruction &I : *BB)
         if (auto *Store = dyn_cast<StoreInst>(&I))
-          forgetContents(*Store);
+          forgetContents(*Store, isShortCount(Join));
         else if (I.mayWriteToMemory() && !isa<LifetimeIntrinsic>(I) &&
                  !Dominators.dominates(&Join, BB))
           return Path.record({Event::Merge});

@@ -85,7 +85,7 @@ private:
   Term *merge(llvm::PHINode &Phi);
   Term *tripsOf(llvm::BasicBlock &Header);
   Term *iterate(llvm::PHINode &Phi, Term *First);
-  void forgetContents(llvm::StoreInst &Store);
+  void forgetContents(llvm::StoreInst &Store, bool MayBeUnrolled);
   void forgetWritesBefore(llvm::BasicBlock &Join);
   bool alwaysFollowsDominator(llvm::BasicBlock &BB);
   bool enter(llvm::BasicBlock &BB);

@@ -47,19 +47,18 @@ static bool hasLastingEffect(const Instruction &I) {
 }
 
 /// A function that calls itself may return what that call would have.
-static bool mayReturnResultOf(const CallInst &Call) {
+static bool mayReturnResultOf(const CallBase &Call) {
   const Function *F = Call.getFunction();
   return !Call.use_empty() || F->getReturnType()->isVoidTy() ||
          Call.getCalledFunction() == F;
 }
 
-/// Whether all that follows \p Call may be deleted or folded into its result.
-static bool mayBecomeTailCall(const CallInst &Call) {
-  if (!mayReturnResultOf(Call))
-    return false;
+/// Whether all from \p First up to an instruction of type \p ExitT may be
+/// deleted or folded.
+template <typename ExitT> static bool mayFoldUpTo(const Instruction &First) {
   SmallSetVector<const Instruction *, 8> Starts;
-  Starts.insert(Call.getNextNode());
-  bool Returns = false;
+  Starts.insert(&First);
+  bool Exits = false;
   for (unsigned Next = 0, Distance = 0; Next < Starts.size(); ++Next) {
     const BasicBlock *BB = Starts[Next]->getParent();
     // An assertion may fold.
@@ -69,11 +68,23 @@ static bool mayBecomeTailCall(const CallInst &Call) {
          make_range(Starts[Next]->getIterator(), BB->end()))
       if (hasLastingEffect(I) || ++Distance > tuning::MaxTailDistance)
         return false;
-    Returns |= isa<ReturnInst>(BB->getTerminator());
+    Exits |= isa<ExitT>(BB->getTerminator());
     for (const BasicBlock *To : successors(BB))
       Starts.insert(&To->front());
   }
-  return Returns;
+  return Exits;
+}
+
+/// Whether \p I might lead back to its caller, and all that follows it may be
+/// deleted or folded into its result. After an invoke, that includes a cleanup.
+static bool mayBecomeTailCall(Instruction &I) {
+  if (auto *Invoke = dyn_cast<InvokeInst>(&I))
+    return mayFoldUpTo<ResumeInst>(Invoke->getUnwindDest()->front()) &&
+           mayFoldUpTo<ReturnInst>(Invoke->getNormalDest()->front()) &&
+           mayCallBack(*Invoke) && mayReturnResultOf(*Invoke);
+  CallInst *Call = asTailCallCandidate(I);
+  return Call && mayReturnResultOf(*Call) &&
+         mayFoldUpTo<ReturnInst>(*Call->getNextNode());
 }
 
 /// Whether a local's address plainly escapes at \p Call, which bars a jump.
@@ -90,9 +101,8 @@ static bool passesLocalOutside(const CallBase &Call) {
 
 void rbc::forEachTailCallee(Function &F, function_ref<void(Function *)> Visit) {
   for (Instruction &I : instructions(F))
-    if (CallInst *Call = asTailCallCandidate(I);
-        Call && mayBecomeTailCall(*Call)) {
-      Function *Callee = Call->getCalledFunction();
+    if (mayBecomeTailCall(I)) {
+      Function *Callee = cast<CallBase>(I).getCalledFunction();
       Visit(Callee && !Callee->isDeclaration() ? Callee : nullptr);
     }
 }
@@ -106,10 +116,11 @@ void rbc::requireStockTailCalls(Function &F, Requirements &Needs) {
         return isa<CallBase>(I) && passesLocalOutside(cast<CallBase>(I));
       });
   for (Instruction &I : instructions(F)) {
-    CallInst *Call = asTailCallCandidate(I);
-    if (!Call || passesLocalOutside(*Call) || !mayBecomeTailCall(*Call))
+    auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call || passesLocalOutside(*Call) || !mayBecomeTailCall(I))
       continue;
-    bool IsNotYetJump = HasLocals || !isInTailPosition(*Call);
+    bool IsNotYetJump = HasLocals || isa<InvokeInst>(Call) ||
+                        !isInTailPosition(cast<CallInst>(I));
     Needs.MayGainTailCalls |= IsNotYetJump;
     // Stock may turn recursion into a loop, or get rid of the locals.
     if (Call->getCalledFunction() == &F &&
