@@ -296,11 +296,9 @@ void Explorer::forgetContents(StoreInst &Store, bool MayBeUnrolled) {
   if (Object != Base) {
     Term *Array = termOf(Object)->object();
     // After unrolling, stock knows what each element of a local holds.
-    return Path.record(MayBeUnrolled && Array->isLocalObject() &&
-                               !Array->IsCaptured
-                           ? SymbolicPath::access(Event::Store, Array,
-                                                  INT32_MAX, Path.unknown())
-                           : Event{Event::Escape, Array});
+    if (MayBeUnrolled && Array->isLocalObject() && !Array->IsCaptured)
+      return Path.storeUnknown(Array);
+    return Path.record({Event::Escape, Array});
   }
   Path.record(SymbolicPath::access(
       Event::Store,
@@ -317,13 +315,14 @@ void Explorer::forgetContents(StoreInst &Store, bool MayBeUnrolled) {
 void Explorer::forgetWritesBefore(BasicBlock &Join) {
   df_iterator_default_set<BasicBlock *> Seen;
   Seen.insert(Dominators[&Join]->getIDom()->getBlock());
+  bool MayBeUnrolled = isShortCount(Join);
   for (BasicBlock *From : predecessors(&Join))
     for (BasicBlock *BB : inverse_depth_first_ext(From, Seen)) {
       if (Seen.size() > MaxSkippedBlocks)
         return Path.record({Event::Merge});
       for (Instruction &I : *BB)
         if (auto *Store = dyn_cast<StoreInst>(&I))
-          forgetContents(*Store, isShortCount(Join));
+          forgetContents(*Store, MayBeUnrolled);
         else if (I.mayWriteToMemory() && !isa<LifetimeIntrinsic>(I) &&
                  !Dominators.dominates(&Join, BB))
           return Path.record({Event::Merge});

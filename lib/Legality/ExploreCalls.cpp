@@ -31,10 +31,9 @@ bool Explorer::callIntrinsic(IntrinsicInst &Call, ArrayRef<Term *> Passed) {
     if (IsOpaque)
       Path.record({Event::Escape, Passed[0]->object()});
     else
-      Path.record(SymbolicPath::access(
-          Event::Store, Passed[0],
-          Passed[2]->Kind == Term::Number ? Passed[2]->Value : INT32_MAX,
-          Path.unknown()));
+      Path.storeUnknown(Passed[0], Passed[2]->Kind == Term::Number
+                                       ? Passed[2]->Value
+                                       : SymbolicPath::RestOfObject);
   } else if (isa<VAStartInst>(Call)) {
     Path.record({Event::Escape, Passed[0]->object()});
   } else if (isa<WithOverflowInst>(Call)) {
@@ -163,8 +162,7 @@ void Explorer::callLibrary(CallBase &Call, LibFunc Known,
     if (Varies)
       Path.record({Event::Escape, Target->object()});
     else
-      Path.record(SymbolicPath::access(Event::Store, Target, INT32_MAX,
-                                       Path.unknown()));
+      Path.storeUnknown(Target);
   } else if (Known != LibFunc_cxa_atexit && Known != LibFunc_atexit) {
     markLive(Callee);
     callOutside(Call, Passed);

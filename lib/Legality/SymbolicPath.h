@@ -112,6 +112,11 @@ public:
   static Event access(Event::KindT Kind, Term *Address, uint64_t Bytes,
                       Term *Value = nullptr);
   void record(const Event &E) { Events.push_back(E); }
+  static constexpr uint64_t RestOfObject = INT32_MAX;
+  /// Records a store whose value stock may know, though the path does not.
+  void storeUnknown(Term *Address, uint64_t Bytes = RestOfObject) {
+    record(access(Event::Store, Address, Bytes, unknown()));
+  }
   /// What \p Access would read. Null if only outside code can have written it.
   Term *contents(const Event &Access, bool IsConstant = false);
   /// The stores since the last outside call that nothing has overwritten.

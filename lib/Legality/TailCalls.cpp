@@ -75,16 +75,18 @@ template <typename ExitT> static bool mayFoldUpTo(const Instruction &First) {
   return Exits;
 }
 
-/// Whether \p I might lead back to its caller, and all that follows it may be
-/// deleted or folded into its result. After an invoke, that includes a cleanup.
-static bool mayBecomeTailCall(Instruction &I) {
-  if (auto *Invoke = dyn_cast<InvokeInst>(&I))
+/// Whether \p Call might lead back to its caller, and all that follows it may
+/// be deleted or folded into its result. After an invoke, that includes a
+/// cleanup.
+static bool mayBecomeTailCall(CallBase &Call) {
+  if (!mayReturnResultOf(Call))
+    return false;
+  if (auto *Invoke = dyn_cast<InvokeInst>(&Call))
     return mayFoldUpTo<ResumeInst>(Invoke->getUnwindDest()->front()) &&
            mayFoldUpTo<ReturnInst>(Invoke->getNormalDest()->front()) &&
-           mayCallBack(*Invoke) && mayReturnResultOf(*Invoke);
-  CallInst *Call = asTailCallCandidate(I);
-  return Call && mayReturnResultOf(*Call) &&
-         mayFoldUpTo<ReturnInst>(*Call->getNextNode());
+           mayCallBack(Call);
+  return asTailCallCandidate(Call) &&
+         mayFoldUpTo<ReturnInst>(*Call.getNextNode());
 }
 
 /// Whether a local's address plainly escapes at \p Call, which bars a jump.
@@ -101,8 +103,8 @@ static bool passesLocalOutside(const CallBase &Call) {
 
 void rbc::forEachTailCallee(Function &F, function_ref<void(Function *)> Visit) {
   for (Instruction &I : instructions(F))
-    if (mayBecomeTailCall(I)) {
-      Function *Callee = cast<CallBase>(I).getCalledFunction();
+    if (auto *Call = dyn_cast<CallBase>(&I); Call && mayBecomeTailCall(*Call)) {
+      Function *Callee = Call->getCalledFunction();
       Visit(Callee && !Callee->isDeclaration() ? Callee : nullptr);
     }
 }
@@ -117,7 +119,7 @@ void rbc::requireStockTailCalls(Function &F, Requirements &Needs) {
       });
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);
-    if (!Call || passesLocalOutside(*Call) || !mayBecomeTailCall(I))
+    if (!Call || passesLocalOutside(*Call) || !mayBecomeTailCall(*Call))
       continue;
     bool IsNotYetJump = HasLocals || isa<InvokeInst>(Call) ||
                         !isInTailPosition(cast<CallInst>(I));
