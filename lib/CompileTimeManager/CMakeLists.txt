@@ -3,6 +3,7 @@ add_rbc_library(RBCCompileTimeManager
   BudgetAccount.cpp
   ChooseBackEnds.cpp
   CostModel.cpp
+  FoldReferences.cpp
   FormUnits.cpp
   HarmfulCounters.cpp
   HostWork.cpp

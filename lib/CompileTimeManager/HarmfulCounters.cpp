@@ -3,11 +3,12 @@
 //   copy the inlined module, remove the copy's counters, and clean it up
 //   a function loses its counters if its copy
 //     has lost a call, a reference, a local or a loop, has gained a tail call,
-//     or needs the host's simplification
+//     needs the host's simplification, or leads to a symbol that stock removes
 //   so do the callees that stock might then delete or inline
 
 #include "HarmfulCounters.h"
 #include "ScratchPasses.h"
+#include "rbc/CompileTimeManager/FoldReferences.h"
 #include "rbc/Options/Tuning.h"
 #include "rbc/StaticProfile/LearningCounters.h"
 #include "llvm/Analysis/CFG.h"
@@ -98,25 +99,34 @@ static bool reliesOnPasses(ScratchPasses &Scratch, Function &Clone,
          (Needs.IsOptional && After.Locals < Before.Locals);
 }
 
-static SmallVector<Function *> findHarmed(Module &M, GlobalVariable &Counters,
-                                          const Pipelines &Host) {
-  std::unique_ptr<Module> Copy = CloneModule(M);
-  removeLearningCounters(*Copy);
-  ScratchPasses Scratch(Host);
-  Scratch.Passes.run(DeletingPasses, *Copy, Scratch.MAM);
-  RequirementMap Found = findSimplificationRequirements(*Copy);
-  const GlobalVariable *CopiedCounters = findLearningCounters(*Copy);
+/// With each, whether it may get the host's inlining.
+using Worklist = SetVector<PointerIntPair<Function *, 1, bool>>;
 
-  // With each, whether it may get the host's inlining.
-  SetVector<PointerIntPair<Function *, 1, bool>> Work;
+static Worklist findChangedCopies(Module &M, GlobalVariable &Counters,
+                                  Module &Copy, const Pipelines &Host) {
+  ScratchPasses Scratch(Host);
+  Scratch.Passes.run(DeletingPasses, Copy, Scratch.MAM);
+  RequirementMap Found = findSimplificationRequirements(Copy);
+  const GlobalVariable *CopiedCounters = findLearningCounters(Copy);
+  Worklist Changed;
   for (Function &F : definitions(M)) {
-    Function *Clone = Copy->getFunction(F.getName());
+    Function *Clone = Copy.getFunction(F.getName());
     Requirements Needs = Found.lookup(Clone);
     if (!Clone ||
         countUses(*Clone, CopiedCounters) != countUses(F, &Counters) ||
         reliesOnPasses(Scratch, *Clone, Needs))
-      Work.insert({&F, Needs.MinSimplification == Simplification::Host});
+      Changed.insert({&F, Needs.MinSimplification == Simplification::Host});
   }
+  return Changed;
+}
+
+static SmallVector<Function *> findHarmed(Module &M, GlobalVariable &Counters,
+                                          const Pipelines &Host) {
+  std::unique_ptr<Module> Copy = CloneModule(M);
+  removeLearningCounters(*Copy);
+  Worklist Work = findChangedCopies(M, Counters, *Copy, Host);
+  for (auto &[F, Needs] : findChainsToRemovedSymbols(M, *Copy, Host))
+    Work.insert({F, true});
 
   SetVector<Function *> Harmed;
   for (size_t Next = 0; Next < Work.size(); ++Next) {

@@ -6,6 +6,7 @@
 #include "StockCheck.h"
 #include "rbc/CodeGen/AssignmentTracking.h"
 #include "rbc/CodeGen/LocalBinding.h"
+#include "rbc/CompileTimeManager/FoldReferences.h"
 #include "rbc/CompileTimeManager/Solver.h"
 #include "rbc/Options/Notes.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -142,7 +143,9 @@ std::optional<Level> rbc::manageModule(Module &M, ModuleAnalysisManager &MAM,
   bool UsesHost = MustUseHost || (Given.Replay ? Given.Replay->UsesHost
                                                : Opts.PrefersHostPipeline &&
                                                      S.Account.affordsHost());
-  Steer.start(M, MAM, UsesHost);
+  Steer.start(
+      M, MAM, [&] { return findChainsToRemovableSymbols(M, Passes); },
+      UsesHost);
 
   // On a described machine, the levels above 4 are the fastest.
   Level HostLevel =

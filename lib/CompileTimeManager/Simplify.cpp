@@ -5,6 +5,7 @@
 #include "Inliner.h"
 #include "rbc/CodeGen/Unwinding.h"
 #include "rbc/CompileTimeManager/Solver.h"
+#include "rbc/Legality/Witnesses.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -92,9 +93,7 @@ static void propagateFacts(ModuleState &S, Inliner &Calls) {
       S.record(F).limitSimplified(Simplification::Combined);
 }
 
-static void meetRequirements(ModuleState &S, Inliner &Calls) {
-  TimeTraceScope Trace("rbc legality");
-  RequirementMap Found = findSimplificationRequirements(S.M);
+static void meet(RequirementMap &Found, ModuleState &S, Inliner &Calls) {
   bool NeedsHost = any_of(make_second_range(Found), [](const Requirements &R) {
     return R.MinSimplification == Simplification::Host;
   });
@@ -122,6 +121,18 @@ static void meetRequirements(ModuleState &S, Inliner &Calls) {
         hasConstantQuery(*cast<Function>(F)))
       S.Passes.run(LateFoldingPasses, *cast<Function>(F), S.FAM);
   runModulePasses(S, "globaldce");
+}
+
+static void meetRequirements(ModuleState &S, Inliner &Calls) {
+  TimeTraceScope Trace("rbc legality");
+  WitnessSearch Witnesses(S.M);
+  for (RequirementMap Found = findSimplificationRequirements(S.M);;
+       Found.clear()) {
+    Witnesses.addRound(Found);
+    if (Found.empty())
+      return;
+    meet(Found, S, Calls);
+  }
 }
 
 static void inlineEverywhere(ModuleState &S, Inliner &Calls) {

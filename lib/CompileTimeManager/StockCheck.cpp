@@ -3,7 +3,6 @@
 #include "rbc/Legality/StockComparison.h"
 #include "rbc/Options/Tuning.h"
 #include "rbc/StaticProfile/LearningCounters.h"
-#include "rbc/StaticProfile/ProfileFile.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -49,14 +48,7 @@ bool StockCheck::findsDifference() {
   if (Bitcode.empty())
     return false;
   TimeTraceScope Trace("rbc stock check");
-  std::unique_ptr<IndexedInstrProfReader> Profile =
-      S.M.getProfileSummary(/*IsCS=*/false) ? openProfileOnCommandLine()
-                                            : nullptr;
-  if (!AsksObjectSizes &&
-      !mayNeedMoreThanStock(S.M, [&](const GlobalValue &Symbol) {
-        return Profile && isa<Function>(Symbol) &&
-               recordedWeight(cast<Function>(Symbol), *Profile);
-      }))
+  if (!AsksObjectSizes && !mayNeedMoreThanStock(S.M))
     return false;
 
   // In a context of its own, its remarks and warnings do not reach the user.

@@ -1,4 +1,5 @@
 #include "CompilerState.h"
+#include "rbc/CompileTimeManager/FoldReferences.h"
 #include "rbc/Plan/PlanFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -138,7 +139,12 @@ ModuleProfile &CompilerState::profile() {
 }
 
 const DriverLimits &CompilerState::driverLimits() {
-  return cache().Limits ? *Cache->Limits : Cache->Limits.emplace(*M);
+  if (cache().Limits)
+    return *Cache->Limits;
+  PassBuilder PB;
+  return Cache->Limits.emplace(
+      *M,
+      findChainsToRemovableSymbols(*M, Pipelines(PB, OptimizationLevel::O2)));
 }
 
 ArrayRef<Region> CompilerState::regions(Function &F) {

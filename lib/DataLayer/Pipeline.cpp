@@ -1,4 +1,5 @@
 #include "Pipeline.h"
+#include "rbc/CompileTimeManager/FoldReferences.h"
 #include "rbc/Steering/SafePasses.h"
 #include "rbc/Steering/Steering.h"
 #include "llvm/IR/Verifier.h"
@@ -61,7 +62,10 @@ Error Pipeline::run(Module &M, const SteeringConfig &Config) {
   if (!Config.empty())
     Callbacks.registerShouldRunOptionalPassCallback(
         [&](StringRef Pass, Any IR) { return Steer.allows(Pass, IR); });
-  Steer.start(M, MAM);
+  Steer.start(M, MAM, [&] {
+    return findChainsToRemovableSymbols(M,
+                                        Pipelines(PB, OptimizationLevel::O2));
+  });
   bool Changed = !Passes.run(M, MAM).areAllPreserved();
   Steer.end(M);
   Passes = ModulePassManager();

@@ -1,6 +1,7 @@
 #include "LinkTime.h"
 #include "Takeover.h"
 #include "rbc/CodeGen/OptNone.h"
+#include "rbc/CompileTimeManager/FoldReferences.h"
 #include "rbc/Legality/Requirements.h"
 #include "rbc/Options/Levels.h"
 #include "llvm/Analysis/LazyCallGraph.h"
@@ -28,26 +29,29 @@ static bool shouldRun(StringRef, Any IR) {
 
 /// Values from other modules may now fold, and remove references and calls that
 /// the compile took to be sure.
-static bool releaseUnprovenCode(Module &M, ModuleAnalysisManager &) {
-  RequirementMap Unproven = findLinkTimeRequirements(M);
-  for (Function *F : make_first_range(Unproven))
+static bool meetRequirements(Module &M, const Pipelines &Host) {
+  for (auto &[F, Needs] : findLinkTimeRequirements(M))
     forgetLevel(*F);
-  return false;
+  markFunctionsOfLink(M);
+  return Host.hostLevel() != OptimizationLevel::O0 && foldReferences(M, Host);
 }
 
 void rbc::holdLevelsAtLinkTime(PassBuilder &PB) {
-  auto Hold = [&PB](ModulePassManager &MPM) {
-    MPM.addPass(StepPass<Module>(releaseUnprovenCode));
+  auto Hold = [&PB](ModulePassManager &MPM, OptimizationLevel HostLevel) {
+    MPM.addPass(
+        StepPass<Module>([&PB, HostLevel](Module &M, ModuleAnalysisManager &) {
+          return meetRequirements(M, Pipelines(PB, HostLevel));
+        }));
     PB.getPassInstrumentationCallbacks()->registerShouldRunOptionalPassCallback(
         shouldRun);
   };
   PB.registerPipelineEarlySimplificationEPCallback(
-      [=](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase Phase) {
+      [=](ModulePassManager &MPM, OptimizationLevel HostLevel,
+          ThinOrFullLTOPhase Phase) {
         if (Phase == ThinOrFullLTOPhase::ThinLTOPostLink)
-          Hold(MPM);
+          Hold(MPM, HostLevel);
       });
-  PB.registerFullLinkTimeOptimizationEarlyEPCallback(
-      [=](ModulePassManager &MPM, OptimizationLevel) { Hold(MPM); });
+  PB.registerFullLinkTimeOptimizationEarlyEPCallback(Hold);
 
   // A linker lets no plugin generate code.
   auto Mark = [](ModulePassManager &MPM) {

@@ -14,6 +14,7 @@
 #include "rbc/CompileTimeManager/Manager.h"
 #include "rbc/HostPipeline/HostPasses.h"
 #include "rbc/Legality/Requirements.h"
+#include "rbc/StaticProfile/ProfileFile.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/IPO/CalledValuePropagation.h"
@@ -65,6 +66,9 @@ void Takeover::atStart(ModulePassManager &MPM, OptimizationLevel HostLevel) {
     // heap.
     if (any_of(M, std::mem_fn(&Function::isPresplitCoroutine)))
       When = Timing::Never;
+    if (auto Counts =
+            When == Timing::Never ? nullptr : openProfileOnCommandLine())
+      markLinkedFunctions(M, *Counts);
     if (Steer.isEnabled() && !Passes->isPresimplified() &&
         Profile.atStart(M, MAM)) {
       When = std::max(When, Timing::AfterCounts);

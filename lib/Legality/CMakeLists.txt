@@ -2,20 +2,16 @@ add_rbc_library(RBCLegality
   Calls.cpp
   Complexity.cpp
   DriverLimits.cpp
-  ExploreBlocks.cpp
-  ExploreCalls.cpp
-  ExploreValues.cpp
   Frames.cpp
   InlineAssembly.cpp
   KnownSymbols.cpp
   Loops.cpp
-  OptionalRequirements.cpp
-  Reachability.cpp
   Rounding.cpp
   Rules.cpp
   SanitizerQueries.cpp
+  Slices.cpp
   StockComparison.cpp
-  SymbolicPath.cpp
   Symbols.cpp
   TailCalls.cpp
-  TailPosition.cpp)
+  TailPosition.cpp
+  Witnesses.cpp)

@@ -2,8 +2,10 @@
 
 #include "Rules.h"
 #include "rbc/Options/Tuning.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -15,6 +17,26 @@ void rbc::forEachDefinedCallee(Function &F,
       if (Function *Callee = Call->getCalledFunction();
           Callee && !Callee->isDeclaration())
         Visit(*Callee);
+}
+
+SmallVector<Function *> rbc::findOpaqueCallees(Function &F) {
+  TargetLibraryInfoImpl KnownFunctions(F.getParent()->getTargetTriple());
+  TargetLibraryInfo Library(KnownFunctions);
+  SmallVector<Function *> Callees;
+  for (BasicBlock *BB = &F.getEntryBlock();;) {
+    for (Instruction &I : *BB) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+      LibFunc Ignored;
+      if (Callee && Callee->isDeclaration() && !Callee->isIntrinsic() &&
+          Call->mayWriteToMemory() && !Library.getLibFunc(*Callee, Ignored))
+        Callees.push_back(Callee);
+    }
+    auto *Invoke = dyn_cast<InvokeInst>(BB->getTerminator());
+    BB = Invoke ? Invoke->getNormalDest() : nullptr;
+    if (!BB || !BB->getSinglePredecessor())
+      return Callees;
+  }
 }
 
 bool rbc::hasMoreInstructionsThan(const Function &F, unsigned Limit) {

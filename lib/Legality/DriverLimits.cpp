@@ -9,8 +9,8 @@ static StringRef originOf(const Function &F) {
   return F.getName().split('.').first;
 }
 
-DriverLimits::DriverLimits(Module &M) {
-  SetVector<Function *> Folding;
+DriverLimits::DriverLimits(Module &M, const RequirementMap &Referring) {
+  SetVector<Function *> Folding(from_range, make_first_range(Referring));
   for (auto &[F, Needs] : findSimplificationRequirements(M))
     if (Needs.MinSimplification == Simplification::Host)
       Folding.insert(F);

@@ -44,8 +44,7 @@ static bool isReadAtVaryingIndex(const AllocaInst &Local) {
 
 /// Stock deletes the locals that are only written, and merges copies. It may
 /// also work out an index.
-void rbc::requireStockFrame(Function &F, Requirements &Needs,
-                            std::vector<Doubt> &Doubts) {
+void rbc::requireStockFrame(Function &F, Requirements &Needs) {
   uint64_t Removable = 0, Indexed = 0, Copied = 0;
   for (Instruction &I : instructions(F)) {
     auto *Local = dyn_cast<AllocaInst>(&I);
@@ -82,6 +81,7 @@ void rbc::requireStockFrame(Function &F, Requirements &Needs,
     Needs.require(Simplification::Host);
   if (Removable > (callsItself(F) ? 0 : tuning::MaxUncheckedFrame))
     Needs.require(Simplification::Combined);
-  if (Removable + Indexed > tuning::MaxUncheckedFrame)
-    Doubts.emplace_back().insert(&F);
+  if (Removable + Indexed > tuning::MaxUncheckedFrame &&
+      !hasMoreInstructionsThan(F, tuning::MaxOptionalSize))
+    Needs.requireOptionally();
 }

@@ -130,7 +130,6 @@ static void checkInstruction(Instruction &I, RequirementMap &Result) {
 
 RequirementMap rbc::findSimplificationRequirements(Module &M) {
   RequirementMap Result, Recursions;
-  std::vector<Doubt> References, Frames;
   for (Function &F : M) {
     if (F.isDeclarationForLinker() || F.hasOptNone())
       continue;
@@ -140,14 +139,13 @@ RequirementMap rbc::findSimplificationRequirements(Module &M) {
     requireStockTailCalls(F, Result[&F]);
     if (mayFoldIntoJump(F))
       simplifyWithFlagWriters(F, callsItself(F) ? Recursions : Result);
-    requireStockFrame(F, Result[&F], Frames);
+    requireStockFrame(F, Result[&F]);
   }
-  requireStockReferences(M, Result, References);
+  requireStockLibraryCalls(M, Result);
+  requireStockStartUp(M, Result);
   // Most are no loop with stock either. But one that is shows only as a crash.
   for (Function *F : make_first_range(Recursions))
     Result[F].requireOptionally();
-  addOptionalRequirements(References, Result);
-  addOptionalRequirements(Frames, Result);
   return Result;
 }
 

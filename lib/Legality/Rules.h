@@ -17,9 +17,6 @@ class Value;
 
 namespace rbc {
 
-/// The functions whose simplification would settle one open question.
-using Doubt = llvm::SmallSetVector<llvm::Function *, 2>;
-
 // Calls.cpp
 
 /// Stops counting at \p Limit.
@@ -27,6 +24,10 @@ bool hasMoreInstructionsThan(const llvm::Function &F, unsigned Limit);
 
 void forEachDefinedCallee(llvm::Function &F,
                           llvm::function_ref<void(llvm::Function &)> Visit);
+
+/// The outside functions that \p F calls before it can branch, and whose
+/// effects no optimiser knows.
+llvm::SmallVector<llvm::Function *> findOpaqueCallees(llvm::Function &F);
 
 /// Requires the host's simplification of the code that uses \p Used, and of the
 /// callers into which stock might inline that code or from which it might drop
@@ -40,22 +41,22 @@ void simplifyUsers(
 /// The symbols that \p M uses, and that neither it nor a standard library has.
 llvm::SmallVector<llvm::GlobalValue *>
 findPossiblyUndefinedSymbols(llvm::Module &M);
-/// Covers the references that stock may remove, and the constructors that it
-/// may run at compile time.
-/// Each symbol that survives only by an approximation adds to \p Doubts.
-void requireStockReferences(llvm::Module &M, RequirementMap &Result,
-                            std::vector<Doubt> &Doubts);
+/// Covers the operations that the back end may make calls of a library.
+void requireStockLibraryCalls(llvm::Module &M, RequirementMap &Result);
+/// Covers the constructors that stock may run at compile time, and resolvers.
+void requireStockStartUp(llvm::Module &M, RequirementMap &Result);
 /// The functions that \p M defines and runs at start-up.
 llvm::SmallVector<llvm::Function *> findConstructors(llvm::Module &M);
 /// Requires the host's simplification of \p Reader, and of the writers of the
 /// static flags that it reads, which may turn out never to change.
 void simplifyWithFlagWriters(llvm::Function &Reader, RequirementMap &Result);
 
-// OptionalRequirements.cpp
+// Slices.cpp
 
-/// Adds to \p Result those of \p Doubts that are little work to settle.
-void addOptionalRequirements(llvm::ArrayRef<Doubt> Doubts,
-                             RequirementMap &Result);
+/// Adds to the module a copy of as much of \p F as leads to the first use of
+/// each of \p References. Returns null if that is not much less than all of it.
+llvm::Function *sliceUpTo(llvm::Function &F,
+                          llvm::ArrayRef<llvm::Value *> References);
 
 // Loops.cpp
 
@@ -72,8 +73,7 @@ bool mayHoistCall(const llvm::Loop &L);
 // Frames.cpp
 
 /// Covers the locals that stock may get rid of.
-void requireStockFrame(llvm::Function &F, Requirements &Needs,
-                       std::vector<Doubt> &Doubts);
+void requireStockFrame(llvm::Function &F, Requirements &Needs);
 
 // Rounding.cpp
 

@@ -1,7 +1,7 @@
 #include "rbc/Legality/StockComparison.h"
 #include "KnownSymbols.h"
-#include "Reachability.h"
 #include "Rules.h"
+#include "rbc/Legality/Witnesses.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -98,21 +98,16 @@ static SmallVector<GlobalValue *> findRuntimeSymbols(Module &M) {
 
 /// One symbol that survives shows that the whole of the library is there.
 static bool mayLackRuntimeLibrary(Module &M) {
-  SmallVector<GlobalValue *> Runtime = findRuntimeSymbols(M);
-  if (Runtime.empty())
-    return false;
-  Survivors Proved = findSurvivors(M, Runtime, {});
-  return none_of(Runtime, [&](const GlobalValue *Symbol) {
-    return Proved.ProvenUsed.contains(Symbol);
+  return !findRuntimeSymbols(M).empty() && none_of(M, [](Function &F) {
+    return !F.isDeclaration() && !F.isDiscardableIfUnused() &&
+           any_of(make_pointee_range(findOpaqueCallees(F)), isInRuntimeLibrary);
   });
 }
 
 // That a reference survives in Ours is not enough. Where the source leaves
 // behaviour undefined, our passes may have chosen another outcome than stock's.
-bool rbc::mayNeedMoreThanStock(Module &Ours,
-                               function_ref<bool(const GlobalValue &)> Exists) {
-  return !all_of(make_pointee_range(findPossiblyUndefinedSymbols(Ours)),
-                 Exists) ||
+bool rbc::mayNeedMoreThanStock(Module &Ours) {
+  return !findPossiblyUndefinedSymbols(Ours).empty() ||
          any_of(Ours, mayRecurseOnFrame) || !findConstructors(Ours).empty() ||
          !findImplicitReferences(Ours).empty() || mayLackRuntimeLibrary(Ours);
 }
@@ -125,12 +120,6 @@ static bool needsMoreStack(Function &Ours, Function &Stock) {
   return !isSubset(ByUs.Outside, ByStock.Outside) ||
          !isSubset(ByStock.JumpedTo, ByUs.JumpedTo) ||
          (Recurses(ByUs) && !Recurses(ByStock));
-}
-
-/// Whether \p Other uses a symbol with the name of \p Symbol.
-static bool isUsedIn(const Module &Other, const GlobalValue &Symbol) {
-  GlobalValue *Same = Other.getNamedValue(Symbol.getName());
-  return Same && !Same->hasZeroLiveUses();
 }
 
 static bool needsMoreSymbols(Module &Ours, Module &Stock) {

@@ -1,16 +1,10 @@
-// The object may need no symbol that stock's does not, since it may not exist.
-// Each undefined symbol must be known to exist, or one reference to it must be
-// proved to survive any optimiser. Otherwise the code that leads to it gets
-// what stock would give it.
-//
-// Likewise each constructor must be proved to need the running program.
+// The symbols that an object needs or exports, and the code that runs before
+// main. Witnesses.h covers the symbols that the IR names.
 
 #include "KnownSymbols.h"
-#include "Reachability.h"
 #include "Rules.h"
 #include "rbc/Options/Tuning.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/Analysis/ValueTracking.h"
+#include "rbc/StaticProfile/ProfileFile.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -60,55 +54,10 @@ SmallVector<GlobalValue *> rbc::findPossiblyUndefinedSymbols(Module &M) {
   for (GlobalObject &Symbol : M.global_objects())
     if (Symbol.isDeclarationForLinker() && !Symbol.use_empty() &&
         !Symbol.hasExternalWeakLinkage() &&
-        !Symbol.getName().starts_with("llvm.") &&
+        !Symbol.getName().starts_with("llvm.") && !isMarkedAsLinked(Symbol) &&
         !(Hosted && (isInCLibrary(Symbol) || isInRuntimeLibrary(Symbol))))
       PossiblyUndefined.push_back(&Symbol);
   return PossiblyUndefined;
-}
-
-/// For a module with one sure call of libm, which shows that all of it is
-/// there.
-static void eraseLibm(SmallVectorImpl<GlobalValue *> &Symbols,
-                      const Module &M) {
-  TargetLibraryInfoImpl KnownFunctions(M.getTargetTriple());
-  TargetLibraryInfo Library(KnownFunctions);
-  erase_if(Symbols, [&](const GlobalValue *Symbol) {
-    auto *F = dyn_cast<Function>(Symbol);
-    LibFunc Ignored;
-    return F && Library.getLibFunc(*F, Ignored) &&
-           F->getReturnType()->isFloatingPointTy();
-  });
-}
-
-static RequirementMap findUsers(ArrayRef<GlobalValue *> PossiblyUndefined,
-                                const DenseSet<const GlobalValue *> &Used) {
-  RequirementMap Users;
-  for (GlobalValue *Symbol : PossiblyUndefined)
-    if (!Used.contains(Symbol))
-      simplifyUsers(*Symbol, Users, [&](const Function &F) {
-        return Used.contains(&F) && isNeverInlined(F);
-      });
-  return Users;
-}
-
-/// The code that leads to \p Symbol, or enough of it to show that it is too
-/// much to simplify.
-static Doubt findDoubt(GlobalValue &Symbol,
-                       const DenseSet<const GlobalValue *> &Used) {
-  auto IsTooLarge = [](const Function &F) {
-    return hasMoreInstructionsThan(F, tuning::MaxOptionalSize);
-  };
-  RequirementMap Users;
-  unsigned Size = 0;
-  simplifyUsers(Symbol, Users, [&](const Function &F) {
-    return IsTooLarge(F) ||
-           (Size += F.getInstructionCount()) > tuning::MaxOptionalSize ||
-           (Used.contains(&F) && isNeverInlined(F));
-  });
-  for (Function *F : to_vector(make_first_range(Users)))
-    if (!IsTooLarge(*F))
-      simplifyWithFlagWriters(*F, Users);
-  return Doubt(from_range, make_first_range(Users));
 }
 
 bool rbc::exportsDependOnInlining(const Module &M) {
@@ -132,13 +81,19 @@ static bool hasNoEffect(const Function &Callee) {
                  std::mem_fn(&Instruction::mayHaveSideEffects));
 }
 
+/// Clang takes a function of another file to be local only if it is hidden, or
+/// the code is not position-independent. The linker knows better.
+void rbc::markFunctionsOfLink(Module &M) {
+  for (Function &F : M)
+    if (F.hasAvailableExternallyLinkage() ||
+        (F.isDeclaration() && F.isDSOLocal() && F.hasDefaultVisibility() &&
+         M.getPIELevel() != PIELevel::Default &&
+         M.getTargetTriple().isOSBinFormatELF()))
+      markAsLinked(F);
+}
+
 RequirementMap rbc::findLinkTimeRequirements(Module &M) {
-  SmallVector<GlobalValue *> PossiblyUndefined =
-      findPossiblyUndefinedSymbols(M);
-  // What was imported exists.
-  erase_if(PossiblyUndefined, std::not_fn(&GlobalValue::isDeclaration));
-  RequirementMap Result = findUsers(
-      PossiblyUndefined, findSurvivors(M, PossiblyUndefined, {}).Used);
+  RequirementMap Result;
   for (Function &Callee : M) {
     if (Callee.isDeclaration())
       continue;
@@ -151,31 +106,19 @@ RequirementMap rbc::findLinkTimeRequirements(Module &M) {
   return Result;
 }
 
-void rbc::requireStockReferences(Module &M, RequirementMap &Result,
-                                 std::vector<Doubt> &Doubts) {
+void rbc::requireStockLibraryCalls(Module &M, RequirementMap &Result) {
   bool Hosted = all_of(M, isHosted);
-  SmallVector<GlobalValue *> PossiblyUndefined =
-      findPossiblyUndefinedSymbols(M);
-  SmallVector<Function *> Constructors = findConstructors(M);
-  Survivors Proved = findSurvivors(M, PossiblyUndefined, Constructors);
-
-  bool HasLibm = Hosted && Proved.UsesLibm;
-  if (HasLibm)
-    eraseLibm(PossiblyUndefined, M);
-  for (auto &Entry : findUsers(PossiblyUndefined, Proved.Used))
-    simplifyWithFlagWriters(*Entry.first, Result);
-  for (GlobalValue *Symbol : PossiblyUndefined)
-    if (Proved.Used.contains(Symbol) && !Proved.ProvenUsed.contains(Symbol))
-      Doubts.push_back(findDoubt(*Symbol, Proved.ProvenUsed));
   for (Function &F : M)
     if (any_of(instructions(F), [&](const Instruction &I) {
-          return (!HasLibm && mayLowerToLibm(I)) ||
+          return (!isa<CallBase>(I) && mayLowerToLibm(I)) ||
                  (!Hosted && mayLowerToLibc(I)) || mayLowerToSupportCall(I);
         }))
       Result[&F].require(Simplification::Host);
+}
 
-  for (Function *F : Constructors)
-    if (!Proved.Effectful.contains(F))
+void rbc::requireStockStartUp(Module &M, RequirementMap &Result) {
+  for (Function *F : findConstructors(M))
+    if (findOpaqueCallees(*F).empty())
       simplifyWithCallees(*F, Result);
   // A resolver runs before any library can be called.
   for (GlobalIFunc &Dispatched : M.ifuncs())

@@ -286,6 +286,7 @@ static bool read(const json::Value &V, std::optional<ModuleCounts> &Counts,
              .required("kind", Counts->Kind)
              .required("summary", Counts->Summary)
              .required("cutoffs", Counts->Summary.Cutoffs)
+             .optional("linked", Counts->Linked)
              .required("counts", Counts->Functions)
              .close() &&
          expect(Counts->Summary.isUsable(), Where.field("cutoffs"),

@@ -192,6 +192,8 @@ void Writer::write(const ModuleCounts &Counts) {
   member("{\n        ", "kind", CountKindNames[unsigned(Counts.Kind)].str());
   member(Next, "summary", Counts.Summary);
   member(Next, "cutoffs", Counts.Summary.Cutoffs);
+  if (!Counts.Linked.empty())
+    member(Next, "linked", Counts.Linked);
   OS << Next << "\"counts\": ";
   writeList(Counts.Functions, "\n          ");
   OS << "\n      }";

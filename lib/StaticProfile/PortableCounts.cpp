@@ -1,6 +1,8 @@
 #include "rbc/StaticProfile/PortableCounts.h"
 #include "rbc/Plan/Names.h"
+#include "rbc/StaticProfile/ProfileFile.h"
 #include "llvm/ADT/StableHashing.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -135,6 +137,7 @@ std::optional<ModuleCounts> rbc::takeCounts(const Module &M, CountKind Kind) {
                        Whole->getNumCounts(),
                        Whole->getNumFunctions(),
                        {}},
+                      {},
                       {}};
   for (const ProfileSummaryEntry &Entry : Whole->getDetailedSummary())
     Counts.Summary.Cutoffs.push_back(
@@ -144,6 +147,8 @@ std::optional<ModuleCounts> rbc::takeCounts(const Module &M, CountKind Kind) {
   for (const Function &F : M)
     if (!F.isDeclaration() && F.hasName() && F.getEntryCount())
       Counts.Functions.push_back(take(F, Kind));
+    else if (isMarkedAsLinked(F))
+      Counts.Linked.push_back(portableName(F.getName()));
   return Counts;
 }
 
@@ -204,8 +209,13 @@ void rbc::applyCounts(const ModuleCounts &Counts, Module &M) {
   StringMap<const FunctionCounts *> ByName;
   for (const FunctionCounts &Entry : Counts.Functions)
     ByName[Entry.Name] = &Entry;
-  for (Function &F : M)
-    if (const FunctionCounts *Own = ByName.lookup(portableName(F.getName()));
-        Own && !F.isDeclaration() && Own->Shape == shapeOf(F))
+  StringSet<> Linked(from_range, Counts.Linked);
+  for (Function &F : M) {
+    std::string Name = portableName(F.getName());
+    const FunctionCounts *Own = ByName.lookup(Name);
+    if (F.isDeclaration() && Linked.contains(Name))
+      markAsLinked(F);
+    else if (Own && !F.isDeclaration() && Own->Shape == shapeOf(F))
       apply(*Own, F, Counts.Kind);
+  }
 }

@@ -2,6 +2,7 @@
 #include "CounterPlan.h"
 #include "rbc/Options/Files.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -99,6 +100,22 @@ std::optional<uint64_t> rbc::recordedWeight(const Function &F,
     }
   }
   return Largest;
+}
+
+static constexpr StringLiteral LinkedAttribute = "rbc-linked";
+
+void rbc::markAsLinked(Function &F) { F.addFnAttr(LinkedAttribute); }
+
+bool rbc::isMarkedAsLinked(const GlobalValue &Symbol) {
+  auto *F = dyn_cast<Function>(&Symbol);
+  return F && F->hasFnAttribute(LinkedAttribute);
+}
+
+// A body that is only there to be inlined has a record too, and proves nothing.
+void rbc::markLinkedFunctions(Module &M, IndexedInstrProfReader &Profile) {
+  for (Function &F : M)
+    if (F.isDeclaration() && !F.isIntrinsic() && recordedWeight(F, Profile))
+      markAsLinked(F);
 }
 
 StringRef rbc::symbolOfRecord(StringRef RecordName) {

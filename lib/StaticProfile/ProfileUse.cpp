@@ -108,9 +108,11 @@ PreservedAnalyses ProfileUsePass::run(Module &M, ModuleAnalysisManager &AM) {
   if (std::string Complaint = ProfileFit::of(M, **Reader).complaint();
       !Complaint.empty())
     printNote(M.getSourceFileName() + ": " + Complaint);
-  if (HasCounts)
+  if (HasCounts) {
     M.setProfileSummary(
         (*Reader)->getSummary(/*UseCS=*/false).getMD(M.getContext()),
         ProfileSummary::PSK_Instr);
+    markLinkedFunctions(M, **Reader);
+  }
   return PreservedAnalyses::none();
 }

@@ -84,7 +84,9 @@ void Steering::recordPlan(Module &M, const Plan &Final) {
     Recorder->recordPlan(M, Final);
 }
 
-void Steering::start(Module &M, ModuleAnalysisManager &MAM, bool UsesHost) {
+void Steering::start(Module &M, ModuleAnalysisManager &MAM,
+                     function_ref<RequirementMap()> FindReferring,
+                     bool UsesHost) {
   Started = &M;
   for (auto &Recorder : Config.Recorders)
     Recorder->begin(M, UsesHost);
@@ -93,7 +95,7 @@ void Steering::start(Module &M, ModuleAnalysisManager &MAM, bool UsesHost) {
     return;
   Installed = &MAM.getResult<HookAnalysis>(M);
   Installed->Current = this;
-  Limits.emplace(M);
+  Limits.emplace(M, FindReferring());
   MAM.registerPass([] {
     return PluginInlineAdvisorAnalysis(
         [](Module &M, FunctionAnalysisManager &FAM, InlineParams Params,

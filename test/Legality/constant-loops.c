@@ -1,5 +1,4 @@
-// Stock runs these loops at compile time, and so drops each reference. The
-// callers are too large to be simplified on a doubt alone.
+// Stock runs these loops at compile time, and so drops each reference.
 // RUN: %like-stock %t %rbc-clang -- %s -DSHIFT
 // RUN: %like-stock %t %rbc-clang -- %s -DARRAY
 #include "Inputs/padding.inc"

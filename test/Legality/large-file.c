@@ -1,4 +1,4 @@
-// In a large file, stock's passes are not asked, and not every doubt is settled.
+// In a large file, stock's passes are not run on a copy.
 // Each function here is covered by a rule all the same.
 // RUN: clang -O2 -c -DOTHER_FILE %s -o %t.other.o
 // RUN: %like-stock %t %rbc-clang -- %s %t.other.o

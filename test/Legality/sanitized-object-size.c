@@ -7,11 +7,10 @@
 // RUN: %rbc-clang -O2 -fsanitize=object-size -mllvm -rbc-level=1 -DOPAQUE -c %s -o %t.o \
 // RUN:   -Xclang -fdebug-pass-manager 2>&1 | not grep 'Running pass: GVNPass'
 #include <stdlib.h>
+long *cells;
 #ifdef OPAQUE
-extern long *cells;
 long first(void) { return cells[0] + cells[1]; }
 #else
-long *cells;
 volatile long sink;
 static long read_at(long *p, int i) { return p[i]; }
 static long one[1];

@@ -65,14 +65,8 @@ PROFILES: dict[tuple[corpus.ProfileKind, str], int] = {
     ("ir", "true"): 1,
 }
 
-# Puts a file past the sizes up to which rbc settles every doubt, and adds a doubt.
-PADDING = """void absent_padding(int);
-void padding(int x) {
-  static int calls;
-  TIMES16(TIMES16(sink = input * x + 1;))
-  if (calls++ == x) absent_padding(x);
-}
-"""
+# Puts a file past the size up to which rbc checks it against stock's passes.
+PADDING = "void padding(int x) { TIMES16(TIMES16(sink = input * x + 1;)) }\n"
 
 
 def draw_trial(seed: int, builds: int, modes: list[str] | None) -> Trial:

@@ -4,19 +4,16 @@
 #ifndef RBC_LEGALITY_DRIVERLIMITS_H
 #define RBC_LEGALITY_DRIVERLIMITS_H
 
+#include "rbc/Legality/Requirements.h"
 #include "llvm/ADT/StringSet.h"
-
-namespace llvm {
-class Function;
-class Module;
-} // namespace llvm
 
 namespace rbc {
 
 /// Goes by name, so that it holds for a function's clones and outlined regions.
 class DriverLimits {
 public:
-  explicit DriverLimits(llvm::Module &M);
+  /// \p Referring is the code that leads to the symbols which stock removes.
+  DriverLimits(llvm::Module &M, const RequirementMap &Referring);
 
   /// Why \p F needs all its passes, or an empty string. Null stands for the
   /// whole module.

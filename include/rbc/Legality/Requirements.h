@@ -51,14 +51,18 @@ struct Requirements {
 using RequirementMap = llvm::MapVector<llvm::Function *, Requirements>;
 
 /// Finds the code that might behave otherwise than with stock clang unless it
-/// is simplified. It proves most about a module that is inlined and in SSA
-/// form.
+/// is simplified. It finds least in a module that is inlined and in SSA form.
+/// References to outside symbols are left to Witnesses.h.
 RequirementMap findSimplificationRequirements(llvm::Module &M);
 
 /// The part of that which a link must look at again, with what it has imported.
 RequirementMap findLinkTimeRequirements(llvm::Module &M);
 
-/// Finds the least level and tier of each function, once that has been done.
+/// Marks the functions that other modules of a ThinLTO link are known to
+/// define.
+void markFunctionsOfLink(llvm::Module &M);
+
+/// Finds the least level and tier of each function, once it is simplified.
 RequirementMap findCodeGenRequirements(llvm::Module &M);
 
 /// Adds to that what \p F needs under -fveclib, whose functions only the

@@ -4,21 +4,15 @@
 #ifndef RBC_LEGALITY_STOCKCOMPARISON_H
 #define RBC_LEGALITY_STOCKCOMPARISON_H
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-
 namespace llvm {
-class GlobalValue;
 class Module;
 } // namespace llvm
 
 namespace rbc {
 
 /// Whether \p Ours may need a symbol that stock's would not, or has a
-/// constructor, or a call that stock may get out of a recursion. Symbols for
-/// which \p Exists holds do not count.
-bool mayNeedMoreThanStock(
-    llvm::Module &Ours,
-    llvm::function_ref<bool(const llvm::GlobalValue &)> Exists);
+/// constructor, or a call that stock may get out of a recursion.
+bool mayNeedMoreThanStock(llvm::Module &Ours);
 
 /// Whether \p Ours has a symbol, constructor or assembly that \p Stock has
 /// dropped, lacks one of its fortified calls, or keeps a frame on the stack

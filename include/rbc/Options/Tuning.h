@@ -175,12 +175,12 @@ inline constexpr unsigned MaxTailDistance = 30;
 /// Bytes that are copied, and filled, without a call. LLVM.
 inline constexpr unsigned MaxInlineCopyBytes = 128;
 inline constexpr unsigned MaxInlineFillBytes = 256;
-/// Instructions of one file that each kind of optional requirement may have
-/// simplified. Corpus.
+/// Instructions. No larger function is simplified on the chance that its frame
+/// shrinks. Corpus.
 inline constexpr unsigned MaxOptionalSize = 500;
-/// Instructions that are simplified for one doubt, however many there are.
-/// Corpus.
-inline constexpr unsigned MaxDoubtSize = 100;
+/// Instructions. A slice of a larger function is tried as a witness first.
+/// Stock inlines none so large, not even into its only caller. LLVM.
+inline constexpr unsigned MaxUnslicedSize = 3000;
 /// Instructions from the front end. Stock optimises a smaller module in about
 /// the time that clang takes to start, so StockCheck may run stock's passes
 /// too. Corpus.

@@ -52,6 +52,8 @@ struct ModuleCounts {
   CountKind Kind = CountKind::FrontEnd;
   CountSummary Summary;
   std::vector<FunctionCounts> Functions;
+  /// The functions of other files that the module uses and the profile knows.
+  std::vector<std::string> Linked;
 };
 
 } // namespace rbc

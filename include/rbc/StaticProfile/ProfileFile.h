@@ -20,6 +20,13 @@ std::unique_ptr<llvm::IndexedInstrProfReader> openProfileOnCommandLine();
 std::optional<uint64_t> recordedWeight(const llvm::Function &F,
                                        llvm::IndexedInstrProfReader &Profile);
 
+/// Marks the functions of other files that \p Profile has a record for. They
+/// were in the program that was trained, so they are taken to exist.
+void markLinkedFunctions(llvm::Module &M,
+                         llvm::IndexedInstrProfReader &Profile);
+void markAsLinked(llvm::Function &F);
+bool isMarkedAsLinked(const llvm::GlobalValue &Symbol);
+
 /// The symbol that a record of any kind of profile is for. The record of a
 /// static function has the name of its file in front.
 llvm::StringRef symbolOfRecord(llvm::StringRef RecordName);

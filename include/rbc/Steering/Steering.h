@@ -40,7 +40,10 @@ public:
   Directions directions(const llvm::Module &M);
 
   /// Call this before rbc changes \p M. Decisions are steered until end().
+  /// \p FindReferring is for DriverLimits, and is called only if there is a
+  /// driver.
   void start(llvm::Module &M, llvm::ModuleAnalysisManager &MAM,
+             llvm::function_ref<RequirementMap()> FindReferring,
              bool UsesHost = false);
   /// Call this before \p F is compiled, and before level().
   void recordRegion(const llvm::Function &F, const PlannedRegion &Proposed);

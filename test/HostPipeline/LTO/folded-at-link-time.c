@@ -8,7 +8,10 @@ int level(int);
 int level(int x) { return x & 3; }
 #else
 void absent(void);
+#define USER(name) __attribute__((noinline)) void name(int x) { if (level(x) > 7) absent(); }
+USER(first) USER(second) USER(third)
 int main(int argc, char **argv) {
+  first(argc), second(argc), third(argc);
   if (level(argc) > 5)
     absent();
 }
