@@ -174,7 +174,10 @@ std::vector<Inliner::Site> Inliner::findSites(Function &F,
     At.Heat = Heat->expected(BB);
     uint64_t Count = std::min(At.Count, 0x1p62);
     bool HasRecord = F.hasProfileData() && Summary.hasProfileSummary();
-    if (HasRecord && Summary.isHotCount(Count))
+    // Under minsize, LLVM ignores how often a call runs.
+    if (F.hasMinSize())
+      At.Kind = Site::Ordinary;
+    else if (HasRecord && Summary.isHotCount(Count))
       At.Kind = Site::Hot;
     else if (HasRecord
                  ? !Summary.isColdCount(Count) ||
@@ -333,6 +336,10 @@ void Inliner::runPasses(Function &F, Simplification Wanted) {
     S.FAM.invalidate(F, PreservedAnalyses::allInSet<CFGAnalyses>());
   }
   S.Passes.simplify(Wanted, F, S.FAM);
+  // Once it is inlined into a block that throws, the first store would stay.
+  if (Wanted < Simplification::Host && F.isDiscardableIfUnused() &&
+      !isNeverInlined(F) && mayOverwriteReference(F))
+    S.Passes.run("dse", F, S.FAM);
 }
 
 void Inliner::simplify(Function &F, Simplification Wanted) {

@@ -83,7 +83,7 @@ static void recordLevels(ModuleState &S, ArrayRef<Unit> Units) {
 
 /// Returns false if the module would not build or run as it does with stock.
 static bool compileModule(ModuleState &S, const Directions &Given) {
-  if (mayFoldProducts(S.M))
+  if (mayFoldProducts(S.M) || mayExceedFrameLimit(S.M))
     return false;
   StockCheck Check(S);
   analyse(S, Given);

@@ -97,7 +97,7 @@ static void meet(RequirementMap &Found, ModuleState &S, Inliner &Calls) {
   bool NeedsHost = any_of(make_second_range(Found), [](const Requirements &R) {
     return R.MinSimplification == Simplification::Host;
   });
-  DenseMap<const Value *, Simplification> Required;
+  ValueMap<const Value *, Simplification> Required;
   for (auto &[F, Needs] : Found) {
     if (Needs.MinSimplification > Simplification::SSA)
       Required[F] = Needs.MinSimplification;
@@ -108,18 +108,23 @@ static void meet(RequirementMap &Found, ModuleState &S, Inliner &Calls) {
     return;
 
   std::vector<WeakVH> Order = bottomUpOrder(S.M);
-  erase_if(Order, [&](Value *F) { return !Required.contains(F); });
+  erase_if(Order, [&](Value *F) { return !Required.count(F); });
   if (NeedsHost)
     runModulePasses(S, RequireAliasFacts);
   for (Value *F : make_filter_range(Order, identity()))
     Calls.simplify(*cast<Function>(F), Required[F]);
+  // These handles follow a function that loses a parameter.
+  std::vector<WeakTrackingVH> Simplified;
+  for (Value *F : Order)
+    Simplified.emplace_back(F);
   if (NeedsHost)
-    runModulePasses(S,
-                    "invalidate<globals-aa>,cgscc(function-attrs),globalopt");
-  for (Value *F : make_filter_range(Order, identity()))
-    if (Required[F] == Simplification::Host ||
-        hasConstantQuery(*cast<Function>(F)))
-      S.Passes.run(LateFoldingPasses, *cast<Function>(F), S.FAM);
+    runModulePasses(
+        S,
+        "invalidate<globals-aa>,cgscc(function-attrs),deadargelim,globalopt");
+  for (Value *Handle : Simplified)
+    if (auto *F = dyn_cast_or_null<Function>(Handle);
+        F && (Required[F] == Simplification::Host || hasConstantQuery(*F)))
+      S.Passes.run(LateFoldingPasses, *F, S.FAM);
   runModulePasses(S, "globaldce");
 }
 
@@ -171,6 +176,7 @@ void rbc::simplifyModule(ModuleState &S) {
     // Legality relies on these facts, also where nothing is hot.
     propagateFacts(S, Calls);
     foldSanitizerChecks(S);
+    simplifyOutputCalls(S.M, S.FAM);
   }
   removeHarmfulCounters(S);
   meetRequirements(S, Calls);

@@ -3,7 +3,7 @@
 //
 //   keep the module as it came
 //   compile it
-//   if the rules have left a doubt, run stock's passes on what was kept
+//   if it may need more than stock, run stock's passes on what was kept
 //   if those need fewer symbols or less stack, go back and leave it to the host
 
 #ifndef RBC_LIB_COMPILETIMEMANAGER_STOCKCHECK_H

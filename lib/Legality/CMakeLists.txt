@@ -6,6 +6,7 @@ add_rbc_library(RBCLegality
   InlineAssembly.cpp
   KnownSymbols.cpp
   Loops.cpp
+  OutputCalls.cpp
   Rounding.cpp
   Rules.cpp
   SanitizerQueries.cpp

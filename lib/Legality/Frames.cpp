@@ -3,8 +3,12 @@
 #include "KnownSymbols.h"
 #include "Rules.h"
 #include "rbc/Options/Tuning.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace rbc;
@@ -42,6 +46,13 @@ static bool isReadAtVaryingIndex(const AllocaInst &Local) {
   });
 }
 
+uint64_t rbc::bytesOf(const AllocaInst &Local) {
+  return Local.isStaticAlloca()
+             ? Local.getAllocationSize(Local.getDataLayout())
+                   ->getKnownMinValue()
+             : 0;
+}
+
 /// Stock deletes the locals that are only written, and merges copies. It may
 /// also work out an index.
 void rbc::requireStockFrame(Function &F, Requirements &Needs) {
@@ -55,8 +66,7 @@ void rbc::requireStockFrame(Function &F, Requirements &Needs) {
         Needs.require(Simplification::Host);
       continue;
     }
-    uint64_t Bytes =
-        Local->getAllocationSize(F.getDataLayout())->getKnownMinValue();
+    uint64_t Bytes = bytesOf(*Local);
     // A callee may turn out not to use it, once that is inlined.
     if (Bytes >= tuning::LargeLocalBytes && !isPassedOutside(*Local) &&
         !hasMoreInstructionsThan(F, tuning::NeverInlinedSize))
@@ -84,4 +94,41 @@ void rbc::requireStockFrame(Function &F, Requirements &Needs) {
   if (Removable + Indexed > tuning::MaxUncheckedFrame &&
       !hasMoreInstructionsThan(F, tuning::MaxOptionalSize))
     Needs.requireOptionally();
+}
+
+static uint64_t bytesInMemory(const Function &F) {
+  uint64_t Bytes = 0;
+  for (const Instruction &I : F.getEntryBlock())
+    if (auto *Local = dyn_cast<AllocaInst>(&I);
+        Local && !isAllocaPromotable(Local))
+      Bytes += bytesOf(*Local);
+  return Bytes;
+}
+
+static uint64_t frameLimit(const Function &F) {
+  return F.getFnAttributeAsParsedInteger("warn-stack-size", UINT64_MAX);
+}
+
+bool rbc::mayExceedFrameLimit(Module &M) {
+  if (all_of(M, [](const Function &F) { return frameLimit(F) == UINT64_MAX; }))
+    return false;
+  // What a function would add to a caller's frame. Callees share their slots.
+  DenseMap<const Function *, uint64_t> Inlined;
+  CallGraph Calls(M);
+  for (auto SCC = scc_begin(&Calls); !SCC.isAtEnd(); ++SCC)
+    for (CallGraphNode *Node : *SCC) {
+      Function *F = Node->getFunction();
+      if (!F || F->isDeclaration())
+        continue;
+      uint64_t Bytes = 0;
+      forEachDefinedCallee(*F, [&](Function &Callee) {
+        Bytes = std::max(Bytes, Inlined.lookup(&Callee));
+      });
+      Bytes += bytesInMemory(*F);
+      if (Bytes + tuning::MaxExpectedSpillBytes > frameLimit(*F))
+        return true;
+      if (!F->hasFnAttribute(Attribute::NoInline))
+        Inlined[F] = Bytes;
+    }
+  return false;
 }

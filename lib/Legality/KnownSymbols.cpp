@@ -4,12 +4,15 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace rbc;
 
 bool rbc::isHosted(const Function &F) {
-  return !F.hasFnAttribute("no-builtins");
+  // A program with an entry point of its own is linked with -nostdlib.
+  const Function *Entry = F.getParent()->getFunction("_start");
+  return !F.hasFnAttribute("no-builtins") && (!Entry || Entry->isDeclaration());
 }
 
 bool rbc::isFortified(StringRef Name) {

@@ -171,6 +171,14 @@ static bool mayFoldOtherwise(const IntrinsicInst &Call) {
   return !InputSearch().findsInputIn(Operands);
 }
 
+/// At compile time 0/0 is a positive NaN. On x86 it is a negative one.
+static bool mayFoldToNaN(const Instruction &I) {
+  return I.getOpcode() == Instruction::FDiv &&
+         none_of(I.operand_values(),
+                 [](const Value *V) { return match(V, m_FiniteNonZero()); }) &&
+         !InputSearch().findsInputIn({I.getOperand(0), I.getOperand(1)});
+}
+
 bool rbc::mayFoldProducts(const Module &M) {
   return any_of(M, [](const Function &F) {
     return F.getIntrinsicID() == Intrinsic::fmuladd &&
@@ -188,7 +196,7 @@ bool rbc::mayRoundOtherwise(const Instruction &I) {
   // Which products are fused with which sums depends on every pass. So does the
   // order of the arithmetic under -ffast-math.
   return I.hasAllowReassoc() || I.hasAllowReciprocal() ||
-         I.hasNoSignedZeros() ||
+         I.hasNoSignedZeros() || mayFoldToNaN(I) ||
          (is_contained({Instruction::FAdd, Instruction::FSub}, I.getOpcode()) &&
           I.hasAllowContract() && canFuse(*I.getFunction()));
 }

@@ -10,6 +10,7 @@
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
@@ -100,17 +101,27 @@ static bool entersOtherSection(const CallBase &Call) {
          Callee->getSection() != Call.getFunction()->getSection();
 }
 
+static bool isDeallocation(const User *U) {
+  auto *Call = dyn_cast<CallBase>(U);
+  return Call && isDeallocator(Call->getCalledOperand()->getName());
+}
+
 /// Whether \p Call allocates memory that is only used as a local is. Stock then
 /// needs no allocator, and no memory.
 static bool isLocalAllocation(const CallBase &Call) {
   return Call.returnDoesNotAlias() && all_of(Call.users(), [&](const User *U) {
-           auto *Other = dyn_cast<CallBase>(U);
            auto *Element = dyn_cast<GetElementPtrInst>(U);
-           return Other ? isDeallocator(Other->getCalledOperand()->getName())
-                  : Element ? Element->hasAllConstantIndices()
-                            : isa<ICmpInst>(U) ||
-                                  getLoadStorePointerOperand(U) == &Call;
+           return Element ? Element->hasAllConstantIndices()
+                          : isDeallocation(U) || isa<ICmpInst>(U) ||
+                                getLoadStorePointerOperand(U) == &Call;
          });
+}
+
+/// Whether \p Call allocates memory that never leaves its function and is never
+/// freed. A leak checker would report it, unless it is removed as stock does.
+static bool isLeakedAllocation(const CallBase &Call) {
+  return Call.returnDoesNotAlias() && none_of(Call.users(), isDeallocation) &&
+         !PointerMayBeCaptured(&Call, /*ReturnCaptures=*/true);
 }
 
 static void checkInstruction(Instruction &I, RequirementMap &Result) {
@@ -120,7 +131,7 @@ static void checkInstruction(Instruction &I, RequirementMap &Result) {
       (Call && (isRealAssembly(*Call) || isDiagnosed(*Call) ||
                 entersOtherSection(*Call))))
     simplifyWithCallers(F, Result);
-  else if (Call && mayCostFarMore(*Call))
+  else if (Call && (mayCostFarMore(*Call) || isLeakedAllocation(*Call)))
     Result[&F].require(Simplification::Host);
   else if (Call && isLocalAllocation(*Call))
     Result[&F].require(Simplification::Combined);
@@ -159,13 +170,16 @@ static bool needsHostLowering(const CallBase &Call) {
 
 /// Only an optimising back end drops a call of _Unwind_Resume that no exception
 /// reaches, or the check from a fortified call on an object of unknown size. It
-/// also expands longer copies, where the target has wide registers.
+/// also expands comparisons, and longer copies where the target has wide
+/// registers.
 static bool backEndMayDropSymbol(const Instruction &I) {
   if (auto *Copy = dyn_cast<MemIntrinsic>(&I))
     return isa<Constant>(Copy->getLength()) && mayLowerToLibc(I);
   auto *Call = dyn_cast<CallBase>(&I);
-  return Call ? isFortified(Call->getCalledOperand()->getName())
-              : isa<ResumeInst>(I);
+  if (!Call)
+    return isa<ResumeInst>(I);
+  StringRef Name = Call->getCalledOperand()->getName();
+  return isFortified(Name) || Name == "memcmp" || Name == "bcmp";
 }
 
 /// -Og keeps variables alive in this way, and FastISel ignores it.
@@ -223,11 +237,9 @@ static void checkCodeGen(Function &F, Requirements &Needs) {
     return Local && any_of(Local->users(), IsaPred<LifetimeIntrinsic>);
   });
   // Only shrink-wrapping lets an early return leave a large frame untouched.
-  bool HasLargeLocal = any_of(F.getEntryBlock(), [&](const Instruction &I) {
+  bool HasLargeLocal = any_of(F.getEntryBlock(), [](const Instruction &I) {
     auto *Local = dyn_cast<AllocaInst>(&I);
-    return Local && Local->isStaticAlloca() &&
-           Local->getAllocationSize(F.getDataLayout())->getKnownMinValue() >=
-               tuning::LargeLocalBytes;
+    return Local && bytesOf(*Local) >= tuning::LargeLocalBytes;
   });
   if (ScopedLocals > tuning::MaxSharedLocals ||
       (HasLargeLocal && F.hasFnAttribute("probe-stack")))

@@ -8,6 +8,7 @@
 #include "llvm/ADT/SetVector.h"
 
 namespace llvm {
+class AllocaInst;
 class CallBase;
 class GlobalValue;
 class Loop;
@@ -72,6 +73,8 @@ bool mayHoistCall(const llvm::Loop &L);
 
 // Frames.cpp
 
+/// Zero if it is allocated at run time.
+uint64_t bytesOf(const llvm::AllocaInst &Local);
 /// Covers the locals that stock may get rid of.
 void requireStockFrame(llvm::Function &F, Requirements &Needs);
 

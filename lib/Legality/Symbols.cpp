@@ -60,6 +60,20 @@ SmallVector<GlobalValue *> rbc::findPossiblyUndefinedSymbols(Module &M) {
   return PossiblyUndefined;
 }
 
+bool rbc::mayOverwriteReference(const Function &F) {
+  SmallPtrSet<const Value *, 4> Places;
+  for (const Instruction &I : instructions(F))
+    if (auto *Store = dyn_cast<StoreInst>(&I)) {
+      if (Places.contains(Store->getPointerOperand()))
+        return true;
+      auto *Stored = dyn_cast<GlobalValue>(
+          Store->getValueOperand()->stripInBoundsConstantOffsets());
+      if (Stored && Stored->isDeclarationForLinker())
+        Places.insert(Store->getPointerOperand());
+    }
+  return false;
+}
+
 bool rbc::exportsDependOnInlining(const Module &M) {
   return M.getPICLevel() != PICLevel::NotPIC &&
          M.getPIELevel() == PIELevel::Default &&

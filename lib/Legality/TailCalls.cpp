@@ -4,6 +4,7 @@
 #include "KnownSymbols.h"
 #include "Rules.h"
 #include "rbc/Options/Tuning.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -133,14 +134,22 @@ void rbc::requireStockTailCalls(Function &F, Requirements &Needs) {
   }
 }
 
-/// Whether \p I calls a function of this module, or asks the C library about
-/// constants.
+/// Whether \p I calls a function of this module, asks the C library something,
+/// or makes, fills or frees a new object.
 static bool mayBeEvaluated(const Instruction &I) {
+  auto IsNew = [](const Value *Address) {
+    return isNoAliasCall(getUnderlyingObject(Address));
+  };
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    return !Store->isVolatile() && IsNew(Store->getPointerOperand());
+  if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
+    return IsNew(Fill->getRawDest());
   auto *Call = dyn_cast<CallBase>(&I);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && (!Callee->isDeclaration() ||
-                    (isInCLibrary(*Callee) && !Call->use_empty() &&
-                     all_of(Call->args(), IsaPred<Constant>)));
+  return Callee &&
+         (!Callee->isDeclaration() || isNoAliasCall(Call) ||
+          (isDeallocator(Callee->getName()) && IsNew(Call->getArgOperand(0))) ||
+          (isInCLibrary(*Callee) && !Call->use_empty()));
 }
 
 /// Whether some way from \p Call to a return has no lasting effect.

@@ -1,5 +1,4 @@
-// Stock works out each of these conditions, and the search for surviving
-// references takes them for inputs. In a small file they are simplified all the same.
+// Stock works out each of these conditions, though they look like inputs.
 // RUN: %like-stock %t %rbc-clang -- %s
 volatile int input = 5, sink;
 void absent(int), absent_too(int);

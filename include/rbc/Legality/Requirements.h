@@ -6,6 +6,7 @@
 
 #include "rbc/Options/Levels.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/PassManager.h"
 
 namespace llvm {
 class CallInst;
@@ -76,6 +77,10 @@ void requireVectorLibrary(llvm::Function &F,
 /// which those are.
 bool exportsDependOnInlining(const llvm::Module &M);
 
+/// Whether \p F stores an outside address, and then something else in its
+/// place, as a destructor does with vtables.
+bool mayOverwriteReference(const llvm::Function &F);
+
 bool callsItself(const llvm::Function &F);
 
 /// Whether stock keeps \p F apart from its callers, as this compile has.
@@ -94,6 +99,9 @@ bool hasConstantQuery(const llvm::Function &F);
 bool answerSanitizerQueries(llvm::Function &F,
                             const llvm::TargetLibraryInfo &Library);
 
+/// Replaces calls such as printf by the simpler ones that stock makes.
+void simplifyOutputCalls(llvm::Module &M, llvm::FunctionAnalysisManager &FAM);
+
 /// Whether the back end would reject \p F or warn about it as it stands.
 bool hasUnfoldedCall(const llvm::Function &F);
 
@@ -107,6 +115,10 @@ void exposeTailCalls(llvm::Function &F);
 /// Whether passes may work out some `a * b + c` in \p M. How it is rounded then
 /// depends on the order in which they come to know its operands.
 bool mayFoldProducts(const llvm::Module &M);
+
+/// Whether -Wframe-larger-than may warn about a function of \p M. Only the host
+/// can say whether it does, and give the size.
+bool mayExceedFrameLimit(llvm::Module &M);
 
 } // namespace rbc
 

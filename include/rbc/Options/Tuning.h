@@ -153,6 +153,8 @@ inline constexpr unsigned MaxFastSpillSlots = 16;
 inline constexpr unsigned InstructionsPerSpill = 16;
 /// Bytes of locals that a function may keep without further passes. Judged.
 inline constexpr unsigned MaxUncheckedFrame = 256;
+/// Bytes that the host is taken to add to a function's locals. Judged.
+inline constexpr unsigned MaxExpectedSpillBytes = 256;
 /// Bytes. One such local may overflow a small stack. Judged.
 inline constexpr unsigned LargeLocalBytes = 4096;
 /// Locals of over MaxFrameWaste that a function may copy without the host's
