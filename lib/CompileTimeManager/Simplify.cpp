@@ -171,6 +171,9 @@ void rbc::simplifyModule(ModuleState &S) {
     for (Function &F : S.M)
       S.record(F).Simplified = Simplification::Host;
   } else {
+    // The file may define these functions, and stock rewrites before it
+    // inlines.
+    simplifyOutputCalls(S.M, S.FAM);
     inlineEverywhere(S, Calls);
     runModulePasses(S, "globaldce");
     // Legality relies on these facts, also where nothing is hot.

@@ -30,9 +30,9 @@ static bool shouldRun(StringRef, Any IR) {
 /// Values from other modules may now fold, and remove references and calls that
 /// the compile took to be sure.
 static bool meetRequirements(Module &M, const Pipelines &Host) {
+  markFunctionsOfLink(M);
   for (auto &[F, Needs] : findLinkTimeRequirements(M))
     forgetLevel(*F);
-  markFunctionsOfLink(M);
   return Host.hostLevel() != OptimizationLevel::O0 && foldReferences(M, Host);
 }
 

@@ -67,12 +67,14 @@ void rbc::requireStockFrame(Function &F, Requirements &Needs) {
       continue;
     }
     uint64_t Bytes = bytesOf(*Local);
+    bool IsCopied = any_of(Local->users(), IsaPred<MemCpyInst>);
     // A callee may turn out not to use it, once that is inlined.
     if (Bytes >= tuning::LargeLocalBytes && !isPassedOutside(*Local) &&
-        !hasMoreInstructionsThan(F, tuning::NeverInlinedSize))
+        !hasMoreInstructionsThan(F, IsCopied || Bytes >= tuning::HugeLocalBytes
+                                        ? tuning::MaxHandwrittenSize
+                                        : tuning::NeverInlinedSize))
       Needs.require(Simplification::Host);
-    if (Bytes > tuning::MaxFrameWaste &&
-        any_of(Local->users(), IsaPred<MemCpyInst>)) {
+    if (Bytes > tuning::MaxFrameWaste && IsCopied) {
       Removable += Bytes;
       ++Copied;
     } else if (!isPassedToCall(*Local)) {

@@ -16,7 +16,7 @@ bool rbc::isHosted(const Function &F) {
 }
 
 bool rbc::isFortified(StringRef Name) {
-  return Name.starts_with("__") && Name.ends_with("_chk");
+  return Name.consume_front("__") && Name.ends_with("_chk");
 }
 
 bool rbc::isDeallocator(StringRef Name) {
@@ -49,21 +49,34 @@ bool rbc::isInCLibrary(const GlobalValue &Symbol) {
             "stat64 strdup unlink utime write",
             ' '));
   // These come only from the library's own headers.
-  static constexpr StringLiteral Prefixes[] = {"__assert_", "__ctype_",
-                                               "__errno_", "__isoc"};
+  static constexpr StringLiteral Prefixes[] = {"__assert_fail", "__ctype_",
+                                               "__errno_location", "__isoc"};
   StringRef Name = Symbol.getName();
-  return Names.contains(Name) || isFortified(Name) ||
+  return Names.contains(isFortified(Name) ? Name.drop_front(2).drop_back(4)
+                                          : Name) ||
          any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
 }
 
-/// A program may specialise the library's templates for its own types.
+/// A program may declare further forms of operator new and delete.
+static bool isStandardAllocator(StringRef Mangled) {
+  if (!Mangled.consume_front("_Znw") && !Mangled.consume_front("_Zna") &&
+      !Mangled.consume_front("_ZdlPv") && !Mangled.consume_front("_ZdaPv"))
+    return false;
+  for (StringRef Parameter : {"m", "j", "St11align_val_t", "RKSt9nothrow_t"})
+    Mangled.consume_front(Parameter);
+  return Mangled.empty();
+}
+
+/// A program may specialise or overload the library's functions for its own
+/// types.
 static bool mayNameProgramType(StringRef Mangled) {
   static constexpr StringLiteral Keywords[] = {
       "bool", "char",  "const",  "double",   "float", "int",
       "long", "short", "signed", "unsigned", "void",  "wchar_t"};
   std::string Name = demangle(Mangled);
   SmallVector<StringRef> Words;
-  SplitString(StringRef(Name).split('<').second, Words, "<>(),*& ");
+  SplitString(StringRef(Name).substr(Name.find_first_of("<(")), Words,
+              "<>(),*& ");
   return any_of(Words, [](StringRef Word) {
     return !Word.starts_with("std::") && !Word.starts_with("::") &&
            !Word.starts_with("__") && !is_contained(Keywords, Word);
@@ -71,21 +84,29 @@ static bool mayNameProgramType(StringRef Mangled) {
 }
 
 bool rbc::isInRuntimeLibrary(const GlobalValue &Symbol) {
-  static constexpr StringLiteral Prefixes[] = {
-      "_ZSt",           "_ZNS",
-      "_ZNKS",          "_ZTVS",
-      "_ZTIS",          "_ZTTS",
-      "_ZTVNS",         "_ZTTNS",
-      "_ZTINS",         "_ZTVN10__cxxabiv1",
-      "_ZdlPv",         "_ZdaPv",
-      "_Znw",           "_Zna",
-      "__cxa_",         "__gxx_",
-      "__dso_handle",   "__dynamic_cast",
-      "__ubsan_",       "__kmpc_",
-      "__llvm_profile", "__libc_single_threaded"};
-  return any_of(Prefixes,
-                [&](StringRef P) { return Symbol.getName().starts_with(P); }) &&
-         !mayNameProgramType(Symbol.getName());
+  static constexpr StringLiteral Prefixes[] = {"_ZSt",
+                                               "_ZNS",
+                                               "_ZNKS",
+                                               "_ZTVS",
+                                               "_ZTIS",
+                                               "_ZTTS",
+                                               "_ZTVNS",
+                                               "_ZTTNS",
+                                               "_ZTINS",
+                                               "_ZTVN10__cxxabiv1",
+                                               "__cxa_",
+                                               "__gxx_",
+                                               "__gcc_personality_",
+                                               "__dso_handle",
+                                               "__dynamic_cast",
+                                               "__ubsan_",
+                                               "__kmpc_",
+                                               "__llvm_profile",
+                                               "__libc_single_threaded"};
+  StringRef Name = Symbol.getName();
+  return isStandardAllocator(Name) ||
+         (any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); }) &&
+          !mayNameProgramType(Name));
 }
 
 bool rbc::mayLowerToLibm(const Instruction &I) {

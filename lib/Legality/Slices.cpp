@@ -2,9 +2,13 @@
 // enough to show that a reference survives. A slice is a copy of the code that
 // leads to some references. Where the original goes on, the slice returns.
 //
-// A value that the rest of the original uses is taken to be needed.
+// That is sound only for a reference that has a lasting effect. For any other,
+// only a machine-made function is sliced, and a value that the rest of the
+// original uses is taken to be needed.
 
+#include "KnownSymbols.h"
 #include "Rules.h"
+#include "rbc/Options/Tuning.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DebugInfo.h"
@@ -24,15 +28,30 @@ static constexpr unsigned LeastShrinkage = 4;
 /// The last instruction to be copied from each block.
 using BlockEnds = MapVector<BasicBlock *, Instruction *>;
 
-static SmallVector<Instruction *> findFirstUsers(Function &F,
-                                                 ArrayRef<Value *> Values) {
+/// Whether no code after \p I can make it dead.
+static bool hasLastingEffect(const Instruction &I) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return I.isVolatile() ||
+         (Callee && Callee->isDeclaration() && !Callee->isIntrinsic() &&
+          !isInCLibrary(*Callee) && !Call->returnDoesNotAlias() &&
+          Call->mayWriteToMemory());
+}
+
+/// Returns none unless each of \p Values has one.
+static SmallVector<Instruction *>
+findFirstUsers(Function &F, ArrayRef<Value *> Values, bool MustLast) {
   DenseSet<Value *> Unseen(from_range, Values);
   SmallVector<Instruction *> Users;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *BB)
       for (Value *Operand : I.operand_values())
-        if (isa<Constant>(Operand) && Unseen.erase(Operand))
+        if (Unseen.contains(Operand) && (!MustLast || hasLastingEffect(I))) {
+          Unseen.erase(Operand);
           Users.push_back(&I);
+        }
+  if (!Unseen.empty())
+    Users.clear();
   return Users;
 }
 
@@ -108,7 +127,9 @@ Function *rbc::sliceUpTo(Function &F, ArrayRef<Value *> References) {
       (F.hasPersonalityFn() &&
        isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn()))))
     return nullptr;
-  BlockEnds Ends = findCodeBefore(F, findFirstUsers(F, References));
+  bool IsHandwritten = !hasMoreInstructionsThan(F, tuning::MaxHandwrittenSize);
+  BlockEnds Ends =
+      findCodeBefore(F, findFirstUsers(F, References, IsHandwritten));
   size_t Size = 0;
   for (BasicBlock *BB : make_first_range(Ends))
     Size += range_size(copiedPart(*BB, Ends));
@@ -139,7 +160,8 @@ Function *rbc::sliceUpTo(Function &F, ArrayRef<Value *> References) {
   for (Instruction &I : instructions(Slice))
     RemapInstruction(&I, Copies,
                      RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
-  keepValuesInUse(Ends, Copies);
+  if (!IsHandwritten)
+    keepValuesInUse(Ends, Copies);
   for (BasicBlock &BB : Slice)
     if (auto *Invoke = dyn_cast<InvokeInst>(BB.getTerminator());
         Invoke && Invoke->getUnwindDest() == Exit)

@@ -43,8 +43,13 @@ void rbc::simplifyWithFlagWriters(Function &Reader, RequirementMap &Result) {
         Flag->hasNUsesOrMore(tuning::MaxFlagUses))
       continue;
     for (User *U : Flag->users())
-      if (auto *Store = dyn_cast<StoreInst>(U))
-        Result[Store->getFunction()].require(Simplification::Host);
+      if (auto *Store = dyn_cast<StoreInst>(U)) {
+        Function &Writer = *Store->getFunction();
+        Result[&Writer].require(Simplification::Host);
+        // Only dead code may call a setter.
+        if (Writer.hasLocalLinkage() && Writer.size() == 1)
+          simplifyUsers(Writer, Result, isNeverInlined);
+      }
   }
 }
 
@@ -96,10 +101,11 @@ static bool hasNoEffect(const Function &Callee) {
 }
 
 /// Clang takes a function of another file to be local only if it is hidden, or
-/// the code is not position-independent. The linker knows better.
+/// the code is not position-independent. The linker knows better. An imported
+/// body has a level, unlike that of a C99 inline function.
 void rbc::markFunctionsOfLink(Module &M) {
   for (Function &F : M)
-    if (F.hasAvailableExternallyLinkage() ||
+    if ((F.hasAvailableExternallyLinkage() && recordedLevel(F)) ||
         (F.isDeclaration() && F.isDSOLocal() && F.hasDefaultVisibility() &&
          M.getPIELevel() != PIELevel::Default &&
          M.getTargetTriple().isOSBinFormatELF()))

@@ -184,14 +184,17 @@ bool rbc::suggestsRecursion(const CallBase &Call) {
 }
 
 bool rbc::mayFoldIntoJump(Function &F) {
-  // Parsers have too many large functions that call themselves.
-  if (hasMoreInstructionsThan(F, callsItself(F) ? tuning::NeverInlinedSize
-                                                : tuning::MaxFoldedCallerSize))
+  if (hasMoreInstructionsThan(F, tuning::MaxHandwrittenSize))
     return false;
+  // Parsers have too many large functions that call themselves or each other.
+  bool IsLarge =
+      hasMoreInstructionsThan(F, callsItself(F) ? tuning::NeverInlinedSize
+                                                : tuning::MaxFoldedCallerSize);
   bool HasLocals = any_of(F.getEntryBlock(), IsaPred<AllocaInst>);
   return any_of(instructions(F), [&](Instruction &I) {
     CallInst *Call = asTailCallCandidate(I);
-    return Call && suggestsRecursion(*Call) &&
+    return Call && (!IsLarge || Call->isIndirectCall()) &&
+           suggestsRecursion(*Call) &&
            (isInTailPosition(*Call)
                 ? HasLocals
                 : mayReturnResultOf(*Call) && mayReturnWithoutEffect(*Call));
@@ -241,9 +244,12 @@ static bool mayPassOnStack(const Function &F) {
 }
 
 void rbc::requireJumps(Function &F, Requirements &Needs) {
-  Needs.NeedsJumps = any_of(instructions(F), [](Instruction &I) {
+  Needs.NeedsJumps = any_of(instructions(F), [&](Instruction &I) {
     CallInst *Call = asTailCallCandidate(I);
-    return Call && isInTailPosition(*Call);
+    // Even `n + f(n - 1)` becomes a loop.
+    return Call &&
+           (isInTailPosition(*Call) ||
+            (Call->getCalledFunction() == &F && mayBecomeTailCall(*Call)));
   });
   if (Needs.NeedsJumps && mayPassOnStack(F))
     Needs.require(Tier::Lean);

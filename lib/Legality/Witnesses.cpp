@@ -1,8 +1,10 @@
 #include "rbc/Legality/Witnesses.h"
 #include "KnownSymbols.h"
 #include "Rules.h"
+#include "rbc/Options/HostArguments.h"
 #include "rbc/Options/Tuning.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include <queue>
 
@@ -12,14 +14,37 @@ using namespace rbc;
 /// Rounds that try one chain for each symbol. Each round runs module passes.
 static constexpr unsigned CheapRounds = 2;
 
+/// Whether a link that takes the object must keep \p Global. It can discard
+/// whatever has a section of its own.
+static bool isKeptByLink(const GlobalValue &Global) {
+  static const bool SplitsSections =
+      is_contained(hostArguments(), "-ffunction-sections") ||
+      is_contained(hostArguments(), "-fdata-sections");
+  return !Global.isDeclaration() && !Global.isDiscardableIfUnused() &&
+         !Global.hasSection() &&
+         (!SplitsSections || Global.getName() == "main" ||
+          Global.getName() == "llvm.global_ctors");
+}
+
+/// An intrinsic may be an instruction in one function and a call in another.
+static bool dependsOnProcessor(const GlobalValue &Symbol) {
+  return Symbol.getName().starts_with("llvm.") &&
+         !all_equal(map_range(Symbol.users(), [](const User *Call) {
+           return cast<Instruction>(Call)->getFunction()->getFnAttribute(
+               "target-features");
+         }));
+}
+
 /// The definitions and constants that lead to some symbols. A chain costs as
 /// many instructions as it would have simplified.
 class WitnessSearch::Graph {
 public:
   explicit Graph(const WitnessSearch &Search);
 
-  /// The symbols that still lack a witness.
-  ArrayRef<GlobalValue *> symbols() const { return Symbols; }
+  /// The symbols that still lack a witness. No one chain can settle those that
+  /// are without.
+  SmallVector<GlobalValue *> WithChain, WithoutChain;
+
   /// For each function on them, the references that it should keep.
   using Chains = MapVector<Function *, SmallVector<Value *, 2>>;
   Chains findCheapestChains();
@@ -37,12 +62,11 @@ private:
   void addUsers(Value *Used, Value &StandsFor);
   void findDistances();
 
-  SmallVector<GlobalValue *> Symbols;
   MapVector<Value *, Node> Nodes;
 };
 
-WitnessSearch::Graph::Graph(const WitnessSearch &Search)
-    : Symbols(findSymbolsToWitness(Search.M)) {
+WitnessSearch::Graph::Graph(const WitnessSearch &Search) {
+  SmallVector<GlobalValue *> Symbols = findSymbolsToWitness(Search.M);
   for (GlobalValue *Symbol : Symbols)
     Nodes.try_emplace(Symbol);
   for (size_t Next = 0; Next < Nodes.size(); ++Next) {
@@ -57,15 +81,17 @@ WitnessSearch::Graph::Graph(const WitnessSearch &Search)
                            ? static_cast<Value *>(Search.Originals.lookup(F))
                            : V;
     auto *Global = dyn_cast_or_null<GlobalValue>(StandsFor);
-    if (Global && !Global->isDeclaration() && !Global->isDiscardableIfUnused())
+    if (Global && isKeptByLink(*Global))
       At.Distance = At.Cost;
     else if (StandsFor)
       addUsers(V, *StandsFor);
   }
   findDistances();
-  erase_if(Symbols, [&](Value *Symbol) {
-    return Nodes[Symbol].Distance == 0 || Nodes[Symbol].Users.empty();
-  });
+  for (GlobalValue *Symbol : Symbols)
+    if (Nodes[Symbol].Distance == Unreached || dependsOnProcessor(*Symbol))
+      WithoutChain.push_back(Symbol);
+    else if (Nodes[Symbol].Distance)
+      WithChain.push_back(Symbol);
 }
 
 void WitnessSearch::Graph::addUsers(Value *Used, Value &StandsFor) {
@@ -80,7 +106,7 @@ void WitnessSearch::Graph::addUsers(Value *Used, Value &StandsFor) {
   Nodes[Used].Users = Users.takeVector();
 }
 
-/// Dijkstra's algorithm, from all exported definitions at once.
+/// Dijkstra's algorithm, from all that the link keeps at once.
 void WitnessSearch::Graph::findDistances() {
   using Entry = std::pair<uint64_t, size_t>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> Queue;
@@ -102,7 +128,7 @@ void WitnessSearch::Graph::findDistances() {
 
 WitnessSearch::Graph::Chains WitnessSearch::Graph::findCheapestChains() {
   // The dearest come first, since their chains may serve others for nothing.
-  stable_sort(Symbols, [&](Value *A, Value *B) {
+  stable_sort(WithChain, [&](Value *A, Value *B) {
     return Nodes[A].Distance > Nodes[B].Distance;
   });
   Chains Result;
@@ -115,7 +141,7 @@ WitnessSearch::Graph::Chains WitnessSearch::Graph::findCheapestChains() {
       Cost += Nodes[V].Cost;
     return Cost;
   };
-  for (Value *Used : Symbols) {
+  for (Value *Used : WithChain) {
     auto Costs = map_to_vector(Nodes[Used].Users, AddedCost);
     Value *User = Nodes[Used].Users[min_element(Costs) - Costs.begin()];
     for (; User; Used = std::exchange(User, Nodes[User].Via)) {
@@ -137,12 +163,39 @@ SmallVector<GlobalValue *> rbc::findSymbolsToWitness(Module &M) {
   return Symbols;
 }
 
+/// A reference that is passed to a callee goes if the callee turns out not to
+/// need it. \p Within may limit the search to one caller.
+static void simplifyReceivers(Value &Reference, RequirementMap &Result,
+                              const Function *Within = nullptr) {
+  SmallSetVector<Value *, 8> Work;
+  Work.insert(&Reference);
+  for (size_t Next = 0; Next < Work.size(); ++Next)
+    for (Use &U : Work[Next]->uses()) {
+      auto *I = dyn_cast<Instruction>(U.getUser());
+      if (!I || (Next == 0 && Within && I->getFunction() != Within))
+        continue;
+      auto *Call = dyn_cast<CallBase>(I);
+      Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+      if (isa<LoadInst, CastInst>(I) && !isa<Argument>(U)) {
+        Work.insert(I);
+      } else if (Callee && Callee->hasExactDefinition() &&
+                 U.getOperandNo() < Callee->arg_size()) {
+        Result[Callee].require(Simplification::Host);
+        if (Argument *Parameter = Callee->getArg(U.getOperandNo());
+            all_of(Parameter->users(), IsaPred<CallBase>))
+          Work.insert(Parameter);
+      }
+    }
+}
+
 RequirementMap rbc::findAllChains(ArrayRef<GlobalValue *> Symbols) {
   RequirementMap Users, Result;
   for (GlobalValue *Symbol : Symbols)
     simplifyUsers(*Symbol, Users);
   for (Function *F : make_first_range(Users))
     simplifyWithFlagWriters(*F, Result);
+  for (GlobalValue *Symbol : Symbols)
+    simplifyReceivers(*Symbol, Result);
   return Result;
 }
 
@@ -169,6 +222,8 @@ void WitnessSearch::addCheapestChains(Graph &References,
       if (Function *Slice = sliceUpTo(*F, Used))
         Originals[Witness = Slice] = F;
     simplifyWithFlagWriters(*Witness, Result);
+    for (Value *Reference : Used)
+      simplifyReceivers(*Reference, Result, Witness);
     Functions[Witness].IsWitness = true;
   }
 }
@@ -179,8 +234,10 @@ void WitnessSearch::addRound(RequirementMap &Result) {
       Functions[F].IsSimplified = true;
   Graph References(*this);
   if (++Rounds <= CheapRounds)
-    return addCheapestChains(References, Result);
-  for (auto &[F, Needs] : findAllChains(References.symbols()))
+    addCheapestChains(References, Result);
+  else
+    References.WithoutChain.append(References.WithChain);
+  for (auto &[F, Needs] : findAllChains(References.WithoutChain))
     if (!std::exchange(Functions[F].IsWitness, true))
       Result[F].require(Simplification::Host);
 }

@@ -1,9 +1,8 @@
 #include "rbc/StaticProfile/ProfileFile.h"
 #include "CounterPlan.h"
 #include "rbc/Options/Files.h"
-#include "llvm/ADT/StringExtras.h"
+#include "rbc/Options/HostArguments.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -43,19 +42,8 @@ rbc::openProfile(StringRef Path) {
   return IndexedInstrProfReader::create(std::move(*File));
 }
 
-/// Clang keeps the path of its profile from plugins.
 static std::string profileOnCommandLine() {
-  auto File = MemoryBuffer::getFileAsStream("/proc/self/cmdline");
-  if (!File)
-    return "";
-  SmallVector<const char *> Words;
-  for (StringRef Word : split((*File)->getBuffer(), '\0'))
-    Words.push_back(Word.empty() ? "" : Word.data());
-  BumpPtrAllocator Memory;
-  consumeError(cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
-                   .expandResponseFiles(Words));
-
-  for (StringRef Word : reverse(Words)) {
+  for (StringRef Word : reverse(rbc::hostArguments())) {
     auto [Flag, Value] = Word.split('=');
     if (!is_contained({"-fprofile-instr-use", "-fprofile-use",
                        "-fprofile-instrument-use-path"},

@@ -14,10 +14,9 @@
 // A slice stands for its function only while that is needed.
 // RUN: %rbc-clang -O2 -mllvm -rbc-level=1 -DUNUSED -c %s -o %t.o && llvm-nm -u %t.o | count 0
 #define TIMES4(...) __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__
-#define NEVER(x) ({ int a[4]; for (int i = 0; i < 4; i++) a[i] = (x) * 2; a[2] & 1; })
+#include "Inputs/never.inc"
 volatile int input, sink;
 void present(int), in_a_case(int), absent(int);
-extern int outside_data;
 static void release(int *p) { sink = *p; }
 
 #ifdef UNUSED
@@ -26,7 +25,7 @@ int caller(int x) { return NEVER(x) ? huge(x) + huge(input) : 0; }
 static
 #endif
 int huge(int x) {
-  __attribute__((cleanup(release))) int total = outside_data;
+  __attribute__((cleanup(release))) int total = input;
   for (int i = 0; i < 3; i++) total += input;
   present(x);
 #ifdef DEAD

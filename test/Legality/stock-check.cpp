@@ -1,5 +1,5 @@
-// Stock drops the first store before it inlines the destructor. The rules cannot tell, and
-// ask stock's passes. The file is then compiled again from the start, by the host.
+// Stock finds that finish never returns, though it does not inline it. The rules cannot tell,
+// and ask stock's passes. The file is then compiled again from the start, by the host.
 // RUN: %like-stock %t %rbc-clang -- -g %s -lstdc++
 // RUN: %rbc-clang -O2 -c %s -o %t.o -Rpass='^rbc$' 2>&1 | FileCheck %s --check-prefix=HOST
 // RUN: clang -O2 -c %s -o %t.stock.o
@@ -22,20 +22,18 @@
 #ifndef STEP
 #define STEP 1
 #endif
-volatile int sink;
-extern int absent;
+#include "Inputs/never.inc"
+extern "C" void exit(int);
+volatile int input;
+void absent();
 
-struct Guard {
-  ~Guard() {
-    slot = &absent;
-    sink = 1;
-    if (STEP == 1) slot = nullptr;
-  }
-  static inline void *slot;
-};
+[[gnu::noinline]] inline void count() { input = STEP; }
+[[gnu::noinline]] static void finish(int x) {
+  count();
+  if (STEP == 1 ? !NEVER(x) : x) exit(0);
+}
 
-__attribute__((weak)) void mayThrow() {}
 int main() {
-  Guard guard;
-  mayThrow();
+  finish(input);
+  absent();
 }

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #define APART __attribute__((noinline))
 void present(int), through_static(int), through_table(int), after_a_miss(int), absent(int);
-#define NEVER(x) ({ int a[4]; for (int i = 0; i < 4; i++) a[i] = (x) * 2; a[2] & 1; })
+#include "Inputs/never.inc"
 
 // CHECK-DAG: on cheapest
 void dont_simplify_a_dearer_user(int x) { TIMES4(sink = input;) present(x); }

@@ -1,7 +1,7 @@
 // The object may need no symbol that stock's does not, since it may not exist.
-// Stock's needs a symbol if a chain of references leads there from an exported
-// definition, and each function on the way keeps its reference under the host's
-// simplification. Such a chain is the symbol's witness:
+// Stock's needs a symbol if a chain of references leads there from a definition
+// that the link keeps, and each function on the way keeps its reference under
+// the host's simplification. Such a chain is the symbol's witness:
 //
 //   while some symbol is neither known to exist nor has a witness:
 //     simplify the cheapest chain to it, or after two tries every chain

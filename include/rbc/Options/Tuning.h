@@ -157,6 +157,8 @@ inline constexpr unsigned MaxUncheckedFrame = 256;
 inline constexpr unsigned MaxExpectedSpillBytes = 256;
 /// Bytes. One such local may overflow a small stack. Judged.
 inline constexpr unsigned LargeLocalBytes = 4096;
+/// Bytes. One such local may overflow an ordinary thread's stack. Judged.
+inline constexpr unsigned HugeLocalBytes = 65536;
 /// Locals of over MaxFrameWaste that a function may copy without the host's
 /// simplification. Judged.
 inline constexpr unsigned MaxUncheckedCopies = 8;
@@ -168,8 +170,8 @@ inline constexpr int MaxUnrolledTrips = 256;
 inline constexpr unsigned MaxFrameWaste = 64;
 /// Locals of one function among which rbc shares slots by itself. Judged.
 inline constexpr unsigned MaxSharedLocals = 100;
-/// Instructions. A larger function is not searched for calls that may fold into
-/// jumps. Judged.
+/// Instructions. In a larger function, only calls through pointers are taken to
+/// fold into jumps. Judged.
 inline constexpr unsigned MaxFoldedCallerSize = 1000;
 /// Instructions or blocks past a call in which its return is looked for.
 /// Judged.
