@@ -22,15 +22,18 @@
 #ifndef STEP
 #define STEP 1
 #endif
-#include "Inputs/never.inc"
-extern "C" void exit(int);
+extern "C" [[noreturn]] void exit(int);
+extern "C" int strcmp(const char *, const char *);
+#define TIMES4(...) __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__
 volatile int input;
 void absent();
 
-[[gnu::noinline]] inline void count() { input = STEP; }
+inline void count() { input = STEP; }
+static bool is(const char *mode) { return !strcmp(mode, "last"); }
 [[gnu::noinline]] static void finish(int x) {
   count();
-  if (STEP == 1 ? !NEVER(x) : x) exit(0);
+  TIMES4(TIMES4(TIMES4(input = input + x;)))
+  if (STEP == 1 ? is("last") : x) exit(0);
 }
 
 int main() {
