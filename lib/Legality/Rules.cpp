@@ -120,7 +120,13 @@ static bool isLocalAllocation(const CallBase &Call) {
 /// Whether \p Call allocates memory that never leaves its function and is never
 /// freed. A leak checker would report it, unless it is removed as stock does.
 static bool isLeakedAllocation(const CallBase &Call) {
-  return Call.returnDoesNotAlias() && none_of(Call.users(), isDeallocation) &&
+  auto KeepsOrFrees = [](const User *U) {
+    auto *Other = dyn_cast<CallBase>(U);
+    return Other && !Other->onlyAccessesArgMemory() &&
+           !Other->onlyReadsMemory();
+  };
+  return Call.hasFnAttr(Attribute::AllocSize) &&
+         none_of(Call.users(), KeepsOrFrees) &&
          !PointerMayBeCaptured(&Call, /*ReturnCaptures=*/true);
 }
 
