@@ -25,6 +25,21 @@ static bool exitsDiffer(const Loop &L) {
   });
 }
 
+/// Whether \p Product feeds itself and the code after \p L, as in a hash. LLVM
+/// has formulas only for sums.
+static bool isGeometricResult(const Instruction &Product, const Loop &L) {
+  SmallSetVector<const User *, 16> Fed(Product.user_begin(),
+                                       Product.user_end());
+  bool IsResult = false;
+  for (size_t Next = 0; Next < Fed.size() && Next < tuning::MaxSearchedOperands;
+       ++Next)
+    if (!L.contains(cast<Instruction>(Fed[Next])))
+      IsResult = true;
+    else if (isa<PHINode, BinaryOperator, CastInst>(Fed[Next]))
+      Fed.insert_range(Fed[Next]->users());
+  return IsResult && Fed.contains(&Product);
+}
+
 /// Stock may delete a loop without effects, or replace it by a formula. It may
 /// then be endless, or as good as endless.
 static void checkLoop(const Loop &L, Requirements &Needs) {
@@ -47,6 +62,9 @@ static void checkLoop(const Loop &L, Requirements &Needs) {
                               I.getOpcode())) {
         if (!L.hasLoopInvariantOperands(&I) || I.isVolatile())
           IsArithmetic = false;
+      } else if (IsArithmetic && I.getOpcode() == Instruction::Mul &&
+                 isa<ConstantInt>(I.getOperand(1))) {
+        IsArithmetic = !isGeometricResult(I, L);
       }
       HasResult |= any_of(I.users(), [&](const User *U) {
         return !L.contains(cast<Instruction>(U));
