@@ -152,6 +152,17 @@ static void inlineEverywhere(ModuleState &S, Inliner &Calls) {
       Calls.simplify(*F, Simplification::SSA);
 }
 
+/// What is left of `flatten` lies on a cycle. The host would inline it after
+/// the last pass that could make the new calls jumps.
+static void stopFlattening(Module &M) {
+  for (Function &Callee : M)
+    if (!Callee.isDeclaration())
+      for (User *U : Callee.users())
+        if (auto *Call = dyn_cast<CallBase>(U);
+            Call && Call->getCalledFunction() == &Callee)
+          Call->removeFnAttr(Attribute::AlwaysInline);
+}
+
 static void foldSanitizerChecks(ModuleState &S) {
   if (none_of(S.M, [](const Function &F) {
         return F.getIntrinsicID() == Intrinsic::objectsize;
@@ -183,6 +194,7 @@ void rbc::simplifyModule(ModuleState &S) {
   }
   removeHarmfulCounters(S);
   meetRequirements(S, Calls);
+  stopFlattening(S.M);
   // Whole-program devirtualisation reads the vtables that are defined
   // elsewhere.
   if (!S.Passes.precedesLTO())
