@@ -64,13 +64,14 @@ static void simplifyChosen(Module &M, RequirementMap &Chosen,
   Scratch.Passes.run("globaldce", M, Scratch.MAM);
 }
 
-bool rbc::foldReferences(Module &M, const Pipelines &Host) {
+bool rbc::foldReferences(Module &M, const Pipelines &Host,
+                         StringSet<> &Witnessed) {
   if (findSymbolsToWitness(M).empty())
     return false;
   TimeTraceScope Trace("rbc fold references");
   ScratchPasses Scratch(Host);
   Scratch.Passes.run("ipsccp,globalopt", M, Scratch.MAM);
-  for (WitnessSearch Witnesses(M);;) {
+  for (WitnessSearch Witnesses(M, Witnessed);;) {
     RequirementMap Chosen;
     Witnesses.addRound(Chosen);
     if (Chosen.empty())
@@ -82,8 +83,9 @@ bool rbc::foldReferences(Module &M, const Pipelines &Host) {
 }
 
 RequirementMap rbc::findChainsToRemovedSymbols(Module &M, Module &Copy,
-                                               const Pipelines &Host) {
-  foldReferences(Copy, Host);
+                                               const Pipelines &Host,
+                                               StringSet<> &Witnessed) {
+  foldReferences(Copy, Host, Witnessed);
   SmallVector<GlobalValue *> Removed = findSymbolsToWitness(M);
   erase_if(Removed,
            [&](const GlobalValue *Symbol) { return isUsedIn(Copy, *Symbol); });
@@ -102,5 +104,6 @@ RequirementMap rbc::findChainsToRemovableSymbols(Module &M,
                            .str(),
                        *Copy, Scratch.MAM);
   }
-  return findChainsToRemovedSymbols(M, *Copy, Host);
+  StringSet<> Witnessed;
+  return findChainsToRemovedSymbols(M, *Copy, Host, Witnessed);
 }

@@ -121,11 +121,12 @@ static Worklist findChangedCopies(Module &M, GlobalVariable &Counters,
 }
 
 static SmallVector<Function *> findHarmed(Module &M, GlobalVariable &Counters,
-                                          const Pipelines &Host) {
+                                          const Pipelines &Host,
+                                          StringSet<> &Witnessed) {
   std::unique_ptr<Module> Copy = CloneModule(M);
   removeLearningCounters(*Copy);
   Worklist Work = findChangedCopies(M, Counters, *Copy, Host);
-  for (auto &[F, Needs] : findChainsToRemovedSymbols(M, *Copy, Host))
+  for (auto &[F, Needs] : findChainsToRemovedSymbols(M, *Copy, Host, Witnessed))
     Work.insert({F, true});
 
   SetVector<Function *> Harmed;
@@ -166,12 +167,13 @@ static void stopCounting(ModuleState &S, GlobalVariable &Counters,
   }
 }
 
-void rbc::removeHarmfulCounters(ModuleState &S) {
+void rbc::removeHarmfulCounters(ModuleState &S, StringSet<> &Witnessed) {
   GlobalVariable *Counters = findLearningCounters(S.M);
   if (!Counters)
     return;
   TimeTraceScope Trace("rbc harmful counters");
-  SmallVector<Function *> Harmed = findHarmed(S.M, *Counters, S.Passes);
+  SmallVector<Function *> Harmed =
+      findHarmed(S.M, *Counters, S.Passes, Witnessed);
   if (Harmed.empty())
     return;
   stopCounting(S, *Counters, Harmed);

@@ -10,7 +10,8 @@ namespace rbc {
 
 /// Removes the counters from the code that may rely on the optimiser, and makes
 /// that code's heat unknown.
-void removeHarmfulCounters(ModuleState &S);
+/// \p Witnessed gets the symbols that it has shown stock to need.
+void removeHarmfulCounters(ModuleState &S, llvm::StringSet<> &Witnessed);
 
 /// For the host's pipeline, in which nothing checks what the code relies on.
 void removeAllCounters(ModuleState &S);

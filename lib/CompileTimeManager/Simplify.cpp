@@ -129,8 +129,10 @@ static void meet(RequirementMap &Found, ModuleState &S, Inliner &Calls) {
 }
 
 static void meetRequirements(ModuleState &S, Inliner &Calls) {
+  StringSet<> Witnessed;
+  removeHarmfulCounters(S, Witnessed);
   TimeTraceScope Trace("rbc legality");
-  WitnessSearch Witnesses(S.M);
+  WitnessSearch Witnesses(S.M, Witnessed);
   for (RequirementMap Found = findSimplificationRequirements(S.M);;
        Found.clear()) {
     Witnesses.addRound(Found);
@@ -192,7 +194,6 @@ void rbc::simplifyModule(ModuleState &S) {
     foldSanitizerChecks(S);
     simplifyOutputCalls(S.M, S.FAM);
   }
-  removeHarmfulCounters(S);
   meetRequirements(S, Calls);
   stopFlattening(S.M);
   // Whole-program devirtualisation reads the vtables that are defined

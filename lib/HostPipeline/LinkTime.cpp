@@ -33,7 +33,9 @@ static bool meetRequirements(Module &M, const Pipelines &Host) {
   markFunctionsOfLink(M);
   for (auto &[F, Needs] : findLinkTimeRequirements(M))
     forgetLevel(*F);
-  return Host.hostLevel() != OptimizationLevel::O0 && foldReferences(M, Host);
+  StringSet<> Witnessed;
+  return Host.hostLevel() != OptimizationLevel::O0 &&
+         foldReferences(M, Host, Witnessed);
 }
 
 void rbc::holdLevelsAtLinkTime(PassBuilder &PB) {

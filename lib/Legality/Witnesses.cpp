@@ -44,6 +44,7 @@ public:
   /// The symbols that still lack a witness. No one chain can settle those that
   /// are without.
   SmallVector<GlobalValue *> WithChain, WithoutChain;
+  SmallVector<GlobalValue *> Settled;
 
   /// For each function on them, the references that it should keep.
   using Chains = MapVector<Function *, SmallVector<Value *, 2>>;
@@ -67,6 +68,9 @@ private:
 
 WitnessSearch::Graph::Graph(const WitnessSearch &Search) {
   SmallVector<GlobalValue *> Symbols = findSymbolsToWitness(Search.M);
+  erase_if(Symbols, [&](Value *Symbol) {
+    return Search.Witnessed.contains(Symbol->getName());
+  });
   for (GlobalValue *Symbol : Symbols)
     Nodes.try_emplace(Symbol);
   for (size_t Next = 0; Next < Nodes.size(); ++Next) {
@@ -92,6 +96,8 @@ WitnessSearch::Graph::Graph(const WitnessSearch &Search) {
       WithoutChain.push_back(Symbol);
     else if (Nodes[Symbol].Distance)
       WithChain.push_back(Symbol);
+    else
+      Settled.push_back(Symbol);
 }
 
 void WitnessSearch::Graph::addUsers(Value *Used, Value &StandsFor) {
@@ -240,6 +246,9 @@ void WitnessSearch::addRound(RequirementMap &Result) {
   for (auto &[F, Needs] : findAllChains(References.WithoutChain))
     if (!std::exchange(Functions[F].IsWitness, true))
       Result[F].require(Simplification::Host);
+  if (Result.empty())
+    for (GlobalValue *Symbol : References.Settled)
+      Witnessed.insert(Symbol->getName());
 }
 
 WitnessSearch::~WitnessSearch() {

@@ -5,18 +5,21 @@
 #define RBC_COMPILETIMEMANAGER_FOLDREFERENCES_H
 
 #include "rbc/CompileTimeManager/Pipelines.h"
-#include "rbc/Legality/Requirements.h"
+#include "rbc/Legality/Witnesses.h"
 
 namespace rbc {
 
 /// Simplifies as much of \p M, which is in SSA form, as it takes to be rid of
-/// the symbols that stock does not need. Returns whether it ran any pass.
-bool foldReferences(llvm::Module &M, const Pipelines &Host);
+/// the symbols that stock does not need. \p Witnessed gets those that it does.
+/// Returns whether it ran any pass.
+bool foldReferences(llvm::Module &M, const Pipelines &Host,
+                    llvm::StringSet<> &Witnessed);
 
 /// Does that to \p Copy, and finds the code of \p M that leads to the symbols
 /// which go.
 RequirementMap findChainsToRemovedSymbols(llvm::Module &M, llvm::Module &Copy,
-                                          const Pipelines &Host);
+                                          const Pipelines &Host,
+                                          llvm::StringSet<> &Witnessed);
 /// The same for a module that may be as the front end left it.
 RequirementMap findChainsToRemovableSymbols(llvm::Module &M,
                                             const Pipelines &Host);

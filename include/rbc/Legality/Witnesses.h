@@ -10,6 +10,7 @@
 #define RBC_LEGALITY_WITNESSES_H
 
 #include "rbc/Legality/Requirements.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/ValueMap.h"
 
 namespace rbc {
@@ -18,7 +19,10 @@ namespace rbc {
 /// GlobalDCE deletes them.
 class WitnessSearch {
 public:
-  explicit WitnessSearch(llvm::Module &M) : M(M) {}
+  /// It skips the symbols in \p Witnessed, and at last adds those that it
+  /// settles.
+  WitnessSearch(llvm::Module &M, llvm::StringSet<> &Witnessed)
+      : M(M), Witnessed(Witnessed) {}
   ~WitnessSearch();
 
   /// Adds the next round's functions to \p Result. The caller meets all of
@@ -35,6 +39,7 @@ private:
   void addCheapestChains(Graph &References, RequirementMap &Result);
 
   llvm::Module &M;
+  llvm::StringSet<> &Witnessed;
   unsigned Rounds = 0;
   llvm::ValueMap<const llvm::Value *, Progress> Functions;
   /// For each slice, the function that it stands for.
