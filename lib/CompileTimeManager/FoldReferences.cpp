@@ -55,12 +55,14 @@ static void inlineAndSimplify(Module &M, const RequirementMap &Chosen,
 static void simplifyChosen(Module &M, RequirementMap &Chosen,
                            ScratchPasses &Scratch) {
   addInlinableCallees(Chosen);
-  SmallVector<WeakVH> Handles(make_first_range(Chosen));
+  SmallVector<WeakTrackingVH> Handles(make_first_range(Chosen));
   Scratch.Passes.run(RequireAliasFacts, M, Scratch.MAM);
   inlineAndSimplify(M, Chosen, Scratch);
-  Scratch.Passes.run("invalidate<globals-aa>,globalopt", M, Scratch.MAM);
-  for (Value *F : make_filter_range(Handles, identity()))
-    Scratch.Passes.run(LateFoldingPasses, *cast<Function>(F), Scratch.FAM);
+  Scratch.Passes.run("invalidate<globals-aa>,deadargelim,globalopt", M,
+                     Scratch.MAM);
+  for (Value *Handle : Handles)
+    if (auto *F = dyn_cast_or_null<Function>(Handle))
+      Scratch.Passes.run(LateFoldingPasses, *F, Scratch.FAM);
   Scratch.Passes.run("globaldce", M, Scratch.MAM);
 }
 

@@ -44,6 +44,8 @@ public:
   /// The symbols that still lack a witness. No one chain can settle those that
   /// are without.
   SmallVector<GlobalValue *> WithChain, WithoutChain;
+  /// Those that have one. An intrinsic's may hold only for this copy of the
+  /// code.
   SmallVector<GlobalValue *> Settled;
 
   /// For each function on them, the references that it should keep.
@@ -96,7 +98,7 @@ WitnessSearch::Graph::Graph(const WitnessSearch &Search) {
       WithoutChain.push_back(Symbol);
     else if (Nodes[Symbol].Distance)
       WithChain.push_back(Symbol);
-    else
+    else if (!Symbol->getName().starts_with("llvm."))
       Settled.push_back(Symbol);
 }
 
